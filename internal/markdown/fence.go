@@ -1,0 +1,100 @@
+package markdown
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+)
+
+// A fence holds the offsets of the markers around a fenced code block.
+type fence struct {
+	open  int
+	close int // 0 if there is none
+}
+
+// A fenceLocator notes a *fence on each block that its parser opens.
+type fenceLocator struct{ parser.BlockParser }
+
+func (p fenceLocator) Open(parent ast.Node, r text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	_, line := r.PeekLine()
+	n, state := p.BlockParser.Open(parent, r, pc)
+	if n != nil {
+		note(n, &fence{open: markerOffset(r.Source(), line)})
+	}
+	return n, state
+}
+
+func (p fenceLocator) Continue(n ast.Node, r text.Reader, pc parser.Context) parser.State {
+	_, line := r.PeekLine()
+	state := p.BlockParser.Continue(n, r, pc)
+	if f, ok := noted[*fence](n); ok && state&parser.Close != 0 {
+		f.close = markerOffset(r.Source(), line)
+	}
+	return state
+}
+
+func markerOffset(src []byte, line text.Segment) int {
+	return line.Start + slices.IndexFunc(src[line.Start:], func(c byte) bool { return c == '`' || c == '~' })
+}
+
+// fenceEdits makes a fenced block end where it seems to, whatever is put
+// before its lines and after it. The code itself stays the same.
+func (d document) fenceEdits(n ast.Node, f *fence) []edit {
+	c := d.src[f.open]
+	length := run(d.src[f.open:], c)
+	if f.close == 0 && n.Parent() == d.root {
+		return []edit{insert(len(d.src), "\n"+d.src[f.open:f.open+length])}
+	}
+	needed := length
+	for _, line := range lines(n) {
+		// A prefix narrows a tab, which can turn such a line into the closing fence.
+		code := d.src[line.Start:line.Stop]
+		if rest := strings.TrimLeft(code, " \t"); strings.Contains(code[:len(code)-len(rest)], "\t") {
+			needed = max(needed, run(rest, c)+1)
+		}
+	}
+	if needed == length {
+		return d.indentEdits(n, f)
+	}
+	more := strings.Repeat(string(c), needed-length)
+	if f.close == 0 {
+		return []edit{insert(f.open, more)}
+	}
+	return []edit{insert(f.open, more), insert(f.close, more)}
+}
+
+// indentEdits moves conflict markers in a fenced block off the margin, where
+// git looks for them. A fence's own indentation is not part of its code.
+func (d document) indentEdits(n ast.Node, f *fence) []edit {
+	var markers, all []edit
+	for _, line := range lines(n) {
+		if at(d.src, line.Start) == '\n' {
+			continue
+		}
+		all = append(all, insert(line.Start, " "))
+		if at(d.src, line.Start-1) == '\n' && isConflictMarker(d.src[line.Start:]) {
+			markers = append(markers, insert(line.Start, " "))
+		}
+	}
+	if len(markers) == 0 || d.lineStart(f.open) < f.open {
+		return markers
+	}
+	return append(all, insert(f.open, " "), edit{d.lineStart(f.close), f.close, " "})
+}
+
+// fenced returns text as one fenced code block.
+func fenced(text string) string {
+	marker := strings.Repeat("`", max(3, longestRun(text, '`')+1))
+	rows := strings.Split(marker+"\n"+text+"\n"+marker, "\n")
+	if slices.ContainsFunc(rows, isConflictMarker) {
+		for i, row := range rows {
+			if row != "" {
+				rows[i] = " " + row
+			}
+		}
+	}
+	return strings.Join(rows, "\n")
+}
