@@ -1,0 +1,114 @@
+package gitstore
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+)
+
+// An Entry is a regular file or a folder. Symlinks and submodules are never
+// entries: to Lookup, List and Diff they are absent.
+type Entry struct {
+	Path string
+	ID   ID
+	Dir  bool
+}
+
+func (n node) entry(path string) Entry {
+	if n.file() == "" && n.folder() == "" {
+		return Entry{}
+	}
+	return Entry{Path: path, ID: n.id, Dir: n.folder() != ""}
+}
+
+// Lookup returns what a commit holds at name, where "." is its root tree. The
+// entry is zero if nothing is there or commit is "".
+func (r *Repo) Lookup(commit ID, name string) (Entry, error) {
+	root, err := r.rootTree(commit)
+	if err != nil {
+		return Entry{}, err
+	}
+	at := node{filemode.Dir, root}
+	if name = path.Clean(name); name == "." {
+		return at.entry(name), nil
+	}
+	for step := range strings.SplitSeq(name, "/") {
+		t, err := r.tree(at.folder())
+		if err != nil {
+			return Entry{}, err
+		}
+		at = t[step]
+	}
+	return at.entry(name), nil
+}
+
+// List returns one level of a tree, sorted by name. The tree "" is empty.
+func (r *Repo) List(tree ID) ([]Entry, error) {
+	t, err := r.tree(tree)
+	if err != nil {
+		return nil, err
+	}
+	var entries []Entry
+	for name, n := range t {
+		if entry := n.entry(name); entry.ID != "" {
+			entries = append(entries, entry)
+		}
+	}
+	slices.SortFunc(entries, byPath)
+	return entries, nil
+}
+
+// Diff returns the files whose content differs between two trees, sorted by
+// path, each with its ID in to: "" if it was deleted. Either tree may be "".
+func (r *Repo) Diff(from, to ID) ([]Entry, error) {
+	changed, err := r.appendDiff(nil, "", from, to)
+	slices.SortFunc(changed, byPath)
+	return changed, err
+}
+
+func (r *Repo) appendDiff(changed []Entry, prefix string, from, to ID) ([]Entry, error) {
+	if from == to {
+		return changed, nil
+	}
+	before, err := r.tree(from)
+	if err != nil {
+		return nil, err
+	}
+	after, err := r.tree(to)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range differingNames(before, after) {
+		was, is := before[name], after[name]
+		if was.file() != is.file() {
+			changed = append(changed, Entry{Path: prefix + name, ID: is.file()})
+		}
+		if changed, err = r.appendDiff(changed, prefix+name+"/", was.folder(), is.folder()); err != nil {
+			return nil, err
+		}
+	}
+	return changed, nil
+}
+
+// differingNames leaves out names that git would refuse to check out, so that
+// no path taken from a tree leads outside it.
+func differingNames(before, after tree) []string {
+	var names []string
+	for name, n := range after {
+		if before[name] != n {
+			names = append(names, name)
+		}
+	}
+	for name := range before {
+		if _, kept := after[name]; !kept {
+			names = append(names, name)
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool {
+		return name == "." || name == ".." || strings.Contains(name, "/")
+	})
+}
+
+func byPath(a, b Entry) int { return strings.Compare(a.Path, b.Path) }

@@ -1,0 +1,120 @@
+package gitstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
+)
+
+// A Signer makes armored SSH signatures.
+type Signer interface {
+	Sign(namespace string, message []byte) (armored []byte, err error)
+}
+
+// A Change is a commit to be made.
+type Change struct {
+	Parent  Head
+	Message string
+	Files   []File
+	Signer  Signer
+}
+
+// Commit makes a signed commit of Parent's tree plus Files, and brings those
+// paths in the work tree and the index in line with it. Staged work stays
+// staged, and no hook runs. If the tree would not change, it makes no commit
+// and returns "".
+//
+// It returns ErrMoved if HEAD is no longer Parent, and ErrBusy if the user or
+// another git process is in the way. Both leave the work tree, the index and
+// the refs as they were.
+func (r *Repo) Commit(ctx context.Context, c Change) (ID, error) {
+	if c.Signer == nil {
+		return "", errors.New("a commit needs a signer")
+	}
+	var err error
+	if c.Files, err = normalize(c.Files); err != nil || len(c.Files) == 0 {
+		return "", err
+	}
+	if err := r.checkReady(ctx, c.Files); err != nil {
+		return "", err
+	}
+	settings, err := r.config(ctx)
+	if err != nil {
+		return "", err
+	}
+	id, err := r.store(ctx, settings, c)
+	if err != nil {
+		return "", err
+	}
+	if err := r.publish(ctx, settings, c, id); err != nil {
+		return "", err
+	}
+	return id, nil
+}
+
+func (r *Repo) checkReady(ctx context.Context, files []File) error {
+	if err := r.CheckWritable(ctx); err != nil {
+		return err
+	}
+	if err := r.Busy(); err != nil {
+		return err
+	}
+	if err := r.checkCallingCommit(ctx); err != nil {
+		return err
+	}
+	return r.checkUnmerged(ctx, files)
+}
+
+// store writes the commit's objects, and returns "" if there is nothing to commit.
+func (r *Repo) store(ctx context.Context, settings config, c Change) (ID, error) {
+	base, err := r.rootTree(c.Parent.Commit)
+	if err != nil {
+		return "", err
+	}
+	objects := r.newLooseWriter()
+	root, err := treeEditor{r, objects}.apply(base, "", c.Files)
+	if err != nil || root == base {
+		return "", err
+	}
+	if root == "" {
+		if root, err = objects.write(plumbing.TreeObject, nil); err != nil {
+			return "", err
+		}
+	}
+	header, err := r.commitHeader(ctx, settings, root, c.Parent.Commit)
+	if err != nil {
+		return "", err
+	}
+	body := "\n" + cleanMessage(c.Message) + "\n"
+	signature, err := c.Signer.Sign("git", []byte(header+body))
+	if err != nil {
+		return "", err
+	}
+	folded := strings.ReplaceAll(strings.TrimSpace(string(signature)), "\n", "\n ")
+	return objects.write(plumbing.CommitObject, []byte(header+"gpgsig "+folded+"\n"+body))
+}
+
+func (r *Repo) commitHeader(ctx context.Context, settings config, root, parent ID) (string, error) {
+	header := fmt.Sprintf("tree %s\n", root)
+	if parent != "" {
+		header += fmt.Sprintf("parent %s\n", parent)
+	}
+	now := time.Now()
+	for _, o := range []role{author, committer} {
+		stamp, err := r.stamp(ctx, settings.identity(o), now)
+		if err != nil {
+			return "", err
+		}
+		header += fmt.Sprintf("%s %s\n", o, stamp)
+	}
+	return header, nil
+}
+
+// cleanMessage drops what git would complain of.
+func cleanMessage(message string) string {
+	return strings.TrimSpace(strings.ToValidUTF8(strings.ReplaceAll(message, "\x00", ""), "\uFFFD"))
+}

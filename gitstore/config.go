@@ -1,0 +1,125 @@
+package gitstore
+
+import (
+	"context"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// A config holds the value in force for each of git's settings. Section and
+// variable names are in lower case.
+type config map[string]setting
+
+type setting struct {
+	value string
+	local bool // set in the repository's own config file
+}
+
+// readConfig asks git, the only reader that gets every include right.
+func readConfig(ctx context.Context, dir string) (config, error) {
+	out, err := git(dir, "config", "--list", "--show-scope", "-z").output(ctx)
+	if err != nil {
+		return nil, err
+	}
+	settings := config{}
+	for fields := splitNUL(out); len(fields) >= 2; fields = fields[2:] {
+		name, value, _ := strings.Cut(fields[1], "\n")
+		settings[name] = setting{value, fields[0] == "local"}
+	}
+	return settings, nil
+}
+
+func splitNUL(out string) []string {
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+}
+
+// config returns the settings as they were when first asked for.
+func (r *Repo) config(ctx context.Context) (config, error) {
+	r.configMu.Lock()
+	defer r.configMu.Unlock()
+	var err error
+	if r.settings == nil {
+		r.settings, err = readConfig(ctx, r.root)
+	}
+	return r.settings, err
+}
+
+// setConfig changes a setting in the repository's own config file.
+func (r *Repo) setConfig(ctx context.Context, name, value string) error {
+	err := retryLocked(func() error {
+		_, err := git(r.root, "config", "--local", "--replace-all", name, value).output(ctx)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	r.configMu.Lock()
+	defer r.configMu.Unlock()
+	if r.settings != nil {
+		r.settings = maps.Clone(r.settings) // readers hold the old map without a lock
+		r.settings[strings.ToLower(name)] = setting{value, true}
+	}
+	return nil
+}
+
+// hooksOff returns the settings that disable hooks defined in config, which
+// core.hooksPath does not reach.
+func (c config) hooksOff() []string {
+	var off []string
+	for name := range c {
+		if hook, ok := strings.CutSuffix(name, ".event"); ok && strings.HasPrefix(hook, "hook.") {
+			off = append(off, hook+".enabled=false")
+		}
+	}
+	return off
+}
+
+// CheckWritable returns ErrUnsupported if the repository uses an extension
+// under which writing plain SHA-1 loose objects is not known to be safe.
+func (r *Repo) CheckWritable(ctx context.Context) error {
+	settings, err := r.config(ctx)
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		extension, ok := strings.CutPrefix(name, "extensions.")
+		if s := settings[name]; ok && s.local && !harmless(extension, s.value) {
+			return unsupported(name+" is set to "+s.value).At(r.root, 0)
+		}
+	}
+	return nil
+}
+
+func harmless(extension, value string) bool {
+	switch extension {
+	case "noop", "noop-v1", "worktreeconfig", "relativeworktrees", "partialclone", "preciousobjects":
+		return true
+	case "objectformat":
+		return value == "sha1"
+	case "refstorage":
+		return value == "files" || value == "reftable"
+	}
+	return false
+}
+
+// SSHSigningKey returns user.signingkey if git is set to sign with SSH. A path
+// that git would look for below Root is made absolute.
+func (r *Repo) SSHSigningKey(ctx context.Context) string {
+	settings, err := r.config(ctx)
+	if err != nil || settings["gpg.format"].value != "ssh" {
+		return ""
+	}
+	key := settings["user.signingkey"].value
+	if below := filepath.Join(r.root, key); key != "" && !filepath.IsAbs(key) && exists(below) {
+		return below
+	}
+	return key
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -1,0 +1,110 @@
+package gitstore
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+
+	"github.com/engram9/engram9/internal/fault"
+)
+
+// A treeEditor stores the objects that turn one tree into another.
+type treeEditor struct {
+	repo    *Repo
+	objects *looseWriter
+}
+
+// apply returns the tree base with files applied, or "" if that is empty. The
+// tree is at prefix, which all the paths start with.
+func (e treeEditor) apply(base ID, prefix string, files []File) (ID, error) {
+	before, err := e.repo.tree(base)
+	if err != nil {
+		return "", err
+	}
+	here, below := groupByName(prefix, files)
+	after := maps.Clone(before)
+	// In this order a file can give way to a folder, and a folder to a file.
+	for name, file := range here {
+		if file.Data == nil && after[name].file() != "" {
+			delete(after, name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(below)) {
+		if err := e.applyFolder(after, prefix, name, below[name]); err != nil {
+			return "", err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(here)) {
+		if err := e.applyFile(after, name, here[name]); err != nil {
+			return "", err
+		}
+	}
+	switch {
+	case maps.Equal(before, after):
+		return base, nil
+	case len(after) == 0:
+		return "", nil
+	}
+	return e.objects.write(plumbing.TreeObject, after.encode())
+}
+
+func groupByName(prefix string, files []File) (here map[string]File, below map[string][]File) {
+	here, below = map[string]File{}, map[string][]File{}
+	for _, file := range files {
+		if name, _, deeper := strings.Cut(file.Path[len(prefix):], "/"); deeper {
+			below[name] = append(below[name], file)
+		} else {
+			here[name] = file
+		}
+	}
+	return here, below
+}
+
+func (e treeEditor) applyFolder(t tree, prefix, name string, files []File) error {
+	old, taken := t[name]
+	id, err := e.apply(old.folder(), prefix+name+"/", files)
+	switch {
+	case err != nil || id == old.folder():
+		return err
+	case taken && old.folder() == "":
+		return inTheWay(prefix+name, old)
+	case id == "":
+		delete(t, name)
+	default:
+		t[name] = node{filemode.Dir, id}
+	}
+	return nil
+}
+
+func (e treeEditor) applyFile(t tree, name string, file File) error {
+	old, taken := t[name]
+	if file.Data == nil && (!taken || old.folder() != "") {
+		return nil
+	}
+	if taken && old.file() == "" {
+		return inTheWay(file.Path, old)
+	}
+	id := BlobID(file.Data)
+	t[name] = node{filemode.Regular, id}
+	if id == old.id {
+		return nil
+	}
+	_, err := e.objects.write(plumbing.BlobObject, file.Data)
+	return err
+}
+
+func inTheWay(path string, n node) error {
+	kind := "file"
+	switch n.mode {
+	case filemode.Dir:
+		kind = "folder"
+	case filemode.Symlink:
+		kind = "symlink"
+	case filemode.Submodule:
+		kind = "submodule"
+	}
+	return fault.New("a %s is in the way", kind).At(path, 0).Next("move it, commit that, and try again")
+}

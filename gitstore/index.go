@@ -1,0 +1,101 @@
+package gitstore
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+)
+
+// maxArgumentBytes stays well under the shortest command line, Windows' 32 KiB.
+const maxArgumentBytes = 24 << 10
+
+// checkUnmerged returns ErrBusy if updating the index would silently settle a
+// conflict. Some conflicts, such as those of "git stash pop", leave no other trace.
+func (r *Repo) checkUnmerged(ctx context.Context, files []File) error {
+	out, err := git(r.root, "ls-files", "--unmerged", "-z").output(ctx)
+	if err != nil || out == "" {
+		return err
+	}
+	unmerged := map[string]bool{}
+	for _, entry := range splitNUL(out) {
+		_, name, _ := strings.Cut(entry, "\t")
+		unmerged[name] = true
+	}
+	for _, file := range files {
+		if unmerged[file.Path] {
+			return busy(file.Path+" has an unresolved conflict", `resolve it, and run "git add" on it`)
+		}
+	}
+	return nil
+}
+
+// updateIndex stages normalized files that are already in the work tree, and
+// touches no other entry. It takes two steps. Setting entries outright gets
+// past skip-worktree and assume-unchanged marks. Naming the paths then records
+// their stat data, without which git's plumbing calls them modified.
+func (r *Repo) updateIndex(ctx context.Context, settings config, files []File) error {
+	update := git(r.root, "update-index", "--add")
+	update.config = append(settings.hooksOff(), "core.autocrlf=false", "core.safecrlf=false")
+	if args, ok := indexArguments(files); ok {
+		return retryLocked(func() error {
+			_, err := update.with(args...).output(ctx)
+			return err
+		})
+	}
+	var entries, paths strings.Builder
+	for _, file := range files {
+		if file.Data == nil {
+			fmt.Fprintf(&entries, "0 %s\t%s\x00", noObject, file.Path)
+			continue
+		}
+		fmt.Fprintf(&entries, "100644 %s\t%s\x00", BlobID(file.Data), file.Path)
+		paths.WriteString(file.Path + "\x00")
+	}
+	if err := feed(ctx, update.with("-z", "--index-info"), entries.String()); err != nil {
+		return err
+	}
+	// The entries are right by now, so the commit must go ahead whatever comes
+	// of this. The next "git status" records any stat data that is missing.
+	feed(ctx, update.with("-z", "--stdin"), paths.String())
+	return nil
+}
+
+// indexArguments spells both steps for one process, if a command line can hold them.
+func indexArguments(files []File) (args []string, ok bool) {
+	size := 0
+	for _, file := range files {
+		if size += 2*len(file.Path) + 80; size > maxArgumentBytes {
+			return nil, false
+		}
+		if file.Data == nil {
+			args = append(args, "--force-remove", "./"+file.Path, "--no-force-remove")
+		} else {
+			args = append(args, "--cacheinfo", "100644", string(BlobID(file.Data)), file.Path, "./"+file.Path)
+		}
+	}
+	return args, true
+}
+
+// feed runs git on input from a file. Were we killed while filling a pipe, git
+// would take half a path for a whole one and stage it.
+func feed(ctx context.Context, c call, input string) error {
+	file, err := os.CreateTemp("", "engram9-index-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	defer file.Close()
+	if _, err := file.WriteString(input); err != nil {
+		return err
+	}
+	c.stdin = file
+	return retryLocked(func() error {
+		if _, err := file.Seek(0, io.SeekStart); err != nil {
+			return err
+		}
+		_, err := c.output(ctx)
+		return err
+	})
+}

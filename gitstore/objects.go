@@ -1,0 +1,172 @@
+package gitstore
+
+import (
+	"context"
+	"crypto/sha1"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-git/go-billy/v5/osfs"
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/cache"
+	"github.com/go-git/go-git/v5/storage/filesystem"
+
+	"github.com/engram9/engram9/internal/fault"
+)
+
+// An ID names an object, in hex. The empty ID names none.
+type ID string
+
+// BlobID returns the ID that a file with this content has.
+func BlobID(data []byte) ID { return objectID(plumbing.BlobObject, data) }
+
+func objectID(kind plumbing.ObjectType, data []byte) ID {
+	hash := sha1.New()
+	hash.Write(objectHeader(kind, data))
+	hash.Write(data)
+	return ID(hex.EncodeToString(hash.Sum(nil)))
+}
+
+func objectHeader(kind plumbing.ObjectType, data []byte) []byte {
+	return fmt.Appendf(nil, "%s %d\x00", kind, len(data))
+}
+
+func (id ID) valid() bool { return plumbing.IsHash(string(id)) }
+
+// Read returns a file's content. An empty file gives an empty slice, not nil.
+func (r *Repo) Read(blob ID) ([]byte, error) { return r.objects.read(plumbing.BlobObject, blob) }
+
+const (
+	// go-git loads every pack index whole, where git maps them. Past this size
+	// starting git is the quicker way.
+	maxPackIndexBytes = 1 << 20
+	// fetchPatience bounds a read that a partial clone passes on to its remote.
+	fetchPatience = 2 * time.Minute
+)
+
+// An objectReader reads in process for as long as that works. From the first
+// object that go-git cannot reach (it was repacked, borrowed from an alternate
+// or left out of a partial clone) one "git cat-file" serves all reads.
+type objectReader struct {
+	root string
+
+	mu      sync.Mutex
+	storage *filesystem.Storage // nil when git serves the reads
+	batch   *dialogue           // nil until needed
+}
+
+func newObjectReader(root, commonDir string) *objectReader {
+	o := &objectReader{root: root}
+	if packIndexBytes(commonDir) <= maxPackIndexBytes {
+		o.storage = filesystem.NewStorageWithOptions(osfs.New(commonDir),
+			cache.NewObjectLRU(16*cache.MiByte), filesystem.Options{MaxOpenDescriptors: 8})
+	}
+	return o
+}
+
+func packIndexBytes(commonDir string) (total int64) {
+	files, _ := os.ReadDir(filepath.Join(commonDir, "objects", "pack")) // no folder, no packs
+	for _, file := range files {
+		if !strings.HasSuffix(file.Name(), ".idx") {
+			continue
+		}
+		if info, err := file.Info(); err == nil {
+			total += info.Size()
+		}
+	}
+	return total
+}
+
+func (o *objectReader) read(kind plumbing.ObjectType, id ID) ([]byte, error) {
+	if !id.valid() {
+		return nil, fmt.Errorf("%q is not an object id", id)
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.storage != nil {
+		if data, err := o.readInProcess(kind, id); err == nil {
+			return data, nil
+		}
+		o.storage.Close()
+		o.storage = nil
+	}
+	data, err := o.readThroughGit(kind, id)
+	if err != nil {
+		return nil, fault.New("cannot read %s %s: %w", kind, id, err).At(o.root, 0).
+			Next(`run "git fsck"; in a partial clone, check that the remote can be reached`)
+	}
+	return data, nil
+}
+
+func (o *objectReader) readInProcess(kind plumbing.ObjectType, id ID) ([]byte, error) {
+	object, err := o.storage.EncodedObject(kind, plumbing.NewHash(string(id)))
+	if err != nil {
+		return nil, err
+	}
+	content, err := object.Reader()
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	data := make([]byte, object.Size())
+	_, err = io.ReadFull(content, data)
+	return data, err
+}
+
+func (o *objectReader) readThroughGit(kind plumbing.ObjectType, id ID) (_ []byte, err error) {
+	if o.batch == nil {
+		if o.batch, err = git(o.root, "cat-file", "--batch=%(objecttype) %(objectsize)").start(context.Background()); err != nil {
+			return nil, err
+		}
+	}
+	header, err := o.batch.ask(string(id), fetchPatience)
+	if err != nil {
+		return nil, o.abandonBatch(err)
+	}
+	var found string
+	var size int
+	if _, err := fmt.Sscanf(header, "%s %d", &found, &size); err != nil {
+		return nil, errors.New("the object is missing")
+	}
+	data := make([]byte, size+1) // a line break follows the content
+	if _, err := io.ReadFull(o.batch.replies, data); err != nil {
+		return nil, o.abandonBatch(err)
+	}
+	if found != kind.String() {
+		return nil, fmt.Errorf("the object is a %s", found)
+	}
+	return data[:size], nil
+}
+
+// abandonBatch ends a broken dialogue, so that the next read starts afresh.
+// Git's account of the failure says more than the pipe's.
+func (o *objectReader) abandonBatch(pipeErr error) error {
+	if err := o.endBatch(); err != nil {
+		return err
+	}
+	return pipeErr
+}
+
+func (o *objectReader) endBatch() error {
+	if o.batch == nil {
+		return nil
+	}
+	defer func() { o.batch = nil }()
+	return o.batch.end()
+}
+
+func (o *objectReader) close() error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.storage != nil {
+		return o.storage.Close()
+	}
+	return o.endBatch()
+}

@@ -1,0 +1,86 @@
+package gitstore
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/engram9/engram9/internal/fault"
+)
+
+// noObject is how git spells "nothing" where it expects an id.
+const noObject ID = "0000000000000000000000000000000000000000"
+
+// refPatience is reached only by a git too old to flush its replies, or a stuck disk.
+const refPatience = 30 * time.Second
+
+// publish makes a stored commit the current one; with id "" it only updates
+// the work tree and the index.
+//
+// HEAD is locked first and moved last. So the loser of a race has touched
+// nothing, and nobody can commit an index that lacks our files on top of a
+// HEAD that has them, which would revert them. If we die on the way, git sees
+// its input end and drops the lock.
+func (r *Repo) publish(ctx context.Context, settings config, c Change, id ID) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	ctx = context.WithoutCancel(ctx) // stopping halfway helps nobody
+	transaction, err := r.lockHead(ctx, settings, c, id)
+	if err != nil {
+		return err
+	}
+	err = r.checkHead(ctx, c.Parent) // the lock vouches for the commit, not the branch
+	if err == nil {
+		err = r.writeThen(c.Files, func() error { return r.updateIndex(ctx, settings, c.Files) })
+	}
+	if err == nil && id != "" {
+		_, err = transaction.ask("commit", refPatience)
+		return cmp.Or(transaction.end(), err)
+	}
+	return cmp.Or(err, transaction.end())
+}
+
+// lockHead prepares a transaction that moves HEAD from c.Parent to id. Ending
+// the dialogue without "commit" aborts it.
+func (r *Repo) lockHead(ctx context.Context, settings config, c Change, id ID) (*dialogue, error) {
+	subject, _, _ := strings.Cut(cleanMessage(c.Message), "\n")
+	update := git(r.root, "update-ref", "-m", fmt.Sprintf("engram9: %.200s", subject), "--stdin")
+	update.env = settings.identity(committer).variables()
+	update.config = append(settings.hooksOff(),
+		fmt.Sprint("core.filesRefLockTimeout=", lockPatience.Milliseconds()),
+		fmt.Sprint("reftable.lockTimeout=", lockPatience.Milliseconds()))
+	transaction, err := update.start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	old := cmp.Or(c.Parent.Commit, noObject)
+	move := fmt.Sprintf("update HEAD %s %s", id, old)
+	if id == "" {
+		move = fmt.Sprintf("verify HEAD %s", old)
+	}
+	if _, err = transaction.ask("start", refPatience); err == nil {
+		_, err = transaction.ask(move+"\nprepare", refPatience)
+	}
+	if err == nil {
+		return transaction, nil
+	}
+	err = cmp.Or(transaction.end(), err)
+	if moved := r.checkHead(ctx, c.Parent); moved != nil {
+		return nil, moved
+	}
+	if lockedOut(err) {
+		return nil, busy("another git process holds a lock on HEAD or its branch", lockHint)
+	}
+	return nil, err
+}
+
+func (r *Repo) checkHead(ctx context.Context, want Head) error {
+	head, err := r.Head(ctx)
+	if err == nil && head != want {
+		return fault.New("%w", ErrMoved).Next("try again")
+	}
+	return err
+}

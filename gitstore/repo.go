@@ -1,0 +1,175 @@
+// Package gitstore turns files into signed commits in a repository that a
+// person is working in, and reads trees and history back.
+//
+// Objects are read with go-git and written as loose files. The git program,
+// 2.34 or later, makes every change to refs, the index and config, so its
+// locks and formats are honoured. Paths are slash-separated and relative to
+// the work tree's root.
+package gitstore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/engram9/engram9/internal/fault"
+)
+
+// Failures that callers act on. Test for them with errors.Is.
+var (
+	ErrNotRepository = errors.New("not in a git repository")
+	ErrUnsupported   = errors.New("unsupported repository format")
+	ErrMoved         = errors.New("HEAD moved while the commit was being made")
+	ErrBusy          = errors.New("the repository is busy")
+)
+
+const stateFolder = "engram9"
+
+// A Repo is one work tree of a repository. It is safe for concurrent use.
+type Repo struct {
+	root      string
+	gitDir    string // this work tree's own
+	commonDir string // shared by all work trees
+	objects   *objectReader
+	trees     treeCache
+
+	configMu sync.Mutex
+	settings config // nil until first needed
+}
+
+// Open returns the work tree that holds dir, which need not exist yet. The
+// folder alone decides: GIT_DIR and its like, as a hook inherits them, do not.
+func Open(ctx context.Context, dir string) (*Repo, error) {
+	start, _, err := nearestFolder(dir)
+	if err != nil {
+		return nil, err
+	}
+	out, err := git(start, "rev-parse", "--path-format=absolute",
+		"--show-object-format", "--git-dir", "--git-common-dir", "--show-toplevel").output(ctx)
+	if err != nil {
+		return nil, explainOpen(dir, err)
+	}
+	lines := strings.Split(strings.TrimSuffix(out, "\n"), "\n")
+	switch {
+	case strings.HasPrefix(out, "--"): // rev-parse echoes options that it does not know
+		return nil, fault.New("this version of git is too old").Next(installHint)
+	case len(lines) != 4:
+		return nil, fault.New("the repository's path holds a line break").At(dir, 0).Next("rename the folder")
+	case lines[0] != "sha1":
+		return nil, unsupported("objects are named by "+lines[0]).At(lines[3], 0)
+	}
+	r := &Repo{gitDir: filepath.Clean(lines[1]), commonDir: filepath.Clean(lines[2])}
+	if r.root, err = filepath.EvalSymlinks(lines[3]); err != nil {
+		return nil, err
+	}
+	r.objects = newObjectReader(r.root, r.commonDir)
+	return r, nil
+}
+
+func explainOpen(dir string, err error) error {
+	switch {
+	case said(err, "not a git repository (or any"):
+		return fault.New("%w", ErrNotRepository).At(dir, 0).Next(`run "git init" first`)
+	case said(err, "must be run in a work tree"), said(err, "cannot use bare repository"):
+		return fault.New("this is a bare repository or a git directory, not a work tree").At(dir, 0).
+			Next("use a folder in a clone of it")
+	case said(err, "dubious ownership"), said(err, "unsafe repository"):
+		return fault.New("git does not trust this repository, because another user owns it").At(dir, 0).
+			Next(`if you trust it, run "git config --global --add safe.directory" with its path`)
+	case said(err, "repository extension"), said(err, "Expected git repo version"):
+		return unsupported(err.Error()).At(dir, 0)
+	}
+	return err
+}
+
+func unsupported(cause string) *fault.Error {
+	return fault.New("%w: %s", ErrUnsupported, cause).
+		Next(`use a separate repository, made with "git init --object-format=sha1"`)
+}
+
+// Init makes dir a SHA-1 repository and opens it.
+func Init(ctx context.Context, dir string) (*Repo, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, fault.New("cannot make a repository: %w", err).Next("choose a folder that you can write to")
+	}
+	settings, err := readConfig(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	branch := cmp.Or(settings["init.defaultbranch"].value, "main")
+	if _, err := git(dir, "init", "--quiet", "--object-format=sha1", "--initial-branch="+branch).output(ctx); err != nil {
+		return nil, err
+	}
+	return Open(ctx, dir)
+}
+
+// Close releases the files and the process that reads may have left open.
+func (r *Repo) Close() error { return r.objects.close() }
+
+// Root returns the work tree's absolute path, with symlinks resolved.
+func (r *Repo) Root() string { return r.root }
+
+// StateDir returns the folder for this work tree's untracked state. It may not
+// exist yet.
+func (r *Repo) StateDir() string { return filepath.Join(r.gitDir, stateFolder) }
+
+// Rel turns an OS path, which need not exist, into a path relative to Root.
+// The result starts with ".." if the path is outside the work tree.
+func (r *Repo) Rel(path string) (string, error) {
+	folder, rest, err := nearestFolder(path)
+	if err != nil {
+		return "", err
+	}
+	rel, err := filepath.Rel(r.root, filepath.Join(folder, rest))
+	return filepath.ToSlash(rel), err
+}
+
+// nearestFolder splits path into its deepest existing folder, with symlinks
+// resolved, and the remainder.
+func nearestFolder(path string) (folder, rest string, err error) {
+	if folder, err = absolute(path); err != nil {
+		return "", "", err
+	}
+	for !isFolder(folder) && folder != filepath.Dir(folder) {
+		folder, rest = filepath.Dir(folder), filepath.Join(filepath.Base(folder), rest)
+	}
+	folder, err = filepath.EvalSymlinks(folder)
+	return folder, rest, err
+}
+
+// absolute is filepath.Abs, except that a leading ".." leads where the OS
+// would take it when the working folder was reached through a symlink.
+func absolute(path string) (string, error) {
+	if !strings.HasPrefix(filepath.Clean(path), "..") {
+		return filepath.Abs(path)
+	}
+	working, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	working, err = filepath.EvalSymlinks(working)
+	return filepath.Join(working, path), err
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// Ignores reports whether ignore rules exclude the whole of the folder dir,
+// which need not exist.
+func (r *Repo) Ignores(ctx context.Context, dir string) (bool, error) {
+	// A rule such as "name/" matches only what git can see is a folder, so ask
+	// about a file inside it that no narrower rule would name.
+	check := git(r.root, "check-ignore", "--quiet", "--no-index", "./"+dir+"/any file")
+	check.env = []string{"GIT_LITERAL_PATHSPECS=0"} // check-ignore rejects it, and never globs
+	_, err := check.output(ctx)
+	if answeredNo(err) {
+		return false, nil
+	}
+	return err == nil, err
+}
