@@ -100,18 +100,21 @@ func isCommand(p phrase) bool {
 	if first.is(adverb) && len(p) > 1 && !first.is(base) {
 		return isCommand(p[1:])
 	}
+	if first.class == 0 && !first.plural() && !first.identifier() && p.at(1).is(article) {
+		return true // an unlisted verb
+	}
 	if !first.is(base) || first.is(auxiliary) || len(p) == 1 || p[1].is(genitive) || p[1].in("of") {
 		return false
 	}
 	if words, rest := p.run(); rest.starts(": =") && namesAttribute(words) {
 		return false
 	}
-	return !verbFollows(p[1:], first.is(nounish|product))
+	return !verbFollows(first, p[1:], first.is(nounish|product))
 }
 
-// verbFollows reports whether p is the tail of a noun phrase and then its verb.
-// An auxiliary shows that; other verbs do only if the word before p may be a noun.
-func verbFollows(p phrase, afterNoun bool) bool {
+// verbFollows reports whether first and the start of p are a noun phrase, with
+// its verb in p. An auxiliary shows that; other verbs do only if first may be a noun.
+func verbFollows(first token, p phrase, mayBeNoun bool) bool {
 	for i, t := range p {
 		switch {
 		case t.is(auxiliary | modal):
@@ -119,14 +122,14 @@ func verbFollows(p phrase, afterNoun bool) bool {
 		case t.is(adverb), t.is(genitive):
 		case !t.content():
 			return false
-		case !afterNoun || t.capital():
+		case !mayBeNoun || t.capital():
 		case t.is(past) && !t.is(base) && !p.at(i+1).content():
 			return true
 		case t.is(nounish):
 			if t.is(third) && p.at(i+1).is(article|number) || t.in("set") && p.at(i+1).in("to") {
 				return true
 			}
-		case t.is(third), t.is(base) && p.at(i-1).plural():
+		case t.is(third), t.is(base) && (p.at(i-1).plural() || i == 0 && first.plural()):
 			return true
 		}
 	}
@@ -149,7 +152,7 @@ func findVerb(p phrase) int {
 
 func isVerb(before, t token, after phrase) bool {
 	switch {
-	case before.is(article|preposition|subordinator|conjunction|genitive) || before.in("a an which who"):
+	case before.is(article|preposition|subordinator|conjunction|genitive) || before.in("which who"):
 		return false
 	case t.is(auxiliary | modal):
 		return t.is(finite | modal)
@@ -162,11 +165,11 @@ func isVerb(before, t token, after phrase) bool {
 	case !t.is(finite):
 		// An unlisted verb shows by the object that follows it.
 		return after.at(0).is(article|determiner) && !after.starts("that") && t.plural() != before.plural() ||
-			t.plural() && before.is(product|generic) && after.at(0).content() && !verbFollows(after, true)
+			t.plural() && before.is(product|generic) && after.at(0).content() && !verbFollows(t, after, true)
 	case !t.is(third|past) && !before.plural():
 		return false
 	}
-	return t.is(speech) || !verbFollows(after, t.is(nounish))
+	return t.is(speech) || !verbFollows(t, after, t.is(nounish))
 }
 
 // verbLength measures a verb with its auxiliaries and adverbs.

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -8,6 +9,7 @@ import (
 
 const (
 	weekdays = "monday tuesday wednesday thursday friday saturday sunday"
+	numerals = "one two three four five six seven eight nine ten"
 	periods  = "week month quarter year sprint weekend"
 	spans    = "minute minutes hour hours day days week weeks month months year years"
 )
@@ -28,7 +30,7 @@ type moment struct {
 // readMoment reads the time that starts p, if any.
 func readMoment(p phrase) moment {
 	first := p.at(0)
-	if first.is(literal) || first.text == "" {
+	if !first.is(timely | dating | number) {
 		return moment{}
 	}
 	if d, ok := isoDate(first.low); ok {
@@ -134,20 +136,18 @@ func yearOf(t token) int {
 
 // count reads a small number in figures or words.
 func count(s string) (int, bool) {
-	for i, name := range [...]string{"one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"} {
-		if s == name {
-			return i + 1, true
-		}
+	if oneOf(s, numerals) {
+		return slices.Index(strings.Fields(numerals), s) + 1, true
 	}
-	if s == "" || len(s) > 3 || !isDigit(s[0]) {
-		return 0, false
-	}
-	n, err := strconv.Atoi(s)
-	return n, err == nil
+	n, err := strconv.ParseUint(s, 10, 16)
+	return int(n), err == nil
 }
 
 // timeLength measures a time at the start of p, with its preposition.
 func timeLength(p phrase) int {
+	if !p.at(0).is(preposition) {
+		return readMoment(p).length
+	}
 	rest, ok := p.after("on in by before after until since from during")
 	if !ok {
 		rest, ok = p.after("as", "of")

@@ -29,9 +29,6 @@ func (s setting) page(known Known) string {
 		name = s.label
 	}
 	if len(name) == 0 {
-		if s.home == "" && strings.Count(s.attribute, " ") < maxTitle && len(s.attribute) <= maxTitleBytes {
-			return named(s.attribute, known)
-		}
 		return named(s.home, known)
 	}
 	if subject, ok := existing(name, known); ok {

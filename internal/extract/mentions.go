@@ -89,7 +89,7 @@ func rank(words phrase, i, n int) int {
 // standsOut reports whether the word at i looks like a name.
 func standsOut(words phrase, i int) bool {
 	t := words[i]
-	opens := i == 0 || words[i-1].is(punct)
+	opens := i == 0 || words[i-1].is(punct) && !words[i-1].in(",")
 	return t.identifier() && !t.is(number) || t.capital() && (!opens || t.class == 0) || t.is(product) && !t.is(verbal)
 }
 

@@ -108,12 +108,18 @@ func equation(holder, p phrase, assigned bool) (setting, phrase) {
 	s := setting{thing: thing.without(genitive), personal: owner < len(name) && attribute.has(personal)}
 	var words []string
 	if kind == toolName {
-		s.home, words = toolingPage, ecosystem(p[0], name)
+		words = ecosystem(p[0], name)
 	}
 	for _, t := range attribute.without(genitive) {
 		words = append(words, canonical(t.low))
 	}
-	s.attribute = strings.Join(words, " ")
+	s.attribute, s.home = strings.Join(words, " "), title(attribute)
+	switch {
+	case kind == toolName:
+		s.home = toolingPage
+	case kind != anyValue && s.home != "" && len(attribute) <= maxTitle:
+		s.home = s.attribute // one page for "max size" and "maximum size"
+	}
 	if v.unit != "" {
 		s.suffix = []string{v.unit}
 	}

@@ -86,10 +86,9 @@ func standsAlone(sentence phrase, c clause) bool {
 	}
 	// "The timeout" and "the service" are those of something named elsewhere.
 	name := c.topic(event.Semantic)
-	thing, _ := cutAttribute(name)
 	vague := len(name) == 1 && name[0].is(generic) && !name[0].capital() ||
 		name.last().in("reason cause fix problem result solution workaround default value rest error output")
-	return title(thing) != "" && !vague
+	return title(name) != "" && !namesAttribute(name) && !vague
 }
 
 func shareName(earlier, name phrase) bool {

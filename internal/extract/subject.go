@@ -70,7 +70,13 @@ func head(p phrase) phrase {
 	if n := timeLength(p); n > 0 && p.at(n).is(genitive) {
 		p = p[n+1:] // "Yesterday's deploy"
 	}
-	name, rest := p.noun()
+	p = p.skip(article | determiner)
+	name, rest := p.run()
+	for i := 1; i < len(name); i++ {
+		if timeLength(p[i:]) > 0 {
+			name, rest = p[:i], p[i:]
+		}
+	}
 	if rest.starts("of for in with on") && (namesAttribute(name) || name.last().in(incidents)) || len(name) == 0 && rest.starts("of") {
 		if owner, _ := rest[1:].noun(); len(owner) > 0 {
 			return owner

@@ -69,8 +69,8 @@ func properLength(p phrase) int {
 
 func readQuantity(kind valueKind, p phrase) (value, bool) {
 	digits, unit := cutNumber(strings.TrimPrefix(p.at(0).low, "$"))
-	if _, spelled := count(p.at(0).low); spelled && digits == "" {
-		digits, unit = "1", ""
+	if p.starts(numerals) {
+		digits, unit = p[0].low, ""
 	}
 	if digits == "" || kind == integer && strings.Contains(digits, ",") {
 		return value{}, false

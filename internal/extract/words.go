@@ -30,6 +30,7 @@ const (
 	hedge   // puts the claim in doubt, or in another time
 	leaning // needs the sentence before
 	timely  // names a time
+	dating  // may start the name of one
 
 	base
 	third
@@ -83,6 +84,7 @@ var wordLists = []struct {
 		except still only again`},
 	{timely, `today yesterday tomorrow tonight ago monday tuesday wednesday thursday friday saturday sunday
 		january february april june july august september october november december`},
+	{dating, "this last next earlier q1 q2 q3 q4 eod eow march jan feb mar apr jun jul aug sep oct nov dec " + numerals},
 	{personal, `engineer developer manager lead designer maintainer owner founder ceo cto intern contractor architect
 		reviewer contact expert colleague teammate analyst admin director sre pm dba vacation holiday allergic
 		responsible charge on-call birthday timezone email phone pronouns editor favorite favourite`},
