@@ -13,7 +13,7 @@ const (
 	noValue valueKind = iota
 	integer
 	duration
-	amount // a number, of bytes unless it says otherwise
+	amount // of anything: the unit says what
 	ratio
 	version
 	address
@@ -104,6 +104,25 @@ func attributeAt(name phrase) (valueKind, int) {
 func namesAttribute(name phrase) bool {
 	kind, _ := attributeAt(name)
 	return kind != noValue && kind != engineName && !name.last().in("ci bucket image branch channel")
+}
+
+// standsForItself reports whether a one-word attribute of no stated owner is
+// likely to be the project's: "timeout" and "max_conns" are, "date" and "user_id" not.
+func standsForItself(t token, kind valueKind) bool {
+	if kind != anyValue {
+		return t.in("port timeout license licence") || kind == toolName || kind == engineName
+	}
+	for part := range strings.SplitSeq(t.low, "_") {
+		if oneOf(part, "max min port timeout ttl interval size limit level") {
+			return true
+		}
+	}
+	return t.text == strings.ToUpper(t.text)
+}
+
+// impliesBytes reports whether an attribute could be measured in nothing else.
+func impliesBytes(attribute phrase) bool {
+	return attribute.mentions("memory heap disk") || attribute.mentions("size") && attribute.mentions("upload download file body payload")
 }
 
 // cutAttribute parts "API read timeout" into "API" and "read timeout".

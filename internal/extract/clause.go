@@ -46,7 +46,7 @@ func (c *clause) takeLabel(p phrase) phrase {
 	if !rest.starts(":") || len(label) == 0 || len(label) > maxTitle || namesAttribute(label) {
 		return p
 	}
-	if len(label) > 1 || !label.starts("note nb fyi btw update correction decision important remember fact tip gotcha warning til rule convention") {
+	if len(label) > 1 || !label.starts("note nb fyi btw update correction decision important remember fact tip gotcha warning til rule convention steps") {
 		c.label = label
 	}
 	return rest[1:]
@@ -146,6 +146,11 @@ func findVerb(p phrase) int {
 		if p[i].in(": =") && namesAttribute(p[:i]) || isVerb(p[start-1], p[i], p[i+1:]) {
 			return start
 		}
+	}
+	// Failing that, "the consumer lags during…" has a word in -s where a verb belongs.
+	if name, rest := p.noun(); p.at(0).is(article) && len(name) > 1 && rest.at(0).is(preposition|subordinator|adverb) &&
+		!rest.starts("of") && name.last().plural() && !name.last().capital() && !name.last().is(common) {
+		return len(p) - len(rest) - 1
 	}
 	return -1
 }

@@ -148,7 +148,7 @@ func timeLength(p phrase) int {
 	if !p.at(0).is(preposition) {
 		return readMoment(p).length
 	}
-	rest, ok := p.after("on in by before after until since from during")
+	rest, ok := p.after("on in at by before after until since from during")
 	if !ok {
 		rest, ok = p.after("as", "of")
 	}
@@ -161,7 +161,7 @@ func timeLength(p phrase) int {
 	switch m := readMoment(rest); {
 	case m.length > 0:
 		return n + m.length
-	case ok && yearOf(rest.at(0)) > 0 && !p.starts("on from"), n > 2 && rest.starts(periods):
+	case ok && yearOf(rest.at(0)) > 0 && !p.starts("on at from"), n > 2 && rest.starts(periods):
 		return n + 1
 	case p.starts("in") && p.at(2).in(spans):
 		return 3

@@ -64,9 +64,10 @@ func Place(text string, c Context) Placement {
 	switch {
 	case c.Subject != "":
 		p.Subject, p.Confidence = c.Subject, event.High
-	case s.found():
+	case s.found() && !s.loose:
 		p.Subject, p.Confidence = s.page(c.Known), event.High
 	default:
+		s = setting{}
 		p.Subject, p.Confidence = cl.page(p.Type, c.Known)
 	}
 	if p.Subject == "" {

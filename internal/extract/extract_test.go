@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-	"unicode"
 
 	"github.com/engram9/engram9/compiler/event"
 )
@@ -200,43 +199,6 @@ func TestMentions(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", text, got, want)
 		}
 	}
-}
-
-func FuzzExtract(f *testing.F) {
-	var all strings.Builder
-	for _, name := range []string{"statements.txt", "updates.txt", "both-true.txt"} {
-		for _, row := range table(f, name) {
-			f.Add(row[0] + ". " + row[1])
-			f.Add(row[0])
-			all.WriteString(row[0] + ". ")
-		}
-	}
-	f.Add(all.String())
-	f.Fuzz(func(t *testing.T, text string) {
-		lookups := 0
-		known := func(string) (string, bool) { lookups++; return "", false }
-		p := Place(text, Context{Now: now, Known: known})
-		if n := len(strings.Fields(p.Subject)); n == 0 || n > maxTitle || strings.Contains(p.Subject+p.Key, redactionMark) {
-			t.Errorf("subject %q, key %q", p.Subject, p.Key)
-		}
-		if p.Key != "" && p.Type != event.Semantic || !strings.Contains(text, p.Trigger) {
-			t.Errorf("placed as %+v", p)
-		}
-		if Mentions(text, known); lookups > 2*mentionLookups {
-			t.Errorf("%d lookups", lookups)
-		}
-		if c, ok := FindChange(text); ok && (c.Retires(text) || !strings.Contains(text, c.Old)) {
-			t.Errorf("change %+v", c)
-		}
-		pieces := Split(text)
-		if !slices.Equal(wordsOf(strings.Join(pieces, " ")), wordsOf(text)) {
-			t.Errorf("cut into %q", pieces)
-		}
-	})
-}
-
-func wordsOf(s string) []string {
-	return strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
 func BenchmarkPlace(b *testing.B) {

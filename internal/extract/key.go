@@ -18,6 +18,7 @@ type setting struct {
 	suffix       []string // unit and scope: "in files", "for uploads"
 	home         string   // the page, if there is no thing
 	personal     bool     // the thing may be a person
+	loose        bool     // "URL: …" could be of anything, unless a subject is given
 }
 
 func (s setting) found() bool { return s.attribute != "" }
@@ -35,7 +36,7 @@ func (s setting) page(known Known) string {
 		return subject
 	}
 	if s.personal && len(s.label) == 0 && isPersonName(name) {
-		return peopleFolder + title(name)
+		return personPage(name)
 	}
 	if short := name.skip(environment); len(short) > 0 {
 		name = short
@@ -100,7 +101,7 @@ func (c clause) setting() setting {
 	}
 	c.rest = trimAsides(c.rest.without(filler))
 	s, rest := c.predicate()
-	s.label = c.label
+	s.label, s.loose = c.label, s.loose && len(c.label) == 0
 	if !s.found() || !s.qualify(c.lead) || !s.qualify(rest) {
 		return setting{}
 	}

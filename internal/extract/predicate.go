@@ -19,7 +19,7 @@ var verbPatterns = []struct {
 	{"retain keep", []string{"for"}, "retention", duration},
 	{"run", []string{"every"}, "interval", duration},
 	{"be start run", []string{"at"}, "time", clockTime},
-	{"be run", []string{"on at", "version"}, "version", version},
+	{"be", []string{"on at", "version"}, "version", version},
 	{"pin", []string{"to at"}, "version", version},
 	{"own", []string{"by"}, "owner", personName},
 	{"lead", []string{"by"}, "lead", personName},
@@ -43,8 +43,8 @@ func (c clause) predicate() (setting, phrase) {
 		return c.possession()
 	case oneOf(verb.lemma, "use prefer") && !c.passive():
 		return c.usage(c.rest)
-	case oneOf(verb.lemma, "be run") && c.rest.starts("on") && c.rest.at(1).is(product):
-		return c.usage(c.rest[1:])
+	case verb.lemma == "be" && c.rest.starts("on") && c.rest.at(1).is(product):
+		return c.usage(c.rest[1:]) // not "runs on", which may be one platform of many
 	}
 	for _, pattern := range verbPatterns {
 		if !oneOf(verb.lemma, pattern.verbs) {
@@ -106,6 +106,7 @@ func equation(holder, p phrase, assigned bool) (setting, phrase) {
 		}
 	}
 	s := setting{thing: thing.without(genitive), personal: owner < len(name) && attribute.has(personal)}
+	s.loose = len(thing) == 0 && len(attribute) == 1 && !standsForItself(attribute[0], kind)
 	var words []string
 	if kind == toolName {
 		words = ecosystem(p[0], name)
@@ -120,7 +121,7 @@ func equation(holder, p phrase, assigned bool) (setting, phrase) {
 	case kind != anyValue && s.home != "" && len(attribute) <= maxTitle:
 		s.home = s.attribute // one page for "max size" and "maximum size"
 	}
-	if v.unit != "" {
+	if v.unit != "" && !(v.unit == inBytes && impliesBytes(attribute)) {
 		s.suffix = []string{v.unit}
 	}
 	return s, slices.Concat(scope, v.rest)
@@ -187,6 +188,7 @@ func (c clause) usage(p phrase) (setting, phrase) {
 		s.attribute = "theme"
 	case len(used) == 1 && (prefers || !isPersonName(s.thing)):
 		s.home, s.attribute = toolingPage, choice(used[0])
+		rest, _ = rest.after("for", "package dependency", "management")
 	}
 	if prefers && s.found() {
 		s.personal, s.attribute = true, "preferred "+s.attribute
@@ -211,7 +213,7 @@ func (c clause) role(used, p phrase) (setting, phrase) {
 	if !c.ours() {
 		name = owned(c.subject, name)
 	}
-	return equation(name, slices.Concat(used, rest), false)
+	return equation(name, slices.Concat(used, rest), true)
 }
 
 // changed reads the new value out of "the port changed to 7070" or "we switched to pnpm".

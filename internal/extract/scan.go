@@ -81,6 +81,9 @@ func (s *scanner) next(i int) int {
 		return i + n
 	}
 	if n := wordLength(rest); n > 0 {
+		if strings.HasPrefix(rest[n:], ".") && oneOf(rest[:n], "e.g i.e vs approx Dr Mr Mrs Ms") {
+			n++
+		}
 		s.addWord(i, i+n)
 		return i + n
 	}
@@ -136,7 +139,7 @@ func wordLength(s string) int {
 		case r == ',' && end == i && i > 0 && isDigit(s[i-1]) && i+1 < len(s) && isDigit(s[i+1]):
 		case strings.ContainsRune("./-_@~$#", r), i > 0 && strings.ContainsRune(":'’&*", r):
 			if i-end > 8 {
-				return end
+				return end // a ruled line, not a word
 			}
 		default:
 			return end

@@ -7,8 +7,10 @@ import (
 	"github.com/engram9/engram9/compiler/event"
 )
 
-// splitLimit is the length in bytes past which a text is a document, not a note.
-const splitLimit = 16 << 10
+const (
+	splitLimit   = 16 << 10 // bytes past which a text is a document, not a note
+	maxStatement = 20       // tokens past which a sentence is prose, not a plain fact
+)
 
 // Split cuts a note into statements that each stand alone, as verbatim pieces
 // of it. Only white space and list bullets are lost. It cuts a plain list of
@@ -54,6 +56,9 @@ func listItems(text string) []string {
 func ownSentences(text string) []string {
 	var sentences []string
 	words, _ := scan(text, splitLimit)
+	if asks(words) || strings.Contains(text, "\n ") || strings.Contains(text, "\n\t") {
+		return nil
+	}
 	start := 0
 	for rest := words; len(rest) > 0; {
 		earlier := words[:len(words)-len(rest)]
@@ -67,11 +72,9 @@ func ownSentences(text string) []string {
 		if len(rest) > 0 {
 			end = rest[0].start
 		}
-		// Lines without full stops, and indented ones, are likely to be output.
 		sentence := strings.TrimSpace(text[start:end])
-		unfinished := !strings.HasSuffix(sentence, ".") && (len(rest) > 0 || strings.Contains(text[:start], "\n"))
-		if unfinished || hasSuffix(text[:start], "\n ", "  ", "\t", ".") && strings.Contains(text, "\n") || asks(words) {
-			return nil
+		if !strings.HasSuffix(sentence, ".") && (len(rest) > 0 || strings.Contains(text[:start], "\n")) {
+			return nil // lines with no full stop are output, or one sentence wrapped
 		}
 		sentences, start = append(sentences, sentence), end
 	}
@@ -80,9 +83,14 @@ func ownSentences(text string) []string {
 
 // standsAlone reports whether a sentence states a fact that needs no other.
 func standsAlone(sentence phrase, c clause) bool {
-	if len(c.subject) == 0 || len(c.lead) > 0 || len(c.label) > 0 || sentence.has(leaning) || sentence[0].is(conjunction|number|punct) ||
-		c.bygone() || c.main().is(gerund) || c.verb.mentions(": =") || c.memoryType() != event.Semantic {
+	if len(c.subject) == 0 || len(c.lead) > 0 || len(c.label) > 0 || len(sentence) > maxStatement {
 		return false
+	}
+	if sentence.has(leaning) || sentence[0].is(conjunction|subordinator|determiner|number|punct) {
+		return false
+	}
+	if c.bygone() || c.main().is(gerund) || c.verb.mentions(": =") || c.memoryType() != event.Semantic {
+		return false // a story, a log or a configuration file
 	}
 	// "The timeout" and "the service" are those of something named elsewhere.
 	name := c.topic(event.Semantic)

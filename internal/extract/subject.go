@@ -34,7 +34,7 @@ func (c clause) page(kind event.MemoryType, known Known) (string, event.Confiden
 	case kind == event.Semantic && (c.subject.starts("my") || c.subject.starts("i") && c.main().is(personal)):
 		return named(preferencesPage, known), event.Medium
 	case len(name) > 0 && name[0].start == c.subject.at(0).start && c.actsAsPerson() && isPersonName(name):
-		return peopleFolder + title(name), event.Medium
+		return personPage(name), event.Medium
 	}
 	return title(name), event.Medium
 }
@@ -71,14 +71,17 @@ func head(p phrase) phrase {
 		p = p[n+1:] // "Yesterday's deploy"
 	}
 	p = p.skip(article | determiner)
+	if p.starts("new") && !p.at(1).capital() {
+		p = p[1:]
+	}
 	name, rest := p.run()
 	for i := 1; i < len(name); i++ {
 		if timeLength(p[i:]) > 0 {
 			name, rest = p[:i], p[i:]
 		}
 	}
-	if rest.starts("of for in with on") && (namesAttribute(name) || name.last().in(incidents)) || len(name) == 0 && rest.starts("of") {
-		if owner, _ := rest[1:].noun(); len(owner) > 0 {
+	if rest.starts("of for in with on to") && (namesAttribute(name) || name.last().in(incidents)) || len(name) == 0 && rest.starts("of") {
+		if owner, _ := rest[1:].noun(); len(owner) > 0 && !owner[0].is(number) {
 			return owner
 		}
 	}
@@ -149,49 +152,6 @@ func (c clause) convention() bool {
 		return true
 	}
 	return !c.rest.mentions("with via using by") && !c.rest.mentions("from in")
-}
-
-// actsAsPerson reports whether c says of its subject what is said of people.
-func (c clause) actsAsPerson() bool {
-	switch verb := c.main(); verb.lemma {
-	case "be":
-		role, _ := c.rest.skip(preposition).noun()
-		if role.mentions("package load secrets") {
-			return false // "is our package manager"
-		}
-		return len(role) > 0 && role.last().is(personal) && !role.last().in("editor") || role.starts("leave call") || c.subject[1:].has(personal)
-	case "work", "live", "report":
-		return c.rest.starts("at from remotely to") || c.rest.starts("in on for") && (c.rest.at(1).capital() || c.rest.at(1).is(article))
-	default:
-		return verb.is(personal) && !c.passive() || verb.in("based")
-	}
-}
-
-// isPersonName reports whether name is spelled as a person's is, and is not
-// known to be anything else.
-func isPersonName(name phrase) bool {
-	if len(name) == 1 && strings.HasPrefix(name[0].text, "@") {
-		return !strings.Contains(name[0].text, "/")
-	}
-	for _, t := range name {
-		if !t.capital() || t.identifier() || t.is(product|generic|common|environment|gerund|third) || namesAttribute(phrase{t}) ||
-			len(t.text) < 2 || t.text == strings.ToUpper(t.text) || innerCapital(t.text) {
-			return false
-		}
-	}
-	return len(name) == 1 || len(name) == 2
-}
-
-// innerCapital tells "PagerDuty" from "Anne-Marie" and "McCoy".
-func innerCapital(s string) bool {
-	var previous rune
-	for _, r := range strings.TrimPrefix(s, "Mc") {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			return true
-		}
-		previous = r
-	}
-	return false
 }
 
 // title spells a name for a page, or returns "" if it cannot name one.

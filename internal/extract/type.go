@@ -94,7 +94,7 @@ func oneOff(condition phrase) bool {
 		return false
 	case condition.starts("once") && !condition[1].in("per"), condition.starts("as next"), len(condition.when()) > 0:
 		return true
-	case condition.mentions("lts ga eol released ships lands launches launch merges merged fixed expires available stable next"):
+	case condition.mentions("lts ga eol released ships lands launches launch merges merged fixed expires ends available stable next"):
 		return true
 	}
 	for i, t := range condition {
@@ -144,7 +144,7 @@ func (c clause) lasting() bool {
 	if oneOf(verb.lemma, "drop increase decrease") && !c.ours() && !c.passive() {
 		return namesAttribute(c.subject) // "Traffic dropped" is an occasion
 	}
-	return verb.is(changing)
+	return verb.is(changing) || oneOf(verb.lemma, "decide choose")
 }
 
 // hasSteps reports whether p holds a numbered list.

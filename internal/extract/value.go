@@ -5,6 +5,7 @@ import "strings"
 const (
 	timeUnits = "ms s sec secs second seconds millisecond milliseconds m min mins minute minutes h hr hrs hour hours " +
 		"d day days week weeks month months year years"
+	inBytes   = "in bytes"
 	byteUnits = "byte bytes kb mb gb tb kib mib gib tib ki mi gi"
 )
 
@@ -41,11 +42,14 @@ func readValue(kind valueKind, p phrase, assigned bool) (value, bool) {
 			n = 0
 		}
 	case toolName:
-		n = properLength(p)
+		if assigned || t.is(product) || innerCapital(t.text) || ecosystem(t, nil) != nil {
+			n = properLength(p)
+		}
 	case engineName:
 		n = length(t.in(engines))
 	case settingName:
-		n = length(t.identifier() && !t.is(number) || t.in(settingWords) || t.content() && (t.capital() || assigned))
+		n = length(t.identifier() && !t.is(number) || t.in(settingWords) || t.content() && assigned ||
+			properLength(p) > 0 && !strings.HasSuffix(t.low, "ed"))
 	}
 	if (kind == toolName || kind == engineName) && n > 0 && isVersion(p.at(n)) {
 		n++
@@ -63,7 +67,7 @@ func length(oneToken bool) int {
 // properLength measures a proper name: "pnpm", "GitHub Actions", "@alice".
 func properLength(p phrase) int {
 	return p.find(func(t token) bool {
-		return !t.content() || !t.capital() && !t.is(product) && t.text[0] != '@' || t.in("tbd ooo eol")
+		return !t.content() || !t.capital() && !t.is(product) && t.text[0] != '@' || t.is(descriptive)
 	})
 }
 
@@ -87,9 +91,7 @@ func readQuantity(kind valueKind, p phrase) (value, bool) {
 			v.unit = "duration"
 		}
 	case oneOf(unit, byteUnits):
-		if kind != amount {
-			v.unit = "in bytes"
-		}
+		v.unit = inBytes
 	case oneOf(unit, "% percent"):
 		if kind != ratio {
 			v.unit = "in percent"

@@ -48,6 +48,7 @@ const (
 	product     // a well-known piece of technology
 	environment // where a thing runs
 	modifier    // narrows an attribute
+	descriptive // written with a capital, yet no name
 
 	finite    = base | third | past
 	verbal    = finite | participle | gerund
@@ -99,7 +100,9 @@ var wordLists = []struct {
 	{modifier, `read write idle connect connection request response query lock retry pool batch page rate log
 		logging max maximum min minimum default preferred favorite favourite memory cpu disk heap buffer upload
 		download file body payload poll polling refresh http https grpc admin metrics debug health base replica
-		thread startup shutdown coverage tech ip time phone release due target`},
+		thread startup shutdown coverage tech ip time phone release due target supported required`},
+	{descriptive, `tbd ooo eol lts ok remote away new unknown wrong english french german spanish italian portuguese dutch
+		swedish polish russian chinese japanese korean indian american british irish canadian brazilian australian`},
 	{product, `postgres postgresql mysql mariadb sqlite mongodb mongo redis memcached cassandra dynamodb clickhouse
 		elasticsearch opensearch kafka rabbitmq nats nginx apache caddy envoy haproxy docker podman kubernetes k8s
 		helm terraform pulumi ansible puppet chef vault consul jenkins circleci travis buildkite github gitlab
@@ -132,7 +135,7 @@ var verbLists = []struct {
 		load save sync retry limit cost:cost default import export open close clean clear reset:reset set:set
 		make:made document track monitor match block cover control scale plan design sign back time filter index
 		refresh flush rebase squash edit copy share review benchmark profile debug search email ping turn cut:cut
-		refactor audit archive split:split rewrite:rewrote:rewritten upload download land target drain seed look`},
+		refactor audit archive split:split rewrite:rewrote:rewritten upload download land target drain seed branch end`},
 	{speech, "say:said think:thought believe mean:meant know:knew:known assume show:showed:shown suggest mention"},
 	{personal, `prefer like love hate dislike want enjoy own maintain lead:led review approve mentor say:said
 		think:thought believe know:knew:known decide agree join meet:met ask tell:told fix merge speak:spoke:spoken
