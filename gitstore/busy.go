@@ -110,17 +110,18 @@ func lockedOut(err error) bool {
 		said(err, "could not lock config file") && said(err, "File exists")
 }
 
-// retryLocked repeats a git call while someone else's lock stops it, for a while.
-func retryLocked(try func() error) error {
-	for deadline := time.Now().Add(lockPatience); ; time.Sleep(10 * lockPoll) {
-		err := try()
-		if !lockedOut(err) {
+// retryLocked repeats try a few times while someone else's lock stops it. It
+// calls wait in between, and gives up if that fails.
+func retryLocked(try, wait func() error) error {
+	for range 5 {
+		if err := try(); !lockedOut(err) {
 			return err
 		}
-		if time.Now().After(deadline) {
-			return busy("another git process holds a lock on the repository", lockHint)
+		if err := wait(); err != nil {
+			return err
 		}
 	}
+	return busy("other git processes keep the repository locked", lockHint)
 }
 
 // Lock makes writers to this work tree take turns, across goroutines and

@@ -50,7 +50,8 @@ func (r *Repo) Commit(ctx context.Context, c Change) (ID, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := r.publish(ctx, settings, c, id); err != nil {
+	// Wait for the index with HEAD unlocked: its holder may need HEAD to finish.
+	if err := retryLocked(func() error { return r.publish(ctx, settings, c, id) }, r.Busy); err != nil {
 		return "", err
 	}
 	return id, nil

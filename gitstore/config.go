@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 // A config holds the value in force for each of git's settings. Section and
@@ -49,11 +50,15 @@ func (r *Repo) config(ctx context.Context) (config, error) {
 
 // setConfig changes a setting in the repository's own config file.
 func (r *Repo) setConfig(ctx context.Context, name, value string) error {
-	err := retryLocked(func() error {
+	set := func() error {
 		_, err := git(r.root, "config", "--local", "--replace-all", name, value).output(ctx)
 		return err
-	})
-	if err != nil {
+	}
+	pause := func() error {
+		time.Sleep(lockPatience / 5)
+		return ctx.Err()
+	}
+	if err := retryLocked(set, pause); err != nil {
 		return err
 	}
 	r.configMu.Lock()

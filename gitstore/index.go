@@ -39,10 +39,8 @@ func (r *Repo) updateIndex(ctx context.Context, settings config, files []File) e
 	update := git(r.root, "update-index", "--add")
 	update.config = append(settings.hooksOff(), "core.autocrlf=false", "core.safecrlf=false")
 	if args, ok := indexArguments(files); ok {
-		return retryLocked(func() error {
-			_, err := update.with(args...).output(ctx)
-			return err
-		})
+		_, err := update.with(args...).output(ctx)
+		return err
 	}
 	var entries, paths strings.Builder
 	for _, file := range files {
@@ -90,12 +88,10 @@ func feed(ctx context.Context, c call, input string) error {
 	if _, err := file.WriteString(input); err != nil {
 		return err
 	}
-	c.stdin = file
-	return retryLocked(func() error {
-		if _, err := file.Seek(0, io.SeekStart); err != nil {
-			return err
-		}
-		_, err := c.output(ctx)
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return err
-	})
+	}
+	c.stdin = file
+	_, err = c.output(ctx)
+	return err
 }
