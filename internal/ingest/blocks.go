@@ -1,0 +1,131 @@
+package ingest
+
+import (
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"github.com/engram9/engram9/internal/fault"
+)
+
+// A block is a top-level piece of a Markdown document.
+type block struct {
+	kind  ast.NodeKind
+	level int    // of a heading
+	text  string // its source; for a heading, the words alone
+	gap   string // the white space that followed it, if the next block is kept
+	line  int
+}
+
+func paragraph(text string, line int) block {
+	return block{kind: ast.KindParagraph, text: text, line: line}
+}
+
+// parseBlocks cuts source, which starts on the given line, into blocks. Their
+// reference links are made inline; definitions and comments are left out.
+func parseBlocks(source string, line int) ([]block, *fault.Error) {
+	links := &referenceParser{InlineParser: parser.NewLinkParser()}
+	root := parser.NewParser(
+		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+		parser.WithInlineParsers( // links, and the spans in which brackets are not links
+			util.Prioritized(parser.NewCodeSpanParser(), 100),
+			util.Prioritized(links, 200),
+			util.Prioritized(parser.NewAutoLinkParser(), 300),
+			util.Prioritized(parser.NewRawHTMLParser(), 400)),
+	).Parse(text.NewReader([]byte(source)))
+	edits, err := links.edits(root)
+	if err != nil {
+		return nil, err
+	}
+
+	var blocks []block
+	start := 0
+	for node := root.FirstChild(); node != nil; node = node.NextSibling() {
+		end := len(source)
+		if next := node.NextSibling(); next != nil {
+			end = start + strings.LastIndexByte(source[start:min(max(next.Pos(), start), end)], '\n') + 1
+		}
+		raw := source[start:end]
+		blankLines := strings.Count(raw[:len(raw)-len(strings.TrimLeft(raw, " \t\n"))], "\n")
+		b := newBlock(node, edits.apply(source, start, end), line+blankLines)
+		if heading, ok := node.(*ast.Heading); ok {
+			b.level, b.text = heading.Level, headingWords(heading, source, edits)
+		}
+		if b.level > 0 || b.text != "" && !isComment(b) {
+			blocks = append(blocks, b)
+		} else if len(blocks) > 0 {
+			blocks[len(blocks)-1].gap = ""
+		}
+		start, line = end, line+strings.Count(raw, "\n")
+	}
+	return blocks, nil
+}
+
+func newBlock(node ast.Node, source string, line int) block {
+	text := trimBlankLines(source)
+	_, gap, _ := strings.Cut(source, text)
+	return block{kind: node.Kind(), text: text, gap: gap, line: line}
+}
+
+var headingID = pattern(`\s*\{#[^{}]*\}$`)
+
+func headingWords(heading *ast.Heading, source string, edits edits) string {
+	lines := heading.Lines()
+	if lines.Len() == 0 {
+		return ""
+	}
+	text := edits.apply(source, lines.At(0).Start, lines.At(lines.Len()-1).Stop)
+	return headingID().ReplaceAllString(strings.TrimSpace(text), "")
+}
+
+var htmlComment = pattern(`(?s)<!--.*?-->`)
+
+func isComment(b block) bool {
+	return b.kind == ast.KindHTMLBlock && isBlank(htmlComment().ReplaceAllString(b.text, ""))
+}
+
+// joinBlocks puts blocks back together as they stood.
+func joinBlocks(blocks []block) string {
+	var text strings.Builder
+	for i, b := range blocks {
+		text.WriteString(b.text)
+		if i < len(blocks)-1 {
+			text.WriteString(b.separator())
+		}
+	}
+	return text.String()
+}
+
+func (b block) separator() string {
+	if !strings.HasSuffix(b.gap, "\n") {
+		return "\n\n"
+	}
+	return b.gap
+}
+
+// withoutLines returns blocks less those lines of their paragraphs and lists
+// for which drop is true. drop is given each line's number too.
+func withoutLines(blocks []block, drop func(line string, number int) bool) (kept []block) {
+	for _, b := range blocks {
+		if b.kind == ast.KindParagraph || b.kind == ast.KindList {
+			var lines []string
+			for i, line := range strings.Split(b.text, "\n") {
+				if !drop(line, b.line+i) {
+					lines = append(lines, line)
+				}
+			}
+			if b.text = trimBlankLines(strings.Join(lines, "\n")); b.text == "" {
+				if len(kept) > 0 {
+					kept[len(kept)-1].gap = ""
+				}
+				continue
+			}
+		}
+		kept = append(kept, b)
+	}
+	return kept
+}

@@ -1,0 +1,84 @@
+package ingest
+
+import (
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/engram9/engram9/internal/fault"
+)
+
+// A Format says how an input is written.
+type Format string
+
+const (
+	Auto     Format = "" // by extension, then by content
+	JSONL    Format = "jsonl"
+	JSON     Format = "json"
+	Markdown Format = "markdown"
+	Text     Format = "text"
+)
+
+// ParseFormat reads a format's name, or a common alias, in any letter case.
+func ParseFormat(s string) (Format, error) {
+	switch strings.ToLower(strings.TrimSpace(s)) {
+	case "", "auto":
+		return Auto, nil
+	case "jsonl", "ndjson", "events":
+		return JSONL, nil
+	case "json":
+		return JSON, nil
+	case "markdown", "md":
+		return Markdown, nil
+	case "text", "txt":
+		return Text, nil
+	}
+	return Auto, unknownFormat(s)
+}
+
+func unknownFormat(s string) *fault.Error {
+	return fault.Usage("unknown format %q", s).Next("use jsonl, json, markdown, text or auto")
+}
+
+func extension(name string) string { return strings.ToLower(path.Ext(name)) }
+
+// byExtension returns Auto for an extension that says nothing.
+func byExtension(name string) Format {
+	switch extension(name) {
+	case ".jsonl", ".ndjson":
+		return JSONL
+	case ".json":
+		return JSON
+	case ".md", ".markdown", ".mdx", ".mdc":
+		return Markdown
+	case ".txt":
+		return Text
+	}
+	return Auto
+}
+
+var (
+	// The second line counts too, lest one damaged line turn records into prose.
+	recordsStart = pattern(`^\s*(?:(?:\[\s*)?\{\s*(?:["'}]|\w+\s*:)|\[\s*\]\s*$|[^\x60~#\n].*[^:\n]\n\{".*\}\s*(?:\{"|={7}|$))`)
+	markdownMark = pattern(`\A\s*---[ \t]*\n[\w-]+:|(?m)^#{1,6}[ \t]+\S|\S.*\n={3,}[ \t]*$`)
+	fencedBlock  = pattern("(?ms)^(?:```|~~~).*?^(?:```|~~~)")
+)
+
+func detect(name, text string) Format {
+	if format := byExtension(name); format != Auto {
+		return format
+	}
+	switch {
+	case recordsStart().MatchString(text):
+		return JSONL
+	case markdownMark().MatchString(fencedBlock().ReplaceAllString(text, "")):
+		return Markdown
+	}
+	return Text
+}
+
+// pattern compiles expr on first use, so that it costs other commands nothing.
+func pattern(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}

@@ -1,0 +1,129 @@
+package ingest
+
+import (
+	"encoding/json"
+	"errors"
+	"iter"
+	"strings"
+
+	"github.com/engram9/engram9/internal/fault"
+)
+
+// maxDepth bounds the nesting of a record. It also bounds how often recovery
+// from unclosed brackets can scan the same text.
+const maxDepth = 64
+
+// valueLength finds the end of the JSON value that starts s by its brackets
+// and quotes, without validating it. If they do not close, it takes all of s.
+func valueLength(s string) (int, *fault.Error) {
+	depth := 0
+	for i := 0; i < len(s); i++ {
+		switch c := s[i]; {
+		case c == '"':
+			if i = closingQuote(s, i); i < 0 {
+				return len(s), fault.New("invalid JSON: a string is not closed on its line").
+					Next(`close the string, and write a quote inside it as \" and a line break as \n`)
+			}
+		case c == '{' || c == '[':
+			if depth++; depth > maxDepth {
+				return len(s), fault.New("the record is nested more than %d levels deep", maxDepth).
+					Next("flatten it, or close its brackets")
+			}
+		case depth == 0 && i > 0 && (c == ',' || c == '}' || c == ']' || c == '\n'):
+			return i, nil
+		case depth > 0 && (c == '}' || c == ']'):
+			if depth--; depth == 0 {
+				return i + 1, nil
+			}
+		}
+	}
+	if depth > 0 {
+		return len(s), fault.New("invalid JSON: the record is never closed").
+			Next("check that it is complete and that each bracket has its partner")
+	}
+	return len(s), nil
+}
+
+// closingQuote returns the end of the string that opens at s[open], or -1.
+func closingQuote(s string, open int) int {
+	for i := open + 1; i < len(s) && s[i] != '\n'; i++ {
+		switch s[i] {
+		case '\\':
+			i++
+		case '"':
+			return i
+		}
+	}
+	return -1
+}
+
+// syntaxError says where in value, which is not valid JSON, the fault lies.
+func syntaxError(value string) (offset int, _ *fault.Error) {
+	err := json.Unmarshal([]byte(value), new(json.RawMessage))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		offset = max(int(syntax.Offset)-1, 0)
+	}
+	return offset, fault.New("invalid JSON: %w", err).Next(recordHint)
+}
+
+// A jsonValue is the text of a valid JSON value.
+type jsonValue string
+
+// members yields an object's keys and values in order, repeats included.
+func (v jsonValue) members() iter.Seq2[string, jsonValue] {
+	return func(yield func(string, jsonValue) bool) {
+		const separators = " \t\n,:"
+		for rest := strings.TrimLeft(string(v[1:]), separators); rest[0] == '"'; {
+			keyEnd := closingQuote(rest, 0) + 1
+			key, _ := jsonValue(rest[:keyEnd]).text()
+			rest = strings.TrimLeft(rest[keyEnd:], separators)
+			size, _ := valueLength(rest)
+			if !yield(key, jsonValue(strings.TrimSpace(rest[:size]))) {
+				return
+			}
+			rest = strings.TrimLeft(rest[size:], separators)
+		}
+	}
+}
+
+// text returns a string's contents.
+func (v jsonValue) text() (string, bool) {
+	if v[0] != '"' {
+		return "", false
+	}
+	if !strings.Contains(string(v), `\`) {
+		return string(v[1 : len(v)-1]), true
+	}
+	var s string
+	err := json.Unmarshal([]byte(v), &s)
+	return s, err == nil
+}
+
+// scalar returns a string's contents, or a number as it is written.
+func (v jsonValue) scalar() (string, bool) {
+	if v.isNumber() {
+		return string(v), true
+	}
+	return v.text()
+}
+
+func (v jsonValue) isNumber() bool { return v[0] == '-' || '0' <= v[0] && v[0] <= '9' }
+
+func (v jsonValue) isAbsent() bool {
+	return v == "null" || v[0] == '"' && strings.TrimSpace(string(v[1:len(v)-1])) == ""
+}
+
+// kind names v's type for a message.
+func (v jsonValue) kind() string {
+	switch v[0] {
+	case '{':
+		return "an object"
+	case '[':
+		return "a list"
+	case '"':
+		return "a string"
+	case 't', 'f', 'n':
+		return string(v)
+	}
+	return "a number"
+}

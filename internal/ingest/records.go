@@ -1,0 +1,138 @@
+package ingest
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/internal/fault"
+)
+
+const recordHint = `write each record as an object, such as {"content": "The API listens on port 8080."}`
+
+var errNotObject = errors.New("not a JSON object")
+
+// A recordReader takes objects from JSON Lines, arrays and pretty-printed
+// JSON alike. Unlike json.Decoder it carries on after a syntax error.
+type recordReader struct {
+	text      string
+	pos       int
+	line      int
+	lineStart int
+	arrayLine int // where the open array began, or 0
+
+	records []Record
+	layout  Format
+	faults  *report
+}
+
+// readRecords also returns the layout that it met: Auto if either would fit.
+func readRecords(text string, faults *report) ([]Record, Format) {
+	r := recordReader{text: text, line: 1, faults: faults}
+	for r.skipSeparators(); r.pos < len(text); r.skipSeparators() {
+		switch rest := text[r.pos:]; {
+		case isConflictMarker(rest):
+			faults.add(r.line, unresolvedConflict())
+			r.advance(lineLength(rest))
+		case r.arrayLine == 0 && opensRecords(rest):
+			r.arrayLine, r.layout = r.line, JSON
+			r.advance(1)
+		case r.arrayLine != 0 && rest[0] == ']':
+			r.arrayLine = 0
+			r.advance(1)
+		default:
+			r.readValue(rest)
+		}
+	}
+	if r.arrayLine != 0 && len(faults.bad) == 0 {
+		faults.add(r.arrayLine, fault.New("invalid JSON: the array is never closed").
+			Next(`check that the file is complete and ends with "]"`))
+	}
+	if r.layout == Auto && len(r.records) > 1 {
+		r.layout = JSONL
+	}
+	return r.records, r.layout
+}
+
+// readValue consumes one record, good or bad, from the start of rest.
+func (r *recordReader) readValue(rest string) {
+	size, err := valueLength(rest)
+	if r.arrayLine == 0 && rest[0] != '{' && rest[0] != '[' {
+		size, err = lineLength(rest), nil
+	}
+	value, line := rest[:size], r.line
+	if err == nil && !json.Valid([]byte(value)) {
+		var offset int
+		offset, err = syntaxError(value)
+		line += strings.Count(value[:min(offset, r.damagedLength(value))], "\n")
+	}
+	if err != nil {
+		r.faults.add(line, err)
+		r.advance(r.damagedLength(value))
+		return
+	}
+	if e, err := decodeRecord(value); err != nil {
+		r.faults.add(line, err)
+	} else {
+		r.records = append(r.records, Record{Event: e, Line: line})
+	}
+	if strings.Contains(value, "\n") {
+		r.layout = JSON
+	}
+	r.advance(size)
+}
+
+// damagedLength returns how much of value belongs to the broken record that
+// starts it. Its brackets cannot be trusted, so indentation decides.
+func (r *recordReader) damagedLength(value string) int {
+	size := lineLength(value)
+	if size == len(value) {
+		return size
+	}
+	depth := indentation(r.text[r.lineStart:])
+	for line := range strings.Lines(value[size+1:]) {
+		content := strings.TrimSpace(line)
+		if content != "" && indentation(line) <= depth && content[0] != '"' && content[0] != '}' {
+			break
+		}
+		size += len(line)
+	}
+	return size
+}
+
+// skipSeparators also skips byte-order marks, which joining files leaves.
+func (r *recordReader) skipSeparators() {
+	rest := r.text[r.pos:]
+	r.advance(len(rest) - len(strings.TrimLeft(rest, " \t\n,\u00a0\ufeff")))
+}
+
+func (r *recordReader) advance(size int) {
+	passed := r.text[r.pos : r.pos+size]
+	if last := strings.LastIndexByte(passed, '\n'); last >= 0 {
+		r.line += strings.Count(passed, "\n")
+		r.lineStart = r.pos + last + 1
+	}
+	r.pos += size
+}
+
+// opensRecords tells an array of records from a stray line such as "[info] …".
+func opensRecords(s string) bool {
+	inside, ok := strings.CutPrefix(s, "[")
+	inside = strings.TrimLeft(inside, " \t")
+	return ok && (inside == "" || strings.IndexByte("{]\n", inside[0]) >= 0)
+}
+
+var jsonComment = pattern(`(?m)(?:^|\s)(?://|/\*)`)
+
+// isOtherJSON reports whether text, which gave only the errors in bad, was
+// never meant to hold records. Settings files may have comments.
+func isOtherJSON(text string, bad []error) bool {
+	if !json.Valid([]byte(text)) {
+		lower := strings.ToLower(text)
+		return jsonComment().MatchString(text) && !strings.Contains(lower, `"content"`) && !strings.Contains(lower, `"text"`)
+	}
+	return len(bad) > 0 && !slices.ContainsFunc(bad, func(err error) bool {
+		return !errors.Is(err, errNoContent) && !errors.Is(err, errNotObject)
+	})
+}
