@@ -12,7 +12,8 @@ import (
 const (
 	alwaysQuick   = 2 << 10 // bytes of text
 	maxDepth      = 100     // columns before a line's last quote or list marker
-	maxBlockWork  = 1 << 20 // containers and table cells, summed over lines
+	maxBlockWork  = 1 << 20 // lines, and the containers and table cells of each
+	lineWork      = 16      // what a line costs, counted in table cells
 	maxInlineWork = 1 << 26 // delimiters times bytes, summed over blocks
 )
 
@@ -36,7 +37,7 @@ func hasTangledBlocks(src string) bool {
 		if d := containerDepth(line); d > 0 || isLetter(line[0]) {
 			depth = d
 		}
-		work += depth/2 + columns
+		work += lineWork + depth/2 + columns
 		if depth > maxDepth || work > maxBlockWork {
 			return true
 		}
