@@ -91,8 +91,10 @@ type Event struct {
 	Pin       bool      `json:"pin,omitempty"`
 
 	// Extra holds fields of other tools for Marshal to write. Parse leaves it
-	// nil: the log never rewrites a line, so the line itself keeps them.
+	// nil: the log never rewrites a line, so Line keeps them.
 	Extra map[string]json.RawMessage `json:"-"`
+	// Line is the text that Parse read the event from.
+	Line []byte `json:"-"`
 }
 
 // An Origin ties a fact to the part of a file that it came from, so that
@@ -111,7 +113,7 @@ type Section struct {
 	Path     string   `json:"path,omitempty"`    // the file relative to the store, if in the same repository
 	Type     string   `json:"type,omitempty"`    // the page's OKF type
 	Summary  string   `json:"summary,omitempty"` // the page's description, on the section that leads it
-	Draft    bool     `json:"draft,omitempty"`
+	Status   string   `json:"status,omitempty"`  // the page's OKF status, unless stable
 }
 
 // A Link leads from a fact to a related page.

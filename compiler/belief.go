@@ -1,0 +1,79 @@
+// Package compiler turns events into beliefs, and beliefs into OKF pages.
+//
+// It is pure. No clock, disk, network or map order reaches its results, so the
+// same events give the same bytes in any order, on any machine.
+package compiler
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/naming"
+)
+
+// A Status says whether a belief is still held, and if not, why.
+type Status string
+
+const (
+	Current    Status = "current"
+	Superseded Status = "superseded" // something replaced it
+	Ended      Status = "ended"      // it was true, and nothing replaces it
+	Retracted  Status = "retracted"  // it was wrong
+	Extracted  Status = "extracted"  // a note that facts now speak for
+)
+
+// A Statement is a fact or a note under the name that references to it use:
+// its id, with a digest added if another text has the same id.
+type Statement struct {
+	*event.Event
+	Name string
+}
+
+// A Belief is what the log says of one fact or note. Equal facts that were
+// written independently, as on two branches, are one belief.
+type Belief struct {
+	Statement              // the first to be recorded
+	Statements []Statement // all of them, in the order recorded
+
+	Slug string // of the subject; empty for a note
+	Path string // of the page, relative to wiki/; empty for a note
+
+	Status   Status
+	Best     event.Trust // of its most trusted statement
+	From, To time.Time   // when it held; To is zero if no end is known
+
+	Successor *Belief      // the earliest belief that replaces it
+	Closer    *event.Event // what retracted or ended it
+	Conflict  []*Belief    // the current beliefs, itself included, of which only one can hold
+}
+
+// Names returns the names of b's statements.
+func (b *Belief) Names() []string {
+	names := make([]string, len(b.Statements))
+	for i, s := range b.Statements {
+		names[i] = s.Name
+	}
+	return names
+}
+
+// slot names the single-valued place that a fact fills within its subject, or
+// is empty if any number of such facts may hold together.
+func slot(e *event.Event) string {
+	if e.Section == nil && !e.Turn {
+		return naming.Key(e.Key)
+	}
+	if e.Origin == nil {
+		return "\x00" + e.ID
+	}
+	return "\x00" + e.Origin.Place
+}
+
+// chronological orders beliefs by when they began to hold.
+func chronological(a, b *Belief) int {
+	return cmp.Or(a.From.Compare(b.From), recorded(a, b))
+}
+
+func recorded(a, b *Belief) int {
+	return cmp.Or(event.Compare(a.Event, b.Event), cmp.Compare(a.Name, b.Name))
+}

@@ -1,0 +1,160 @@
+package compiler
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/markdown"
+	"github.com/engram9/engram9/internal/naming"
+	"github.com/engram9/engram9/okf"
+)
+
+// maxSummary bounds a description or a line of history, in characters.
+const maxSummary = 160
+
+func subjectOf(b *Belief) string {
+	return cmp.Or(strings.TrimSpace(b.Subject), naming.Unplaced)
+}
+
+// pickLead chooses the summary that a document came with, or else the oldest
+// fact that still holds. Either way, adding a fact leaves the description be.
+// It needs p.statements in the order recorded.
+func (p *Page) pickLead() *Belief {
+	for _, b := range p.sections {
+		if b.Section.Summary != "" {
+			return b
+		}
+	}
+	if shown := slices.Concat(p.sections, p.statements); len(shown) > 0 {
+		return shown[0]
+	}
+	return nil
+}
+
+func (p *Page) title() string {
+	if len(p.sections) > 0 {
+		return titleOf(slices.MaxFunc(p.sections, recorded))
+	}
+	return titleOf(p.first)
+}
+
+// titleOf returns what a page that begins with b is called.
+func titleOf(b *Belief) string {
+	if b.Section != nil && b.Section.Title != "" {
+		return b.Section.Title
+	}
+	title := subjectOf(b)
+	if naming.Exact(title) {
+		title = respell(strings.TrimSpace(path.Base(title)), b.Content)
+	}
+	if day, ok := strings.CutPrefix(b.Path, "episodic/"); ok && len(day) > len(time.DateOnly) && day[len(time.DateOnly)] == '/' {
+		title += ", " + day[:len(time.DateOnly)]
+	}
+	return title
+}
+
+// respell gives a name typed in lower case the capitals that text gives it
+// ("api" becomes "API"), or else a first capital if it is ordinary words.
+func respell(name, text string) string {
+	if name != strings.ToLower(name) || strings.HasPrefix(text, name) {
+		return name
+	}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		if word != name && strings.EqualFold(word, name) {
+			return word
+		}
+	}
+	if len(name) > 3 && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz -") == "" {
+		return capitalise(name)
+	}
+	return name
+}
+
+func capitalise(s string) string {
+	if s != "" && 'a' <= s[0] && s[0] <= 'z' {
+		return strings.ToUpper(s[:1]) + s[1:]
+	}
+	return s
+}
+
+func (p *Page) description() string {
+	switch b := p.lead; {
+	case b == nil:
+		return "Nothing here is current."
+	case b.Section != nil && b.Section.Summary != "":
+		return b.Section.Summary
+	case b.Turn:
+		return "A conversation that begins: " + summary(b)
+	case b.Slug == naming.Unplaced:
+		return "Facts that have no page of their own."
+	default:
+		return cmp.Or(summary(b), subjectOf(b))
+	}
+}
+
+// summary returns b's text if that is one short line, or else how it begins.
+func summary(b *Belief) string {
+	text := b.Content
+	if b.Section != nil || strings.Contains(text, "\n") {
+		text = markdown.Plain(text)
+	} else if len(text) <= maxSummary {
+		return strings.TrimSpace(text)
+	}
+	return markdown.Summary(text, maxSummary)
+}
+
+func (p *Page) status() okf.Status {
+	switch {
+	case len(p.statements) > 0:
+		return okf.Stable
+	case p.lead == nil || p.lead.Status != Current:
+		return okf.Deprecated
+	case p.lead.Section.Status == string(okf.Draft):
+		return okf.Draft
+	}
+	return okf.Stable
+}
+
+// successor returns what a deprecated page gave way to, if that is elsewhere.
+func (p *Page) successor() *Belief {
+	last := p.lead
+	if last == nil && len(p.past) > 0 {
+		last = p.past[0]
+	}
+	if p.Status == okf.Deprecated && last != nil && last.movedOn() {
+		return last.Successor
+	}
+	return nil
+}
+
+func (p *Page) memoryType() event.MemoryType {
+	top, _, _ := strings.Cut(p.Path, "/")
+	return event.MemoryType(top)
+}
+
+// conceptType returns the page's OKF type.
+func (p *Page) conceptType() string {
+	if p.lead != nil && p.lead.Section != nil && p.lead.Section.Type != "" {
+		return p.lead.Section.Type
+	}
+	switch p.memoryType() {
+	case event.Procedural:
+		return "procedure"
+	case event.Episodic, event.Prospective:
+		return "event"
+	}
+	switch folder, _, _ := strings.Cut(p.Slug, "/"); folder {
+	case "people":
+		return "person"
+	case "projects":
+		return "project"
+	case "decisions":
+		return "decision"
+	}
+	return "concept"
+}

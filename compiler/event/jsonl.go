@@ -1,0 +1,119 @@
+package event
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/engram9/engram9/internal/when"
+)
+
+// Marshal returns e as one line of JSON, without the newline.
+func (e *Event) Marshal() ([]byte, error) {
+	line, err := encode(e)
+	if err != nil || len(e.Extra) == 0 {
+		return line, err
+	}
+	extra, err := encode(e.Extra)
+	if err != nil {
+		return nil, err
+	}
+	line[len(line)-1] = ','
+	return append(line, extra[1:]...), nil
+}
+
+// encode leaves <, > and & alone, so that the log can be read and grepped.
+func encode(v any) ([]byte, error) {
+	var buf bytes.Buffer
+	enc := json.NewEncoder(&buf)
+	enc.SetEscapeHTML(false)
+	if err := enc.Encode(v); err != nil {
+		return nil, err
+	}
+	return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), nil
+}
+
+// Parse reads one line of a log. The event keeps line; do not change it.
+// A line with no id gets one made from its digest.
+func Parse(line []byte) (*Event, error) {
+	if !bytes.HasPrefix(line, []byte("{")) {
+		return nil, errors.New("not a JSON object")
+	}
+	e := &Event{}
+	if json.Unmarshal(line, e) != nil {
+		var err error
+		if e, err = parseForeign(line); err != nil {
+			return nil, err
+		}
+	}
+	switch {
+	case len(e.Content) > MaxContent:
+		return nil, errors.New("content is over the limit of 1 MiB")
+	case (e.IsNote() || e.Kind == Fact) && strings.TrimSpace(e.Content) == "":
+		return nil, errors.New(`no "content"`)
+	}
+	if e.ID == "" {
+		e.ID = "evt_" + Digest(line)[:16]
+	}
+	e.Timestamp, e.ValidFrom, e.ValidTo = e.Timestamp.UTC(), e.ValidFrom.UTC(), e.ValidTo.UTC()
+	e.Line = line
+	return e, nil
+}
+
+// parseForeign reads a line that another tool wrote. Such lines spell times and
+// tiers in their own ways, and may use one of our field names for something else.
+func parseForeign(line []byte) (*Event, error) {
+	var loose struct {
+		Event
+		ID        scalar `json:"id"`
+		Timestamp scalar `json:"timestamp"`
+		ValidFrom scalar `json:"valid_from"`
+		ValidTo   scalar `json:"valid_to"`
+		Trust     scalar `json:"trust_tier"`
+	}
+	err := json.Unmarshal(line, &loose)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if !loose.IsNote() {
+			return nil, fmt.Errorf("%q cannot be a JSON %s", strings.TrimPrefix(mismatch.Field, "Event."), mismatch.Value)
+		}
+	} else if err != nil {
+		return nil, fmt.Errorf("not valid JSON: %w", err)
+	}
+	e := &loose.Event
+	e.ID = string(loose.ID)
+	if loose.Trust != "" && loose.Trust != "0" {
+		if e.Trust, err = ParseTrust(string(loose.Trust)); err != nil {
+			return nil, err
+		}
+	}
+	return e, errors.Join(loose.Timestamp.time(&e.Timestamp), loose.ValidFrom.time(&e.ValidFrom), loose.ValidTo.time(&e.ValidTo))
+}
+
+// A scalar is the text of a JSON string or number.
+type scalar string
+
+func (s *scalar) UnmarshalJSON(data []byte) error {
+	if data[0] == '"' || data[0] == 'n' {
+		return json.Unmarshal(data, (*string)(s))
+	}
+	*s = scalar(data)
+	return nil
+}
+
+func (s scalar) time(t *time.Time) (err error) {
+	if s != "" {
+		*t, err = when.Parse(string(s))
+	}
+	return err
+}
+
+// Digest returns the SHA-256 of a line, in hex.
+func Digest(line []byte) string {
+	sum := sha256.Sum256(line)
+	return hex.EncodeToString(sum[:])
+}

@@ -1,0 +1,114 @@
+package compiler
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/naming"
+)
+
+// A ledger is a log with each event once and its references resolved.
+type ledger struct {
+	nodes   []*node            // facts and notes, in the order recorded
+	closers []*event.Event     // retractions and ends, in the order recorded
+	byID    map[string][]*node // more than one if texts share an id
+}
+
+// A node is a statement in the graph of what replaces what.
+type node struct {
+	Statement
+	copies   []*event.Event // every line with this id and text
+	replaces []*node
+	belief   *Belief
+}
+
+func newLedger(events []*event.Event) *ledger {
+	l := &ledger{byID: make(map[string][]*node, len(events))}
+	for _, e := range events {
+		switch {
+		case e.Kind == event.Retract || e.Kind == event.End:
+			l.closers = append(l.closers, e)
+		case e.Kind == event.Fact || e.IsNote():
+			l.add(e)
+		}
+	}
+	for _, n := range l.nodes {
+		if n.Name = n.ID; len(l.byID[n.ID]) > 1 {
+			n.Name = naming.Clash(n.ID, n.Content)
+		}
+	}
+	slices.SortFunc(l.nodes, func(a, b *node) int {
+		return cmp.Or(event.Compare(a.Event, b.Event), cmp.Compare(a.Name, b.Name))
+	})
+	slices.SortFunc(l.closers, func(a, b *event.Event) int {
+		return cmp.Or(event.Compare(a, b), bytes.Compare(a.Line, b.Line))
+	})
+	for _, n := range l.nodes {
+		l.link(n)
+	}
+	return l
+}
+
+// add files e under its id. Of two lines with one id and text, the smaller
+// stands for both, whichever came first.
+func (l *ledger) add(e *event.Event) {
+	for _, n := range l.byID[e.ID] {
+		if n.Content == e.Content {
+			n.copies = append(n.copies, e)
+			if bytes.Compare(e.Line, n.Line) < 0 {
+				n.Event = e
+			}
+			return
+		}
+	}
+	n := &node{Statement: Statement{Event: e}, copies: []*event.Event{e}}
+	l.byID[e.ID] = append(l.byID[e.ID], n)
+	l.nodes = append(l.nodes, n)
+}
+
+// link adds the edges that any copy of n records, in an order that does not
+// depend on the order of the copies.
+func (l *ledger) link(n *node) {
+	slices.SortFunc(n.copies, func(a, b *event.Event) int { return bytes.Compare(a.Line, b.Line) })
+	for _, e := range n.copies {
+		n.replaces = append(n.replaces, l.resolve(e.Supersedes)...)
+		for _, later := range l.resolve(e.SupersededBy) {
+			later.replaces = append(later.replaces, n)
+		}
+	}
+}
+
+// resolve returns the statements that names refer to. A bare id means every
+// text that has it, and a name that nothing has is passed over: its event may
+// be on a branch that has not been merged.
+func (l *ledger) resolve(names []string) []*node {
+	var found []*node
+	for _, name := range names {
+		start := len(found)
+		found = append(found, l.byID[name]...)
+		if id := naming.BareID(name); id != name {
+			for _, n := range l.byID[id] {
+				if naming.Clash(n.ID, n.Content) == name {
+					found = append(found, n)
+				}
+			}
+		}
+		slices.SortFunc(found[start:], func(a, b *node) int { return cmp.Compare(a.Name, b.Name) })
+	}
+	return found
+}
+
+// replacements returns, for each belief, the others that it directly replaces.
+func (l *ledger) replacements() map[*Belief][]*Belief {
+	edges := make(map[*Belief][]*Belief)
+	for _, n := range l.nodes {
+		for _, old := range n.replaces {
+			if old.belief != n.belief {
+				edges[n.belief] = append(edges[n.belief], old.belief)
+			}
+		}
+	}
+	return edges
+}

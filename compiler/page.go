@@ -1,0 +1,126 @@
+package compiler
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/engram9/engram9/okf"
+)
+
+// A Page is the beliefs that one file of the wiki shows.
+type Page struct {
+	Listing
+	Subject string // as its first fact spells it
+	Slug    string // of the subject
+
+	first      *Belief
+	sections   []*Belief // of a document, in its order
+	statements []*Belief // current, in the order shown
+	past       []*Belief // latest first
+	lead       *Belief   // the belief that the description comes from, if any
+}
+
+// A Listing is what a folder's index says of a page.
+type Listing struct {
+	Path        string // relative to wiki/
+	Title       string
+	Description string
+	Status      okf.Status
+}
+
+// Pages sorts folded beliefs onto their pages, and those by path.
+func Pages(beliefs []*Belief) []*Page {
+	byPath := make(map[string][]*Belief)
+	for _, b := range beliefs {
+		if !b.IsNote() && !b.Ephemeral() {
+			byPath[b.Path] = append(byPath[b.Path], b)
+		}
+	}
+	pages := make([]*Page, 0, len(byPath))
+	for _, path := range slices.Sorted(maps.Keys(byPath)) {
+		pages = append(pages, newPage(byPath[path]))
+	}
+	return pages
+}
+
+func newPage(beliefs []*Belief) *Page {
+	p := &Page{first: beliefs[0], Subject: subjectOf(beliefs[0]), Slug: beliefs[0].Slug}
+	p.sections = standingSections(beliefs)
+	for _, b := range beliefs {
+		switch {
+		case b.Section != nil && slices.Contains(p.sections, b):
+		case b.Status == Current:
+			p.statements = append(p.statements, b)
+		case !b.reissued():
+			p.past = append(p.past, b)
+		}
+	}
+	slices.SortFunc(p.past, func(a, b *Belief) int { return cmp.Or(b.To.Compare(a.To), chronological(b, a)) })
+	p.lead = p.pickLead()
+	arrange(p.statements, beliefs)
+	p.Listing = Listing{Path: p.first.Path, Title: p.title(), Description: p.description(), Status: p.status()}
+	return p
+}
+
+// standingSections returns a document's current sections or, once the whole
+// document has been retired, the ones that it had at the end: a superseded
+// decision is still worth reading.
+func standingSections(beliefs []*Belief) []*Belief {
+	var current []*Belief
+	last := make(map[string]*Belief)
+	for _, b := range beliefs {
+		if b.Section == nil {
+			continue
+		}
+		if last[slot(b.Event)] = b; b.Status == Current {
+			current = append(current, b)
+		}
+	}
+	if len(current) == 0 {
+		for _, b := range last {
+			if b.Status != Retracted && (b.movedOn() || b.Section.Status == string(okf.Deprecated)) {
+				current = append(current, b)
+			}
+		}
+	}
+	slices.SortFunc(current, func(a, b *Belief) int {
+		return cmp.Or(cmp.Compare(a.Section.Order, b.Section.Order), recorded(a, b))
+	})
+	return current
+}
+
+// movedOn reports whether something on another page replaced b.
+func (b *Belief) movedOn() bool {
+	return b.Successor != nil && b.Successor.Path != "" && b.Successor.Path != b.Path
+}
+
+// reissued reports whether b gave way to the same words, with only their
+// details changed. That is history for the log, and noise on a page.
+func (b *Belief) reissued() bool {
+	return b.Successor != nil && b.Successor.Path == b.Path && b.Successor.Content == b.Content
+}
+
+// arrange puts pinned statements first and the rest oldest first. A new value
+// takes the place of its key's first, so replacing one changes a line in place.
+func arrange(statements, all []*Belief) {
+	founders := make(map[string]*Belief)
+	for _, b := range all {
+		if s := slot(b.Event); s != "" {
+			founders[s] = earlier(founders[s], b)
+		}
+	}
+	place := make(map[*Belief]*Belief, len(statements))
+	for _, b := range statements {
+		place[b] = cmp.Or(founders[slot(b.Event)], b)
+	}
+	slices.SortFunc(statements, func(a, b *Belief) int {
+		switch {
+		case a.Pin && !b.Pin:
+			return -1
+		case b.Pin && !a.Pin:
+			return 1
+		}
+		return cmp.Or(chronological(place[a], place[b]), recorded(a, b))
+	})
+}

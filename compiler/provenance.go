@@ -1,0 +1,137 @@
+package compiler
+
+import (
+	"cmp"
+	"net/url"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/markdown"
+	"github.com/engram9/engram9/internal/naming"
+	"github.com/engram9/engram9/okf"
+)
+
+// cite returns the footnote that marks b with its id.
+func (r *renderer) cite(b *Belief) string {
+	r.cited = append(r.cited, b)
+	return "[^" + label(b.Name) + "]"
+}
+
+// label returns an id as a footnote's label. Labels ignore case and allow few
+// characters, so any id but a plain one gains a hash.
+func label(id string) string {
+	plain := strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || r == '_' {
+			return r
+		}
+		return '-'
+	}, strings.ToLower(id))
+	if plain == id && len(id) <= 64 {
+		return id
+	}
+	return plain[:min(len(plain), 32)] + "-" + naming.Hash(id, 8)
+}
+
+func (r *renderer) footnotes() {
+	r.cited = slices.Compact(r.cited)
+	lines := make([]string, len(r.cited))
+	for i, b := range r.cited {
+		lines[i] = "[^" + label(b.Name) + "]: " + r.attribution(b)
+	}
+	r.block(lines...)
+}
+
+// attribution says who recorded b, when, from where and on what footing.
+func (r *renderer) attribution(b *Belief) string {
+	s := b.Statements[slices.IndexFunc(b.Statements, func(s Statement) bool { return s.Tier() == b.Best })]
+	text := [...]string{event.T1: "Stated", event.T2: "Observed", event.T3: "Reported"}[b.Best]
+	if s.Actor != "" && s.Section == nil {
+		text += " by " + markdown.Inline(s.Actor)
+	}
+	if source := r.source(s); source != "" {
+		text += " in " + source
+	}
+	text += ", " + day(s.Timestamp)
+	if day(b.From) != day(s.Timestamp) {
+		text += ", as of " + day(b.From)
+	}
+	return text + " (" + b.Best.String() + ")"
+}
+
+func (r *renderer) source(s Statement) string {
+	switch {
+	case s.Section != nil && s.Section.Path != "":
+		// GitHub shows line numbers in Markdown only when asked for the source.
+		return "[" + markdown.Code(s.Source) + "](" + r.outside(s.Section.Path) + "?plain=1#L" + strconv.Itoa(s.Section.Line) + ")"
+	case strings.HasPrefix(s.Source, "../"):
+		return markdown.Code(path.Base(s.Source)) // the way there means nothing on another machine
+	case strings.TrimSpace(s.Source) != "":
+		return markdown.Code(strings.Join(strings.Fields(s.Source), " "))
+	}
+	return ""
+}
+
+// frontmatter describes the page in the keys of OKF and the engram9 profile.
+func (r *renderer) frontmatter() okf.Frontmatter {
+	f := okf.Frontmatter{
+		Type: r.conceptType(), Title: r.Title, Description: r.Description, Status: r.Status,
+		GeneratedBy: "process:engram9",
+	}
+	if next := r.successor(); next != nil {
+		f.SupersededBy = naming.Relative(r.Path, next.Path)
+	}
+	ids, trust := []string{}, event.T3
+	for _, b := range r.cited {
+		for _, s := range b.Statements {
+			ids = append(append(ids, s.Name), s.Sources...)
+		}
+		f.Sources = append(f.Sources, okf.Source{ID: label(b.Name), Resource: r.resource(b)})
+		f.GeneratedAt = slices.MaxFunc([]time.Time{f.GeneratedAt, b.changed()}, time.Time.Compare)
+		if b.Status == Current || r.Status == okf.Deprecated {
+			trust = min(trust, b.Best)
+		}
+		if b.Status == Current && !b.ValidTo.IsZero() && b.ValidTo.Compare(cmp.Or(f.StaleAfter, b.ValidTo)) <= 0 {
+			f.StaleAfter = b.ValidTo
+		}
+	}
+	f.Extensions = []okf.Field{
+		{Key: "timestamp", Value: f.GeneratedAt.UTC().Format(time.RFC3339)},
+		{Key: "memory_type", Value: string(r.memoryType())},
+		{Key: "trust_tier", Value: trust.String()},
+		{Key: "x-engram9-subject", Value: r.Subject},
+		{Key: "source_events", List: distinct(ids)},
+	}
+	return f
+}
+
+func (r *renderer) resource(b *Belief) string {
+	if b.Section != nil && b.Section.Path != "" {
+		return r.outside(b.Section.Path)
+	}
+	return "urn:engram9:" + url.PathEscape(b.Name)
+}
+
+// changed returns when the last event that bears on b was recorded.
+func (b *Belief) changed() time.Time {
+	times := []time.Time{b.Statements[len(b.Statements)-1].Timestamp}
+	if b.Closer != nil {
+		times = append(times, b.Closer.Timestamp)
+	}
+	if b.Successor != nil {
+		times = append(times, b.Successor.Timestamp)
+	}
+	return slices.MaxFunc(times, time.Time.Compare)
+}
+
+func distinct(items []string) []string {
+	seen := make(map[string]bool, len(items))
+	return slices.DeleteFunc(items, func(s string) bool {
+		again := seen[s]
+		seen[s] = true
+		return again
+	})
+}

@@ -1,0 +1,204 @@
+package compiler
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/markdown"
+	"github.com/engram9/engram9/internal/naming"
+	"github.com/engram9/engram9/okf"
+)
+
+// maxHistory is how many past facts a page shows.
+const maxHistory = 10
+
+// Bytes returns the page as an OKF concept.
+func (p *Page) Bytes() []byte {
+	r := &renderer{Page: p}
+	r.block("# " + markdown.Inline(p.Title))
+	r.banner()
+	r.document()
+	r.facts()
+	r.related()
+	r.history()
+	slices.SortFunc(r.cited, recorded)
+	r.footnotes()
+	return stampPage(r.Path, r.frontmatter().Bytes(), r.body.Bytes())
+}
+
+// A renderer writes the body of a page, noting each belief that it shows.
+type renderer struct {
+	*Page
+	body  bytes.Buffer
+	cited []*Belief
+}
+
+// block writes lines as one block of Markdown.
+func (r *renderer) block(lines ...string) {
+	if len(lines) > 0 {
+		r.body.WriteByte('\n')
+	}
+	for _, line := range lines {
+		r.body.WriteString(line)
+		r.body.WriteByte('\n')
+	}
+}
+
+func (r *renderer) link(title, page string) string {
+	return "[" + markdown.Inline(title) + "](" + markdown.Destination(naming.Relative(r.Path, page)) + ")"
+}
+
+func (r *renderer) banner() {
+	switch next := r.successor(); {
+	case next != nil:
+		r.block("> [!IMPORTANT]", "> Superseded by "+r.link(titleOf(next), next.Path)+" on "+day(next.From)+".")
+	case r.Status == okf.Deprecated:
+		r.block("> [!IMPORTANT]", "> Nothing on this page is current.")
+	case r.Status == okf.Draft:
+		r.block("> [!NOTE]", "> This is a proposal that has not been accepted.")
+	}
+}
+
+// facts lists the current statements, and then calls out those in conflict.
+func (r *renderer) facts() {
+	if len(r.sections) > 0 && len(r.statements) > 0 {
+		r.block("## Added since")
+	}
+	var agreed []string
+	var conflicts [][]*Belief
+	for _, b := range r.statements {
+		if b.Conflict == nil {
+			agreed = append(agreed, r.item(b))
+		} else if !slices.ContainsFunc(conflicts, func(c []*Belief) bool { return c[0] == b.Conflict[0] }) {
+			conflicts = append(conflicts, b.Conflict)
+		}
+	}
+	r.block(agreed...)
+	for _, rivals := range conflicts {
+		lines := []string{"[!WARNING]", "**Conflict.** Only one of these can hold. Remember the right one again, or forget the wrong one.", ""}
+		for _, b := range rivals {
+			lines = append(lines, r.item(b))
+		}
+		r.block(prefix(strings.Join(lines, "\n"), "> "))
+	}
+}
+
+// item returns a statement as an item of a list.
+func (r *renderer) item(b *Belief) string {
+	var label string
+	if name := itemLabel(b); name != "" {
+		label = "**" + markdown.Inline(name) + ":** "
+	}
+	tail := qualifiers(b) + r.cite(b)
+	text := strings.TrimSpace(b.Content)
+	if !strings.Contains(text, "\n") {
+		return "- " + label + markdown.Inline(text) + tail
+	}
+	text = markdown.Append(markdown.Block(text, nil), tail)
+	if label != "" {
+		text = strings.TrimSpace(label) + "\n\n" + text
+	}
+	return "- " + strings.TrimPrefix(prefix(text, "  "), "  ")
+}
+
+func itemLabel(b *Belief) string {
+	if b.Turn {
+		return strings.TrimSpace(b.Actor)
+	}
+	return strings.TrimSpace(b.Key)
+}
+
+// qualifiers returns what a reader must know before relying on b.
+func qualifiers(b *Belief) string {
+	var notes []string
+	if b.Pin {
+		notes = append(notes, "pinned")
+	}
+	if b.Trigger != "" && !strings.Contains(b.Content, b.Trigger) {
+		notes = append(notes, "due: "+markdown.Inline(b.Trigger))
+	}
+	if !b.ValidTo.IsZero() {
+		notes = append(notes, "until "+day(b.ValidTo))
+	}
+	if b.Best == event.T3 {
+		notes = append(notes, "second-hand")
+	}
+	if len(notes) == 0 {
+		return ""
+	}
+	return " _(" + strings.Join(notes, "; ") + ")_"
+}
+
+func (r *renderer) related() {
+	titles := make(map[string]string)
+	var pages []string
+	for _, b := range slices.Concat(r.sections, r.statements) {
+		for _, l := range b.Links {
+			if _, seen := titles[l.Page]; !seen && l.Page != r.Path && naming.ValidPage(l.Page) {
+				titles[l.Page] = cmp.Or(l.Title, l.Page)
+				pages = append(pages, l.Page)
+			}
+		}
+	}
+	if len(pages) == 0 {
+		return
+	}
+	slices.Sort(pages)
+	for i, page := range pages {
+		pages[i] = "- " + r.link(titles[page], page)
+	}
+	r.block("## Related")
+	r.block(pages...)
+}
+
+func (r *renderer) history() {
+	if len(r.past) == 0 {
+		return
+	}
+	var lines []string
+	for _, b := range r.past[:min(len(r.past), maxHistory)] {
+		text := cmp.Or(summary(b), "…")
+		if b.Section != nil && len(b.Section.Headings) > 0 {
+			text = b.Section.Headings[len(b.Section.Headings)-1] + ": " + text
+		}
+		lines = append(lines, "- ~~"+markdown.Inline(text)+"~~ "+r.fate(b)+r.cite(b))
+	}
+	r.block("## History")
+	r.block(lines...)
+	if more := len(r.past) - maxHistory; more > 0 {
+		r.block(fmt.Sprintf("`engram9 history` shows these and %d more.", more))
+	}
+}
+
+// fate says when and why b stopped being current.
+func (r *renderer) fate(b *Belief) string {
+	s := string(b.Status) + " " + day(b.To)
+	if b.Status != Retracted && day(b.From) != day(b.To) {
+		s = "from " + day(b.From) + ", " + s
+	}
+	switch {
+	case b.movedOn():
+		s += ", see " + r.link(titleOf(b.Successor), b.Successor.Path)
+	case b.Closer != nil && strings.TrimSpace(b.Closer.Content) != "":
+		s += ": " + markdown.Inline(markdown.Summary(b.Closer.Content, maxSummary))
+	}
+	return "(" + s + ")"
+}
+
+func day(t time.Time) string { return t.UTC().Format(time.DateOnly) }
+
+// prefix starts every line of text with p, leaving no trailing spaces.
+func prefix(text, p string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		if lines[i] = p + line; line == "" {
+			lines[i] = strings.TrimRight(p, " ")
+		}
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,91 @@
+package compiler
+
+import (
+	"strings"
+
+	"github.com/engram9/engram9/internal/naming"
+)
+
+// A claim is what two facts must share to say the same thing.
+type claim struct {
+	slug, slot, gist string
+	episode          string // the page, since the same thing can happen on two days
+}
+
+// believe gathers the ledger's statements into beliefs. Equal facts are one
+// belief unless one descends from the other: in A, B, A the second A is new.
+func (l *ledger) believe() []*Belief {
+	equal := make(map[claim][]*node, len(l.nodes))
+	for _, n := range l.nodes {
+		n.belief = &Belief{
+			Statement: n.Statement, Statements: []Statement{n.Statement},
+			Status: Current, Best: n.Tier(), From: n.Since(), To: n.ValidTo,
+		}
+		if n.IsNote() {
+			continue
+		}
+		b := n.belief
+		b.Slug, b.Path = naming.Home(n.Event)
+		c := claim{slug: b.Slug, slot: slot(n.Event), gist: naming.Gist(n.Content)}
+		if strings.HasPrefix(b.Path, "episodic/") {
+			c.episode = b.Path
+		}
+		equal[c] = append(equal[c], n)
+	}
+	for _, nodes := range equal {
+		if len(nodes) > 1 {
+			unite(nodes)
+		}
+	}
+	beliefs := make([]*Belief, 0, len(l.nodes))
+	for _, n := range l.nodes {
+		if n.belief.Event == n.Event {
+			beliefs = append(beliefs, n.belief)
+		}
+	}
+	return beliefs
+}
+
+// unite gives one belief to the equal nodes of each generation, where a node's
+// generation is the most equal nodes that any chain of supersession below it
+// passes through.
+func unite(equal []*node) {
+	member := make(map[*node]bool, len(equal))
+	for _, n := range equal {
+		member[n] = true
+	}
+	known := make(map[*node]int)
+	var generation func(*node) int
+	generation = func(n *node) int {
+		g, seen := known[n]
+		if seen {
+			return g
+		}
+		known[n] = 0 // ends the walk on a cycle
+		for _, old := range n.replaces {
+			below := generation(old)
+			if member[old] {
+				below++
+			}
+			g = max(g, below)
+		}
+		known[n] = g
+		return g
+	}
+
+	first := make(map[int]*Belief)
+	for _, n := range equal {
+		g := generation(n)
+		b := first[g]
+		if b == nil {
+			first[g] = n.belief
+			continue
+		}
+		n.belief = b
+		b.Statements = append(b.Statements, n.Statement)
+		b.Best = min(b.Best, n.Tier())
+		if n.Since().Before(b.From) {
+			b.From = n.Since()
+		}
+	}
+}
