@@ -1,0 +1,162 @@
+// Package cache keeps an indexed, folded copy of the log in SQLite, so that no
+// command has to read all of it. Nothing here is the truth: the file can be
+// deleted at any time.
+package cache
+
+import (
+	"context"
+	"database/sql"
+	_ "embed"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// fileName changes with the schema, the fold or the rendering, so that two
+// releases on one machine never read each other's results.
+const fileName = "cache-1.db"
+
+//go:embed schema.sql
+var schema string
+
+// ErrDamaged marks a failure that a fresh cache might not have.
+var ErrDamaged = errors.New("the cache is unusable")
+
+// A Cache is an open cache. It is not safe for concurrent use, but any number of
+// processes may have the same file open.
+type Cache struct {
+	db *sql.DB
+}
+
+// Open opens the cache in dir, or in memory if dir is empty.
+func Open(ctx context.Context, dir string) (*Cache, error) {
+	name := ":memory:"
+	if dir != "" {
+		if err := os.MkdirAll(dir, 0o777); err != nil {
+			return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+		}
+		path := "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Join(dir, fileName)), "/")
+		name = (&url.URL{Scheme: "file", Path: path}).String()
+	}
+	db, err := sql.Open("sqlite", name+"?_pragma=busy_timeout(50)&_pragma=synchronous(off)&_pragma=cache_size(-32000)")
+	if err != nil {
+		return nil, classify(err)
+	}
+	db.SetMaxOpenConns(1)
+	c := &Cache{db}
+	if err := c.prepare(ctx); err != nil {
+		db.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+func (c *Cache) prepare(ctx context.Context) error {
+	const hasSchema = `SELECT count(*) FROM sqlite_schema WHERE name = 'source'`
+	ready := false
+	err := c.View(ctx, func(tx *Tx) error { return tx.scan(hasSchema, nil, &ready) })
+	if ready || err != nil {
+		return err
+	}
+	if err := patiently(ctx, func() error {
+		_, err := c.db.ExecContext(ctx, `PRAGMA journal_mode = wal`)
+		return classify(err)
+	}); err != nil {
+		return err
+	}
+	return c.Update(ctx, func(tx *Tx) error {
+		if err := tx.scan(hasSchema, nil, &ready); ready || err != nil {
+			return err
+		}
+		_, err := tx.conn.ExecContext(ctx, schema)
+		return classify(err)
+	})
+}
+
+// Close releases the cache.
+func (c *Cache) Close() error { return c.db.Close() }
+
+// Remove deletes the cache in dir, as far as it can.
+func Remove(dir string) {
+	for _, suffix := range []string{"", "-wal", "-shm"} {
+		os.RemoveAll(filepath.Join(dir, fileName+suffix))
+	}
+}
+
+// View runs read on one consistent state of the cache. No writer blocks it.
+func (c *Cache) View(ctx context.Context, read func(*Tx) error) error {
+	return c.transact(ctx, `BEGIN; SELECT 1 FROM sqlite_schema LIMIT 1`, read)
+}
+
+// Update runs write as one transaction, once other processes' have ended.
+func (c *Cache) Update(ctx context.Context, write func(*Tx) error) error {
+	return c.transact(ctx, `BEGIN IMMEDIATE`, write)
+}
+
+func (c *Cache) transact(ctx context.Context, begin string, run func(*Tx) error) error {
+	conn, err := c.db.Conn(ctx)
+	if err != nil {
+		return classify(err)
+	}
+	defer conn.Close()
+	// The driver spends a goroutine on each statement that can be cancelled, so
+	// Tx checks ctx itself, between statements.
+	quiet := context.WithoutCancel(ctx)
+	if err := patiently(ctx, func() error {
+		_, err := conn.ExecContext(quiet, begin)
+		if err != nil {
+			conn.ExecContext(quiet, `ROLLBACK`)
+		}
+		return classify(err)
+	}); err != nil {
+		return err
+	}
+	tx := &Tx{ctx: ctx, conn: conn, prepared: make(map[string]*sql.Stmt)}
+	err = run(tx)
+	for _, stmt := range tx.prepared {
+		stmt.Close()
+	}
+	if err == nil {
+		_, err = conn.ExecContext(quiet, `COMMIT`)
+		err = classify(err)
+	}
+	if err != nil {
+		conn.ExecContext(quiet, `ROLLBACK`)
+	}
+	return err
+}
+
+// patiently repeats try while another process holds the file. SQLite's own
+// waiting cannot be cancelled, and does not cover a change of journal mode.
+func patiently(ctx context.Context, try func() error) error {
+	for {
+		if err := try(); !busy(err) {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(2 * time.Millisecond):
+		}
+	}
+}
+
+func busy(err error) bool {
+	e, ok := errors.AsType[*sqlite.Error](err)
+	return ok && e.Code()&0xff == sqlite3.SQLITE_BUSY
+}
+
+// classify takes an error from the database.
+func classify(err error) error {
+	if err == nil || busy(err) || errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return fmt.Errorf("%w: %w", ErrDamaged, err)
+}

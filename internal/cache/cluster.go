@@ -1,0 +1,161 @@
+package cache
+
+import (
+	"database/sql"
+	"encoding/json"
+	"path"
+	"slices"
+
+	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/compiler/event"
+)
+
+// noteTopic begins the topic of a note. No slug contains it.
+const noteTopic = "#"
+
+// A cluster is a set of topics that no supersession, shared id or shared page
+// leads out of. Folding it alone gives what folding the whole log would.
+type cluster struct {
+	topics  []string
+	rows    map[*event.Event]int64 // the topics' own events
+	beliefs []*compiler.Belief
+}
+
+// eachCluster folds the clusters that hold topics, one at a time, so that memory
+// is bounded by the largest and not by the log.
+func (tx *Tx) eachCluster(topics []string, visit func(*cluster) error) error {
+	seen := make(map[string]bool)
+	for _, topic := range topics {
+		if seen[topic] || topic == "" {
+			continue
+		}
+		seen[topic] = true
+		c := &cluster{topics: []string{topic}, rows: make(map[*event.Event]int64)}
+		for i := 0; i < len(c.topics); i++ {
+			tied, err := column[string](tx, `SELECT b FROM ties WHERE a = ?1 UNION ALL SELECT a FROM ties WHERE b = ?1`, c.topics[i])
+			if err != nil {
+				return err
+			}
+			for _, other := range tied {
+				if !seen[other] {
+					seen[other] = true
+					c.topics = append(c.topics, other)
+				}
+			}
+		}
+		if err := tx.fold(c); err != nil {
+			return err
+		}
+		if err := visit(c); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (tx *Tx) fold(c *cluster) error {
+	byRow := make(map[int64]*event.Event)
+	var events []*event.Event
+	var n int64
+	var own bool
+	var line []byte
+	for _, topic := range c.topics {
+		err := tx.each(`SELECT n, 1, line FROM events WHERE topic = ?1
+			UNION ALL SELECT n, 0, line FROM marks JOIN events USING (n) WHERE marks.topic = ?1`, args{topic}, func() error {
+			if byRow[n] == nil {
+				e, err := event.Parse(line)
+				if err != nil {
+					return classify(err)
+				}
+				byRow[n], events = e, append(events, e)
+			}
+			if own {
+				c.rows[byRow[n]] = n
+			}
+			return nil
+		}, &n, &own, &line)
+		if err != nil {
+			return err
+		}
+	}
+	// A fact from elsewhere that cites a note here was folded without its own kin.
+	c.beliefs = slices.DeleteFunc(compiler.Fold(events), func(b *compiler.Belief) bool { return c.rows[b.Event] == 0 })
+	return nil
+}
+
+// A verdict is a row of the beliefs table.
+type verdict struct {
+	name     string
+	status   compiler.Status
+	since    int64
+	until    sql.NullInt64
+	conflict bool
+	trust    event.Trust
+	sources  string
+	waiting  bool
+}
+
+func verdictOn(b *compiler.Belief) verdict {
+	v := verdict{
+		name: b.Name, status: b.Status, conflict: b.Conflict != nil, trust: b.Best,
+		since: b.From.Unix(), until: sql.NullInt64{Int64: b.To.Unix(), Valid: true},
+		waiting: b.IsNote() && b.Status == compiler.Current && !b.Ephemeral(),
+	}
+	if b.To.IsZero() {
+		v.until = sql.NullInt64{}
+	}
+	if len(b.Statements) > 1 || len(b.Sources) > 0 {
+		var sources []string
+		for _, s := range b.Statements {
+			if sources = append(sources, s.Sources...); len(s.Sources) == 0 {
+				sources = append(sources, s.Name)
+			}
+		}
+		slices.Sort(sources)
+		list, _ := json.Marshal(slices.Compact(sources)) // strings always marshal
+		v.sources = string(list)
+	}
+	return v
+}
+
+// save records what changed among a cluster's beliefs, and lists its pages.
+func (tx *Tx) save(c *cluster) error {
+	old := make(map[int64]verdict)
+	for _, topic := range c.topics {
+		var n int64
+		var v verdict
+		err := tx.each(`SELECT n, name, status, since, until, conflict, trust, sources, waiting
+			FROM events JOIN beliefs USING (n) WHERE topic = ?`, args{topic}, func() error {
+			old[n] = v
+			return nil
+		}, &n, &v.name, &v.status, &v.since, &v.until, &v.conflict, &v.trust, &v.sources, &v.waiting)
+		if err == nil {
+			err = tx.exec(`DELETE FROM pages WHERE topic = ?`, topic)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, b := range c.beliefs {
+		n, v := c.rows[b.Event], verdictOn(b)
+		if old[n] != v {
+			if err := tx.exec(`REPLACE INTO beliefs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+				n, v.name, string(v.status), v.since, v.until, v.conflict, int64(v.trust), v.sources, v.waiting); err != nil {
+				return err
+			}
+		}
+		delete(old, n)
+	}
+	for n := range old {
+		if err := tx.exec(`DELETE FROM beliefs WHERE n = ?`, n); err != nil {
+			return err
+		}
+	}
+	for _, p := range compiler.Pages(c.beliefs) {
+		if err := tx.exec(`REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, '')`,
+			p.Path, path.Dir(p.Path), p.Slug, path.Base(p.Slug), p.Subject, p.Title, p.Description, string(p.Status)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,196 @@
+package cache
+
+import (
+	"bytes"
+	"errors"
+	"hash/fnv"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/logfile"
+	"github.com/engram9/engram9/internal/naming"
+	"github.com/engram9/engram9/internal/search"
+)
+
+// A Load brings changed files into the cache, and then folds what they touch.
+type Load struct {
+	tx          *Tx
+	first, next int64 // the range of the events added
+	dirty       map[string]bool
+}
+
+// Load begins a load. It counts for nothing until Finish.
+func (tx *Tx) Load() (*Load, error) {
+	l := &Load{tx: tx, dirty: make(map[string]bool)}
+	err := tx.scan(`SELECT coalesce(max(n), 0) + 1 FROM events`, nil, &l.first)
+	l.next = l.first
+	return l, err
+}
+
+// Restamp notes that a file with unchanged contents is now read from elsewhere.
+func (l *Load) Restamp(f File) error {
+	return l.tx.exec(`UPDATE files SET stamp = ? WHERE path = ?`, f.Stamp, f.Path)
+}
+
+// Put replaces a file's contents, or removes it if f has no blob. Lines that it
+// already had stay as they are, so a file that grows costs only its new lines.
+func (l *Load) Put(f File, data []byte) error {
+	var file int64
+	err := l.tx.scan(`INSERT INTO files (path, blob, stamp) VALUES (?1, ?2, ?3)
+		ON CONFLICT (path) DO UPDATE SET blob = ?2, stamp = ?3 RETURNING file`, args{f.Path, f.Blob, f.Stamp}, &file)
+	if err != nil {
+		return err
+	}
+	had := make(map[string][]int64)
+	var n int64
+	var text string
+	err = errors.Join(l.tx.exec(`DELETE FROM problems WHERE file = ?`, file),
+		l.tx.each(`SELECT n, line FROM events WHERE file = ?`, args{file}, func() error {
+			had[text] = append(had[text], n)
+			return nil
+		}, &n, &text))
+	if err != nil {
+		return err
+	}
+	for _, line := range logfile.Lines(data) {
+		if kept := had[string(line.Text)]; len(kept) > 0 {
+			had[string(line.Text)] = kept[1:]
+		} else if err := l.add(file, line); err != nil {
+			return err
+		}
+	}
+	for _, n := range slices.Concat(slices.Collect(maps.Values(had))...) {
+		if err := l.remove(n); err != nil {
+			return err
+		}
+	}
+	if f.Blob == "" {
+		return l.tx.exec(`DELETE FROM files WHERE file = ?`, file)
+	}
+	return nil
+}
+
+func (l *Load) add(file int64, line logfile.Line) error {
+	e, err := event.Parse(line.Text)
+	if err != nil {
+		if len(line.Text) >= 7 && len(bytes.Trim(line.Text[:7], "<=>|")) == 0 {
+			err = errors.New("a merge left a conflict marker here")
+		}
+		return l.tx.exec(`INSERT INTO problems VALUES (?, ?, ?)`, file, line.Number, err.Error())
+	}
+	n, topic := l.next, ""
+	l.next++
+	var gist, place any
+	switch {
+	case e.IsNote():
+		topic = noteTopic + naming.BareID(e.ID)
+	case e.Kind == event.Fact:
+		var page string
+		if topic, page = naming.Home(e); naming.SlugOf(page) != topic {
+			if err := l.tx.exec(`INSERT OR IGNORE INTO ties VALUES (?, ?)`, topic, naming.SlugOf(page)); err != nil {
+				return err
+			}
+		}
+		if e.Section == nil && !e.Turn {
+			gist = gistHash(e.Content)
+		}
+	}
+	if e.Origin != nil {
+		place = e.Origin.Place
+	}
+	err = errors.Join(
+		l.tx.exec(`INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			n, file, naming.BareID(e.ID), topic, e.Timestamp.Unix(), e.Seq, gist, place, e.Line),
+		l.refer(n, true, e.Supersedes, e.SupersededBy),
+		l.refer(n, false, e.Targets, e.Sources))
+	if err != nil || topic == "" {
+		return err
+	}
+	l.dirty[topic] = true
+	subject, label := searchable(e)
+	return l.tx.exec(`INSERT INTO search (rowid, subject, label, text) VALUES (?, ?, ?, ?)`,
+		n, search.Indexable(subject), search.Indexable(label), search.Indexable(e.Content))
+}
+
+// searchable returns the words, besides its text, by which e can be found.
+func searchable(e *event.Event) (subject, label string) {
+	switch {
+	case e.Section != nil:
+		return e.Section.Title, strings.Join(e.Section.Headings, " ")
+	case e.Turn:
+		return "", e.Actor
+	}
+	return e.Subject, e.Key + " " + e.Trigger
+}
+
+func gistHash(text string) int64 {
+	h := fnv.New64a()
+	h.Write([]byte(naming.Gist(text)))
+	return int64(h.Sum64())
+}
+
+func (l *Load) refer(n int64, ties bool, targets ...[]string) error {
+	for _, target := range slices.Concat(targets...) {
+		if err := l.tx.exec(`INSERT OR IGNORE INTO refs VALUES (?, ?, ?)`, n, naming.BareID(target), ties); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Load) remove(n int64) error {
+	if err := l.soil(`SELECT topic FROM events WHERE n = ?1 UNION SELECT topic FROM marks WHERE n = ?1`, n); err != nil {
+		return err
+	}
+	for _, table := range []string{"events", "refs", "marks", "beliefs"} {
+		if err := l.tx.exec(`DELETE FROM `+table+` WHERE n = ?`, n); err != nil {
+			return err
+		}
+	}
+	return l.tx.exec(`DELETE FROM search WHERE rowid = ?`, n)
+}
+
+// soil notes that the topics which a query selects must be folded again.
+func (l *Load) soil(query string, params ...any) error {
+	topics, err := column[string](l.tx, query, params...)
+	for _, topic := range topics {
+		l.dirty[topic] = true
+	}
+	return err
+}
+
+// newRefs pairs references with their targets' topics, where either is new.
+const newRefs = `WITH new (n, ties, topic) AS (
+	SELECT r.n, r.ties, t.topic FROM refs r CROSS JOIN events t ON t.id = r.target WHERE r.n >= ?1 AND t.topic != ''
+	UNION ALL
+	SELECT r.n, r.ties, t.topic FROM events t CROSS JOIN refs r ON r.target = t.id WHERE t.n >= ?1 AND r.n < ?1 AND t.topic != '') `
+
+// Finish folds every topic that the load touched, and records the tree that the
+// cache now reflects. It calls progress as it goes.
+func (l *Load) Finish(tree string, progress func(done, total int)) error {
+	var err error
+	if l.next > l.first {
+		err = errors.Join(
+			l.tx.exec(newRefs+`INSERT OR IGNORE INTO marks SELECT topic, n FROM new WHERE NOT ties`, l.first),
+			l.tx.exec(newRefs+`INSERT OR IGNORE INTO ties SELECT e.topic, new.topic FROM new CROSS JOIN events e USING (n)
+				WHERE ties AND e.topic NOT IN ('', new.topic)`, l.first),
+			l.tx.exec(`INSERT OR IGNORE INTO ties SELECT e.topic, o.topic FROM events e CROSS JOIN events o ON o.id = e.id
+				WHERE e.n >= ? AND e.topic != '' AND o.topic NOT IN ('', e.topic)`, l.first),
+			l.soil(`SELECT topic FROM marks WHERE n >= ?`, l.first))
+	}
+	if err != nil {
+		return err
+	}
+	done := 0
+	err = l.tx.eachCluster(slices.Sorted(maps.Keys(l.dirty)), func(c *cluster) error {
+		done += len(c.topics)
+		progress(min(done, len(l.dirty)), len(l.dirty))
+		return l.tx.save(c)
+	})
+	if err != nil {
+		return err
+	}
+	return errors.Join(l.tx.exec(`DELETE FROM source`), l.tx.exec(`INSERT INTO source VALUES (?)`, tree))
+}

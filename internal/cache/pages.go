@@ -1,0 +1,62 @@
+package cache
+
+import (
+	"github.com/engram9/engram9/compiler"
+)
+
+// A Page is what the cache knows of a page without rendering it.
+type Page struct {
+	compiler.Listing
+	Slug    string
+	Subject string
+	Blob    string // the git id of its bytes, if they are unchanged since SetBlob
+}
+
+func (tx *Tx) pages(where string, params ...any) ([]Page, error) {
+	return collect(tx, `SELECT path, title, description, status, topic, subject, blob FROM pages `+where+` ORDER BY path`, params,
+		func(p *Page) []any {
+			return []any{&p.Path, &p.Title, &p.Description, &p.Status, &p.Slug, &p.Subject, &p.Blob}
+		})
+}
+
+// Pages returns every page, by path.
+func (tx *Tx) Pages() ([]Page, error) { return tx.pages("") }
+
+// PagesIn returns the pages directly inside a folder.
+func (tx *Tx) PagesIn(folder string) ([]Page, error) { return tx.pages(`WHERE folder = ?`, folder) }
+
+// PagesNamed returns the pages whose subject's slug is slug, or ends in it.
+func (tx *Tx) PagesNamed(slug string) ([]Page, error) {
+	return tx.pages(`WHERE topic = ?1 OR leaf = ?1`, slug)
+}
+
+// HasPagesBelow reports whether any page is in a folder, at any depth.
+func (tx *Tx) HasPagesBelow(folder string) (bool, error) {
+	var found bool
+	// "0" is the character after "/".
+	err := tx.scan(`SELECT 1 FROM pages WHERE path > ?1 || '/' AND path < ?1 || '0' LIMIT 1`, args{folder}, &found)
+	return found, err
+}
+
+// Touched returns the slugs of the subjects that a log file's events bear on.
+func (tx *Tx) Touched(path string) ([]string, error) {
+	return column[string](tx, `SELECT topic FROM files JOIN events USING (file) WHERE path = ?1
+		UNION SELECT marks.topic FROM files JOIN events USING (file) JOIN marks USING (n) WHERE path = ?1`, path)
+}
+
+// EachPage visits the pages of some subjects, and of all that are tied to them.
+func (tx *Tx) EachPage(slugs []string, visit func(*compiler.Page) error) error {
+	return tx.eachCluster(slugs, func(c *cluster) error {
+		for _, p := range compiler.Pages(c.beliefs) {
+			if err := visit(p); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// SetBlob records what a page rendered to, which spares rendering it again.
+func (tx *Tx) SetBlob(path, blob string) error {
+	return tx.exec(`UPDATE pages SET blob = ? WHERE path = ?`, blob, path)
+}

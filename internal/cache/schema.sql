@@ -1,0 +1,78 @@
+-- Which tree of the log the rest was read from.
+CREATE TABLE source (tree TEXT NOT NULL);
+
+CREATE TABLE files (
+	file  INTEGER PRIMARY KEY,
+	path  TEXT NOT NULL UNIQUE,
+	blob  TEXT NOT NULL,
+	stamp TEXT NOT NULL -- size and time on disk; '' if it came from the tree
+);
+CREATE INDEX loose_files ON files (path) WHERE stamp != '';
+
+CREATE TABLE problems (file INTEGER NOT NULL, line INTEGER NOT NULL, message TEXT NOT NULL);
+
+-- A topic is the unit that is folded again when something changes: the slug of
+-- a fact's subject, or '#' and the id of a note. Other events have none.
+CREATE TABLE events (
+	n      INTEGER PRIMARY KEY,
+	file   INTEGER NOT NULL,
+	id     TEXT NOT NULL,
+	topic  TEXT NOT NULL,
+	at     INTEGER NOT NULL,
+	seq    INTEGER NOT NULL,
+	gist   INTEGER, -- a hash of a statement's text
+	place  TEXT,
+	line   BLOB NOT NULL
+);
+CREATE INDEX events_by_file ON events (file);
+CREATE INDEX events_by_id ON events (id, topic);
+CREATE INDEX events_by_topic ON events (topic);
+CREATE INDEX events_by_gist ON events (gist) WHERE gist IS NOT NULL;
+CREATE INDEX events_by_place ON events (place) WHERE place IS NOT NULL;
+
+-- Event n names the id target. Supersession ties their topics together; a
+-- retraction, an end or a citation only marks the target's.
+CREATE TABLE refs (n INTEGER, target TEXT, ties INTEGER, PRIMARY KEY (n, target, ties)) WITHOUT ROWID;
+CREATE INDEX refs_by_target ON refs (target);
+
+-- Topics that must be folded together. A tie outlives its cause, which is safe.
+CREATE TABLE ties (a TEXT, b TEXT, PRIMARY KEY (a, b)) WITHOUT ROWID;
+CREATE INDEX ties_reversed ON ties (b);
+
+-- Events from outside a topic that its fold must see.
+CREATE TABLE marks (topic TEXT, n INTEGER, PRIMARY KEY (topic, n)) WITHOUT ROWID;
+CREATE INDEX marks_by_event ON marks (n);
+
+-- What the fold made of event n, if that is the first of its belief.
+CREATE TABLE beliefs (
+	n        INTEGER PRIMARY KEY,
+	name     TEXT NOT NULL,
+	status   TEXT NOT NULL,
+	since    INTEGER NOT NULL,
+	until    INTEGER,
+	conflict INTEGER NOT NULL,
+	trust    INTEGER NOT NULL,
+	sources  TEXT NOT NULL, -- a JSON list, or '' for the belief's own name
+	waiting  INTEGER NOT NULL -- a note that is yet to be extracted
+);
+CREATE INDEX waiting_notes ON beliefs (n) WHERE waiting;
+
+CREATE TABLE pages (
+	path        TEXT PRIMARY KEY,
+	folder      TEXT NOT NULL,
+	topic       TEXT NOT NULL,
+	leaf        TEXT NOT NULL, -- the topic's last segment
+	subject     TEXT NOT NULL,
+	title       TEXT NOT NULL,
+	description TEXT NOT NULL,
+	status      TEXT NOT NULL,
+	blob        TEXT NOT NULL -- of its bytes; '' until it is next rendered
+) WITHOUT ROWID;
+CREATE INDEX pages_by_folder ON pages (folder);
+CREATE INDEX pages_by_topic ON pages (topic);
+CREATE INDEX pages_by_leaf ON pages (leaf);
+
+CREATE VIRTUAL TABLE search USING fts5 (
+	subject, label, text,
+	content = '', contentless_delete = 1, tokenize = 'porter unicode61 remove_diacritics 2'
+);
