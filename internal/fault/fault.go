@@ -63,3 +63,25 @@ func IsUsage(err error) bool {
 	e, ok := errors.AsType[*Error](err)
 	return ok && e.Usage
 }
+
+// Join returns one error for all of list, or nil if it is empty.
+func Join(list []*Error) error {
+	errs := make([]error, len(list))
+	for i, e := range list {
+		errs[i] = e
+	}
+	return errors.Join(errs...)
+}
+
+// Split undoes Join, and errors.Join.
+func Split(err error) []error {
+	joined, ok := err.(interface{ Unwrap() []error })
+	if !ok || err.Error() != errors.Join(joined.Unwrap()...).Error() {
+		return []error{err} // one sentence that wraps several causes is one error
+	}
+	var all []error
+	for _, e := range joined.Unwrap() {
+		all = append(all, Split(e)...)
+	}
+	return all
+}

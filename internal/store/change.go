@@ -1,0 +1,149 @@
+package store
+
+import (
+	"errors"
+	"os"
+	"slices"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/gitstore"
+	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/logfile"
+	"github.com/engram9/engram9/internal/redact"
+)
+
+// A change is the makings of one commit. Its paths are within the store.
+type change struct {
+	head     gitstore.Head
+	files    []gitstore.File
+	setUp    bool     // it holds the store's first files
+	unsealed bool     // a pending file has no seal yet
+	pending  []string // the log files that it lands
+	ids      []string // of their events
+	pages    []string // relative to wiki/
+	kept     []string // pages that a person wrote or edited, and that stay as they are
+	left     []*fault.Error
+}
+
+func (s *Store) gather(tx *cache.Tx, head gitstore.Head, l landing, blocked bool) (*change, error) {
+	c := &change{head: head}
+	var err error
+	if c.files, err = s.scaffold(head); err != nil {
+		return nil, err
+	}
+	c.setUp = len(c.files) > 0
+	if err := s.gatherPending(tx, c); err != nil {
+		return nil, err
+	}
+	w := &weaver{Store: s, tx: tx, change: c}
+	switch {
+	case l.compile:
+		if err = s.gatherStrays(tx, c); err == nil && s.canRender() {
+			err = w.everything()
+		}
+	case s.weaves(head) && !blocked || c.setUp:
+		err = w.touched()
+	}
+	return c, err
+}
+
+func (s *Store) gatherPending(tx *cache.Tx, c *change) error {
+	names, err := s.pending()
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if entry, err := s.committed(c.head, name); err != nil {
+			return err
+		} else if entry.ID != "" {
+			continue
+		}
+		data, err := s.seal(name)
+		if err != nil {
+			return err
+		}
+		if !logfile.Sealed(data) {
+			c.unsealed = true // it will change, so it must stay out of the work tree
+			continue
+		}
+		ids, err := tx.IDs(name)
+		if err != nil {
+			return err
+		}
+		c.pending, c.ids = append(c.pending, name), append(c.ids, ids...)
+		c.files = append(c.files, gitstore.File{Path: name, Data: data})
+	}
+	return nil
+}
+
+// gatherStrays adds the log files that only the work tree has: the shared log,
+// or what a merge or a soft reset left uncommitted.
+func (s *Store) gatherStrays(tx *cache.Tx, c *change) error {
+	names, err := s.uncommitted(tx, c.head)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if exists(s.pendingFile(name)) {
+			continue
+		}
+		data, err := os.ReadFile(s.file(name))
+		if err != nil {
+			return err
+		}
+		if line := s.firstSecret(data); line > 0 {
+			c.left = append(c.left, fault.New("this line has something to redact, so the file was not committed").
+				At(s.Shown(name), line).Next("its facts are recorded without it; edit the line, and compile again"))
+			continue
+		}
+		c.files = append(c.files, gitstore.File{Path: name, Data: data})
+	}
+	return nil
+}
+
+// uncommitted returns the log files that count and that head does not have.
+func (s *Store) uncommitted(tx *cache.Tx, head gitstore.Head) ([]string, error) {
+	loose, err := tx.Loose()
+	var names []string
+	for _, name := range loose {
+		file, fileErr := tx.File(name)
+		entry, entryErr := s.committed(head, name)
+		if err = errors.Join(err, fileErr, entryErr); file.Blob != string(entry.ID) {
+			names = append(names, name)
+		}
+	}
+	return names, err
+}
+
+// firstSecret returns the number of the first line that redaction would change
+// in a file that another tool wrote, or 0.
+func (s *Store) firstSecret(data []byte) int {
+	if _, err := logfile.Verify(data); err == nil {
+		return 0
+	}
+	r := redact.New(s.config.RedactPersonalData)
+	for _, line := range logfile.Lines(data) {
+		if _, found := r.JSON(line.Text); len(found) > 0 {
+			return line.Number
+		}
+	}
+	return 0
+}
+
+// backlog returns the events of the pending files, to describe a commit that
+// adds none of its own.
+func (c *change) backlog() []*event.Event {
+	var events []*event.Event
+	for _, f := range c.files {
+		if !slices.Contains(c.pending, f.Path) {
+			continue
+		}
+		for _, line := range logfile.Lines(f.Data) {
+			if e, err := event.Parse(line.Text); err == nil {
+				events = append(events, e)
+			}
+		}
+	}
+	return events
+}

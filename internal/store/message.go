@@ -1,0 +1,106 @@
+package store
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/naming"
+	"github.com/engram9/engram9/internal/wording"
+)
+
+// maxTrailers bounds each kind of trailer. The log file lists all the events.
+const maxTrailers = 20
+
+// message returns a commit's message. It holds no text of any fact, which might
+// one day have to be purged.
+func message(c *change, l landing) string {
+	var subjects []string
+	for _, e := range l.events {
+		if s := inert(e.Subject); e.Subject != "" && len(subjects) < maxTrailers && !slices.Contains(subjects, s) {
+			subjects = append(subjects, s)
+		}
+	}
+	var b strings.Builder
+	b.WriteString(headline(c, l, subjects) + "\n")
+	if len(c.ids) > 0 {
+		b.WriteByte('\n')
+	}
+	for _, id := range c.ids[:min(len(c.ids), maxTrailers)] {
+		b.WriteString("Engram9-Event: " + inert(id) + "\n")
+	}
+	for _, subject := range subjects {
+		b.WriteString("Engram9-Subject: " + subject + "\n")
+	}
+	return b.String()
+}
+
+func headline(c *change, l landing, subjects []string) string {
+	events := slices.DeleteFunc(slices.Clone(l.events), (*event.Event).IsNote)
+	scope := ""
+	if len(subjects) == 1 {
+		scope = "(" + subjects[0] + ")"
+	}
+	switch {
+	case c.setUp && len(l.events) == 0:
+		return "init: set up the knowledge store"
+	case l.compile:
+		return "compile: " + compiled(c, len(events))
+	case len(l.events) == 0:
+		return "remember: earlier writes"
+	case slices.ContainsFunc(l.events, func(e *event.Event) bool { return e.Origin != nil }):
+		return "ingest" + scope + ": " + wording.Count(len(l.events), "event")
+	case len(events) != 1:
+		return "remember" + scope + ": " + wording.Count(len(events), "fact")
+	}
+	e, verb, object := events[0], "remember", "a fact"
+	if e.Key != "" {
+		object = inert(e.Key)
+	}
+	if e.Kind != event.Fact {
+		verb = string(e.Kind)
+	} else if len(e.Supersedes) > 0 {
+		verb = "supersede"
+	}
+	return verb + scope + ": " + object
+}
+
+func compiled(c *change, facts int) string {
+	var parts []string
+	if facts > 0 {
+		parts = append(parts, wording.Count(facts, "fact")+" from notes")
+	}
+	if n := CountPages(c.pages); n > 0 {
+		parts = append(parts, wording.Count(n, "page"))
+	}
+	if len(parts) == 0 {
+		return "bring the store up to date"
+	}
+	return strings.Join(parts, ", ")
+}
+
+// CountPages counts the paths that are not indexes.
+func CountPages(paths []string) int {
+	n := 0
+	for _, p := range paths {
+		if path.Base(p) != indexFile {
+			n++
+		}
+	}
+	return n
+}
+
+// inert returns a name as it is, or as a slug if it could act in a commit
+// message: "[skip ci]" stops a pipeline, "fixes #1" closes a ticket, and a line
+// break forges a trailer.
+func inert(name string) string {
+	plain := func(r rune) bool {
+		return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) || strings.ContainsRune(" /._+-", r)
+	}
+	if len(name) <= 100 && !strings.ContainsFunc(name, func(r rune) bool { return !plain(r) }) {
+		return name
+	}
+	return naming.Slug(name)
+}

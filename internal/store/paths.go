@@ -1,0 +1,92 @@
+package store
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/engram9/engram9/gitstore"
+	"github.com/engram9/engram9/internal/naming"
+)
+
+// Name returns what the log calls a file: its path from the top of the
+// repository, which is the same in every clone and from every working folder.
+func (s *Store) Name(file string) (string, error) {
+	if s.repo != nil {
+		return s.repo.Rel(file)
+	}
+	file, err := filepath.Abs(file)
+	if err == nil {
+		file, err = filepath.Rel(resolved(s.dir), resolved(file))
+	}
+	return filepath.ToSlash(file), err
+}
+
+// Exists reports whether there is a file of the given Name.
+func (s *Store) Exists(name string) bool {
+	return exists(filepath.Join(s.repo.Root(), filepath.FromSlash(name)))
+}
+
+// Route returns the way from the store to the file of the given Name, or "" if
+// that is outside the repository.
+func (s *Store) Route(name string) string {
+	if name == "" || Outside(name) {
+		return ""
+	}
+	return naming.Relative(s.inRepo(configFile), name)
+}
+
+// Outside reports whether a relative path leaves its base.
+func Outside(rel string) bool { return rel == ".." || strings.HasPrefix(rel, "../") }
+
+// file and inRepo take a slash-separated path within the store.
+func (s *Store) file(name string) string   { return filepath.Join(s.dir, filepath.FromSlash(name)) }
+func (s *Store) inRepo(name string) string { return path.Join(s.prefix, name) }
+
+// Shown returns a path within the store as a message should give it.
+func (s *Store) Shown(name string) string { return shown(s.file(name)) }
+
+// shown returns a path from the working folder, if that is the shorter.
+func shown(file string) string {
+	if wd, err := os.Getwd(); err == nil {
+		if rel, err := filepath.Rel(wd, file); err == nil && len(rel) < len(file) {
+			file = rel
+		}
+	}
+	return filepath.ToSlash(file)
+}
+
+// stateDir holds what is ours and not for committing: the cache and the pending
+// writes. Each store in each work tree has its own.
+func (s *Store) stateDir() string {
+	return filepath.Join(s.repo.StateDir(), "store-"+naming.Hash(s.prefix, 8))
+}
+
+// committed returns the entry for a path within the store at a commit.
+func (s *Store) committed(head gitstore.Head, name string) (gitstore.Entry, error) {
+	if s.repo == nil {
+		return gitstore.Entry{}, nil
+	}
+	return s.repo.Lookup(head.Commit, s.inRepo(name))
+}
+
+func exists(file string) bool {
+	_, err := os.Lstat(file)
+	return err == nil
+}
+
+func missing(err error) bool { return errors.Is(err, fs.ErrNotExist) }
+
+// resolved follows the symbolic links in as much of a path as exists.
+func resolved(file string) string {
+	if real, err := filepath.EvalSymlinks(file); err == nil {
+		return real
+	}
+	if dir := filepath.Dir(file); dir != file {
+		return filepath.Join(resolved(dir), filepath.Base(file))
+	}
+	return file
+}

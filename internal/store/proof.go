@@ -1,0 +1,111 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/gitstore"
+	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/logfile"
+	"github.com/engram9/engram9/internal/signing"
+)
+
+// A Signature is the result of checking a seal or a commit.
+type Signature struct {
+	Present bool
+	Good    bool
+	Signer  string // the key's fingerprint, if Good
+	Listed  bool   // the store lists that key
+}
+
+// A Proof says who wrote an event, and how it entered git.
+type Proof struct {
+	File         string // the log file, within the store
+	Seal         Signature
+	Commit       gitstore.Commit // zero until it is committed
+	CommitSigned Signature
+}
+
+// Proofs checks the log file of each event, and finds the commit that added it.
+func (s *Store) Proofs(ctx context.Context, tx *cache.Tx, events []*event.Event) (map[*event.Event]Proof, error) {
+	holders := make(map[*event.Event]string, len(events))
+	byFile := make(map[string]Proof)
+	for _, e := range events {
+		files, err := tx.Holders(e.ID, e.Line)
+		if err != nil {
+			return nil, err
+		}
+		if len(files) > 0 {
+			holders[e], byFile[files[0]] = files[0], Proof{File: files[0]}
+		}
+	}
+	names := slices.Sorted(maps.Keys(byFile))
+	commits, err := s.added(ctx, names)
+	if err != nil {
+		return nil, err
+	}
+	listed := s.signers()
+	check := func(key signing.PublicKey, err error) Signature {
+		if err != nil {
+			return Signature{Present: !errors.Is(err, logfile.ErrUnsealed)}
+		}
+		return Signature{Present: true, Good: true, Signer: key.Fingerprint(), Listed: slices.Contains(listed, key.String())}
+	}
+	for _, name := range names {
+		data, err := s.logFile(tx, name)
+		if err != nil {
+			return nil, err
+		}
+		p := Proof{File: name, Seal: check(logfile.Verify(data)), Commit: commits[s.inRepo(name)]}
+		if len(p.Commit.Signature) > 0 {
+			p.CommitSigned = check(signing.Verify("git", p.Commit.Payload, p.Commit.Signature))
+		}
+		byFile[name] = p
+	}
+	proofs := make(map[*event.Event]Proof, len(holders))
+	for e, name := range holders {
+		proofs[e] = byFile[name]
+	}
+	return proofs, nil
+}
+
+// added returns the commits that added log files. The shared log has none: the
+// commit that began it says nothing of its later lines.
+func (s *Store) added(ctx context.Context, names []string) (map[string]gitstore.Commit, error) {
+	var paths []string
+	for _, name := range names {
+		if name != sharedLog {
+			paths = append(paths, s.inRepo(name))
+		}
+	}
+	if s.repo == nil || len(paths) == 0 {
+		return nil, nil
+	}
+	return s.repo.Added(ctx, paths)
+}
+
+// logFile returns the very version of a log file that the cache holds.
+func (s *Store) logFile(tx *cache.Tx, name string) ([]byte, error) {
+	f, err := tx.File(name)
+	if err != nil {
+		return nil, err
+	}
+	if f.Stamp != "" {
+		places := []string{s.file(name)}
+		if s.repo != nil {
+			places = append(places, s.pendingFile(name))
+		}
+		for _, disk := range places {
+			if data, _ := s.contents(source{disk: disk}); string(gitstore.BlobID(data)) == f.Blob {
+				return data, nil
+			}
+		}
+		if name == sharedLog || s.repo == nil {
+			return nil, nil // it has changed again, and nothing vouches for it
+		}
+	}
+	return s.contents(source{File: f})
+}

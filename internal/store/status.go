@@ -1,0 +1,83 @@
+package store
+
+import (
+	"context"
+	"strings"
+
+	"github.com/engram9/engram9/gitstore"
+	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/logfile"
+)
+
+// A Status sums up a store.
+type Status struct {
+	cache.Counts
+	Branch      string
+	Woven       bool     // writes on this branch update pages
+	OnDisk      int      // pages in wiki/, other than indexes and the archive
+	Archived    int      // pages in wiki/archive/
+	Uncommitted int      // events that HEAD does not have
+	Stale       []string // pages and indexes that compile would write
+	Notices     []*fault.Error
+}
+
+// Status looks the whole store over. It changes nothing but the cache.
+func (s *Store) Status(ctx context.Context) (st Status, err error) {
+	err = s.use(ctx, Scan, func(head gitstore.Head) error {
+		return s.cache.Update(ctx, func(tx *cache.Tx) error {
+			st = Status{Branch: head.Branch, Woven: s.weaves(head)}
+			if st.Counts, err = tx.Counts(); err != nil {
+				return err
+			}
+			if st.Uncommitted, err = s.countUncommitted(tx, head); err != nil {
+				return err
+			}
+			if !s.canRender() {
+				st.Notices = []*fault.Error{s.otherRender()}
+				return nil
+			}
+			c := &change{head: head}
+			err := (&weaver{Store: s, change: c, tx: tx}).everything()
+			st.Stale, st.Notices = c.pages, c.left
+			return err
+		})
+	})
+	if err != nil {
+		return st, err
+	}
+	err = s.walk(wikiDir, func(name string) {
+		switch n := CountPages([]string{name}); {
+		case !strings.HasSuffix(name, ".md") || strings.Contains(name, "/."):
+		case strings.HasPrefix(name, wikiDir+"/archive/"):
+			st.Archived += n
+		default:
+			st.OnDisk += n
+		}
+	})
+	return st, err
+}
+
+func (s *Store) countUncommitted(tx *cache.Tx, head gitstore.Head) (int, error) {
+	names, err := s.uncommitted(tx, head)
+	if err != nil {
+		return 0, err
+	}
+	count := 0
+	for _, name := range names {
+		ids, err := tx.IDs(name)
+		if err != nil {
+			return 0, err
+		}
+		entry, err := s.committed(head, name)
+		if err != nil {
+			return 0, err
+		}
+		committed, err := s.contents(source{File: cache.File{Blob: string(entry.ID)}})
+		if err != nil {
+			return 0, err
+		}
+		count += max(0, len(ids)-len(logfile.Lines(committed)))
+	}
+	return count, nil
+}

@@ -1,0 +1,193 @@
+package store
+
+import (
+	"bytes"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/gitstore"
+	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/fault"
+)
+
+const indexFile = "index.md"
+
+// A weaver adds pages to a change. Its paths are relative to wiki/.
+type weaver struct {
+	*Store
+	*change
+	tx *cache.Tx
+}
+
+// touched weaves the pages that the change's events bear on. It writes an index
+// only if one of its lines has changed, so most writes never list a folder.
+func (w *weaver) touched() error {
+	var slugs []string
+	for _, name := range w.change.pending {
+		touched, err := w.tx.Touched(name)
+		if err != nil {
+			return err
+		}
+		slugs = append(slugs, touched...)
+	}
+	relist := make(map[string][]string) // by folder, the names that the change puts in it
+	if w.change.setUp {
+		relist["."] = nil
+	}
+	err := w.tx.EachPage(slugs, func(p *compiler.Page) error {
+		if !w.weaves(w.head) {
+			return nil
+		}
+		data := p.Bytes()
+		old, err := w.published(p.Path)
+		if err != nil {
+			return err
+		}
+		if !compiler.SameListing(old, data) {
+			if err := w.list(relist, p.Path); err != nil {
+				return err
+			}
+		}
+		return w.putPage(p.Path, data)
+	})
+	if err != nil {
+		return err
+	}
+	for _, dir := range slices.Sorted(maps.Keys(relist)) {
+		if err := w.reindex(dir, relist[dir]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// list notes that name needs a line in its folder's index, as does that folder
+// in its parent's if it is new.
+func (w *weaver) list(relist map[string][]string, name string) error {
+	dir := path.Dir(name)
+	relist[dir] = append(relist[dir], path.Base(name))
+	if dir == "." || len(relist[dir]) > 1 {
+		return nil
+	}
+	if index, err := w.committed(w.head, path.Join(wikiDir, dir, indexFile)); index.ID != "" || err != nil {
+		return err
+	}
+	return w.list(relist, dir)
+}
+
+// reindex weaves a folder's index. It lists what is published or being added,
+// and not pages that merged facts will only get from the next compile.
+func (w *weaver) reindex(dir string, added []string) error {
+	tree, err := w.committed(w.head, path.Join(wikiDir, dir))
+	if err != nil {
+		return err
+	}
+	entries, err := w.repo.List(tree.ID)
+	if err != nil {
+		return err
+	}
+	present := make(map[string]bool)
+	for _, name := range added {
+		present[name] = true
+	}
+	for _, e := range entries {
+		present[e.Path] = true
+	}
+	folder := compiler.Folder{Path: dir}
+	for name := range present {
+		if strings.HasSuffix(name, ".md") {
+			continue
+		}
+		if listed, err := w.tx.HasPagesBelow(path.Join(dir, name)); err != nil {
+			return err
+		} else if listed {
+			folder.Subfolders = append(folder.Subfolders, name)
+		}
+	}
+	pages, err := w.tx.PagesIn(dir)
+	if err != nil {
+		return err
+	}
+	for _, p := range pages {
+		if present[path.Base(p.Path)] {
+			folder.Pages = append(folder.Pages, p.Listing)
+		}
+	}
+	return w.putAll(folder.Indexes())
+}
+
+func (w *weaver) putAll(files map[string][]byte) error {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if err := w.put(name, files[name]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *weaver) putPage(name string, data []byte) error {
+	if err := w.tx.SetBlob(name, string(gitstore.BlobID(data))); err != nil {
+		return err
+	}
+	return w.put(name, data)
+}
+
+// put makes a file hold data, unless that would overwrite a person's work.
+func (w *weaver) put(name string, data []byte) error {
+	file := path.Join(wikiDir, name)
+	old, err := w.current(name)
+	if err != nil {
+		return err
+	}
+	if !bytes.Equal(old, data) {
+		if who := compiler.Inspect(name, old); old != nil && who != compiler.Compiled {
+			w.leave(name, who)
+			return nil
+		}
+		w.pages = append(w.pages, name)
+	} else if entry, err := w.committed(w.head, file); entry.ID == gitstore.BlobID(data) || err != nil {
+		return err
+	}
+	w.files = append(w.files, gitstore.File{Path: file, Data: data})
+	return nil
+}
+
+// leave reports a file that the compiler would have written.
+func (w *weaver) leave(name string, who compiler.Authorship) {
+	notice := fault.New("edited or moved by hand, so it was left as it is").
+		Next(`record the change with "engram9 remember", then delete the file and run "engram9 compile"`)
+	if who == compiler.Authored {
+		notice = fault.New("not written by engram9, so it was left as it is; the facts that belong here are in the log").
+			Next(`to get the compiled page, move this one away and run "engram9 compile"`)
+	}
+	w.left = append(w.left, notice.At(w.Shown(path.Join(wikiDir, name)), 0))
+	w.kept = append(w.kept, name)
+}
+
+// current returns a file as its user would find it, or nil if there is none.
+// Anything but a regular file reads as an empty one, which is not ours.
+func (w *weaver) current(name string) ([]byte, error) {
+	file := w.file(path.Join(wikiDir, name))
+	switch info, err := os.Lstat(file); {
+	case missing(err) && w.virtual:
+		return w.published(name)
+	case missing(err):
+		return nil, nil
+	case err != nil || !info.Mode().IsRegular():
+		return []byte{}, nil
+	}
+	return os.ReadFile(file)
+}
+
+// published returns a file as HEAD has it, or nil.
+func (w *weaver) published(name string) ([]byte, error) {
+	entry, err := w.committed(w.head, path.Join(wikiDir, name))
+	if entry.ID == "" || entry.Dir {
+		return nil, err
+	}
+	return w.repo.Read(entry.ID)
+}

@@ -1,0 +1,182 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/gitstore"
+	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/signing"
+)
+
+// A Decision looks at the log and returns the events to add to it. It runs under
+// the write lock, and may run more than once.
+type Decision func(*cache.Tx) ([]*event.Event, error)
+
+// A Receipt says what became of a write.
+type Receipt struct {
+	Commit   gitstore.ID // empty if there was nothing to commit, or it has to wait
+	Deferred bool
+	Woven    bool     // this branch keeps its pages up to date
+	Pages    []string // the pages and indexes that were written or removed
+}
+
+// Write records what decide returns in one signed commit, along with any earlier
+// writes that had to wait.
+func (s *Store) Write(ctx context.Context, decide Decision) (r Receipt, err error) {
+	err = s.locked(ctx, func() error {
+		r, err = s.record(ctx, Quick, decide, landing{})
+		return err
+	})
+	return r, err
+}
+
+// A landing is what a commit is for.
+type landing struct {
+	events  []*event.Event // this command's own
+	compile bool           // bring every page up to date, on any branch
+}
+
+func (s *Store) record(ctx context.Context, depth Depth, decide Decision, l landing) (Receipt, error) {
+	err := s.Read(ctx, depth, func(tx *cache.Tx) (err error) {
+		l.events, err = decide(tx)
+		return err
+	})
+	if err != nil {
+		return Receipt{}, err
+	}
+	if len(l.events) > 0 {
+		s.loadKey(ctx) // land reports a failure
+		if err := s.pend(l.events); err != nil {
+			return Receipt{}, err
+		}
+	}
+	r, err := s.land(ctx, l)
+	if err != nil && len(l.events) > 0 {
+		err = fault.New("the write is saved, but could not be committed: %w", err).
+			Next(`once that is put right, run "engram9 compile"`)
+	}
+	return r, err
+}
+
+func (s *Store) loadKey(ctx context.Context) (err error) {
+	if s.Key == nil {
+		s.Key, err = signing.Load(s.repo.SSHSigningKey(ctx))
+	}
+	return err
+}
+
+// maxRaces bounds how often a commit starts again because HEAD moved under it.
+const maxRaces = 20
+
+// land commits whatever is pending, with its pages where they are woven.
+func (s *Store) land(ctx context.Context, l landing) (r Receipt, err error) {
+	for range maxRaces {
+		if r, err = s.tryLand(ctx, l); !errors.Is(err, gitstore.ErrMoved) {
+			break
+		}
+	}
+	return r, err
+}
+
+func (s *Store) tryLand(ctx context.Context, l landing) (Receipt, error) {
+	obstacle := s.repo.Busy()
+	if err := s.loadKey(ctx); err != nil {
+		obstacle = fmt.Errorf("%w: %w", errSigning, err)
+	}
+	var c *change
+	err := s.use(ctx, Quick, func(head gitstore.Head) error {
+		return s.cache.Update(ctx, func(tx *cache.Tx) (err error) {
+			c, err = s.gather(tx, head, l, obstacle != nil)
+			return err
+		})
+	})
+	if err != nil {
+		return Receipt{}, err
+	}
+	for _, left := range c.left {
+		s.Notify(left)
+	}
+	r := Receipt{Woven: s.weaves(c.head), Pages: c.pages}
+	if len(c.files) == 0 && !c.unsealed {
+		return r, nil
+	}
+	if c.unsealed && obstacle == nil {
+		obstacle = errSigning
+	}
+	if obstacle == nil {
+		r.Commit, err = s.commit(ctx, c, l)
+		if !errors.Is(err, gitstore.ErrBusy) && !errors.Is(err, errSigning) {
+			return r, err
+		}
+		obstacle = err
+	}
+	// Showing the files in the work tree lets the user commit them by hand, and
+	// stops "git worktree remove" from taking the pending folder unnoticed.
+	r.Deferred = true
+	notice := fault.New("saved, but not committed yet: %w", obstacle).Next("the next engram9 write or compile will commit it")
+	if hint := fault.Hint(obstacle); hint != "" && errors.Is(obstacle, errSigning) {
+		notice.Next("%s; then %s", hint, notice.Hint)
+	}
+	s.Notify(notice)
+	return r, s.repo.WriteFiles(s.placed(c.files))
+}
+
+// weaves reports whether a write on head updates its pages too.
+func (s *Store) weaves(head gitstore.Head) bool {
+	return s.config.Weave == weaveOnWrite && head.Branch != "" && head.Branch == s.config.Publish && s.canRender()
+}
+
+// canRender keeps people on different releases from rewriting each other's pages.
+func (s *Store) canRender() bool { return s.config.Render == renderVersion }
+
+var errSigning = errors.New("signing failed")
+
+// A signer marks its key's failures, which defer a commit rather than fail it.
+type signer struct{ key *signing.Key }
+
+func (s signer) Sign(namespace string, message []byte) ([]byte, error) {
+	signature, err := s.key.Sign(namespace, message)
+	if err != nil {
+		err = fmt.Errorf("%w: %w", errSigning, err)
+	}
+	return signature, err
+}
+
+func (s *Store) commit(ctx context.Context, c *change, l landing) (gitstore.ID, error) {
+	public := s.Key.Public()
+	files := append(slices.Clip(c.files), gitstore.File{
+		Path: path.Join(signersDir, public.Digest()+".pub"), Data: []byte(public.String() + "\n"),
+	})
+	if len(l.events) == 0 && !l.compile {
+		l.events = c.backlog()
+	}
+	s.Progress("Committing", 0, 0)
+	id, err := s.repo.Commit(ctx, gitstore.Change{Parent: c.head, Message: message(c, l), Files: s.placed(files), Signer: signer{s.Key}})
+	if err != nil {
+		return "", err
+	}
+	for _, name := range c.pending {
+		if err := s.landed(name, c.head, id); err != nil {
+			return id, err
+		}
+	}
+	if _, err := s.allowSigners(ctx); err != nil {
+		s.Notify(fault.New("git may not recognise the signature: %w", err).Next(`run "engram9 init" to try again`))
+	}
+	return id, nil
+}
+
+// placed returns files with their paths in the repository.
+func (s *Store) placed(files []gitstore.File) []gitstore.File {
+	placed := make([]gitstore.File, 0, len(files))
+	for _, f := range files {
+		placed = append(placed, gitstore.File{Path: s.inRepo(f.Path), Data: f.Data})
+	}
+	return placed
+}
