@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/engram9/engram9/compiler/event"
 )
 
@@ -65,15 +67,15 @@ const maxSlug = 64 // runes
 
 // slug never holds "/" or "~", and is never empty.
 func slug(heading string) string {
-	runes := []rune(strings.Join(words(heading), "-"))
+	runes := []rune(strings.Join(words(norm.NFC.String(heading)), "-"))
 	if len(runes) == 0 {
 		return digest(heading)
 	}
 	return string(runes[:min(len(runes), maxSlug)])
 }
 
-// digest is the same however text is wrapped.
+// digest is the same however text is wrapped and its accents are encoded.
 func digest(text string) string {
-	sum := sha256.Sum256([]byte(oneLine(text)))
+	sum := sha256.Sum256([]byte(norm.NFC.String(oneLine(text))))
 	return hex.EncodeToString(sum[:6])
 }

@@ -75,7 +75,7 @@ func undecodable(file string, err error) error {
 		return fault.Usage("the text is not valid %s", damage.Encoding).At(file, damage.Line).
 			Next("retype the damaged character on that line and save the file as UTF-8")
 	}
-	return fault.Usage("%w", err).At(file, 0).Next("export it as Markdown, plain text or JSON Lines")
+	return fault.Usage("%w", err).At(file, 0).Next("export it as Markdown, plain text or JSON Lines, or remove the stray bytes")
 }
 
 // A report collects what is unusable in one input.

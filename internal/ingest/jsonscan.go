@@ -63,7 +63,16 @@ func syntaxError(value string) (offset int, _ *fault.Error) {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		offset = max(int(syntax.Offset)-1, 0)
 	}
-	return offset, fault.New("invalid JSON: %w", err).Next(recordHint)
+	hint := recordHint
+	switch before, rest := strings.TrimSpace(value[:offset]), value[offset:]; {
+	case strings.HasSuffix(before, ",") && strings.IndexAny(rest, "}]") == 0:
+		hint = "remove the comma before the closing bracket"
+	case strings.HasPrefix(rest, "NaN") || strings.HasPrefix(rest, "Infinity") || strings.HasPrefix(rest, "None"):
+		hint = "write null for a missing value; JSON has no NaN, Infinity or None"
+	case strings.HasPrefix(rest, "'") || strings.HasPrefix(rest, "“"):
+		hint = "put keys and strings in straight double quotes"
+	}
+	return offset, fault.New("invalid JSON: %w", err).Next("%s", hint)
 }
 
 // A jsonValue is the text of a valid JSON value.

@@ -31,7 +31,10 @@ func (p part) heading() string {
 
 // plainHeading keeps words such as "1. Install" from being read as a list.
 func plainHeading(source string) string {
-	return oneLine(markdown.Plain("# " + oneLine(source)))
+	if source = oneLine(source); !strings.ContainsAny(source, "*_`[<&~\\") {
+		return source
+	}
+	return strings.TrimPrefix(markdown.Plain("# "+source), "# ")
 }
 
 // outline groups blocks under their headings. The heading at index title is the

@@ -35,6 +35,8 @@ func readRecords(text string, faults *report) ([]Record, Format) {
 		case isConflictMarker(rest):
 			faults.add(r.line, unresolvedConflict())
 			r.advance(lineLength(rest))
+		case strings.HasPrefix(rest, "```") || strings.HasPrefix(rest, "//"):
+			r.advance(lineLength(rest)) // the fence around a model's reply, or a comment
 		case r.arrayLine == 0 && opensRecords(rest):
 			r.arrayLine, r.layout = r.line, JSON
 			r.advance(1)
@@ -57,10 +59,7 @@ func readRecords(text string, faults *report) ([]Record, Format) {
 
 // readValue consumes one record, good or bad, from the start of rest.
 func (r *recordReader) readValue(rest string) {
-	size, err := valueLength(rest)
-	if r.arrayLine == 0 && rest[0] != '{' && rest[0] != '[' {
-		size, err = lineLength(rest), nil
-	}
+	size, err := r.recordLength(rest)
 	value, line := rest[:size], r.line
 	if err == nil && !json.Valid([]byte(value)) {
 		var offset int
@@ -83,6 +82,14 @@ func (r *recordReader) readValue(rest string) {
 	r.advance(size)
 }
 
+// recordLength makes a stray line one fault, whatever its punctuation.
+func (r *recordReader) recordLength(rest string) (int, *fault.Error) {
+	if r.arrayLine == 0 && rest[0] != '{' {
+		return lineLength(rest), nil
+	}
+	return valueLength(rest)
+}
+
 // damagedLength returns how much of value belongs to the broken record that
 // starts it. Its brackets cannot be trusted, so indentation decides.
 func (r *recordReader) damagedLength(value string) int {
@@ -90,8 +97,9 @@ func (r *recordReader) damagedLength(value string) int {
 	if size == len(value) {
 		return size
 	}
+	size++
 	depth := indentation(r.text[r.lineStart:])
-	for line := range strings.Lines(value[size+1:]) {
+	for line := range strings.Lines(value[size:]) {
 		content := strings.TrimSpace(line)
 		if content != "" && indentation(line) <= depth && content[0] != '"' && content[0] != '}' {
 			break

@@ -32,7 +32,7 @@ var (
 	clauseGoesOn = pattern(`^\s*(?:$|[^\pL\s]|(?:by|on|in|as|since|because)\b)`)
 	byWhat       = pattern(`^[^§]*?\b(?:by|with|see)\b`)
 	nothing      = pattern(`^[\s:–—-]*(?:n/?a|none|nothing|tbd)?\W*$`)
-	nextRef      = pattern(`^(?:[\s:,&]|and\b)*(?:§(\d+)|(?:(?:m?adrs?|decision|record)[- #]*)?(\d{1,6})(-\d)?\b)`)
+	nextRef      = pattern(`^(?:[\s:,&]|and\b)*(?:§(\d+)|(?:(?:m?adrs?|decision|record)[- #]*)?(\d{1,6})(-\d)?\b)\s*(['’]s|section)?`)
 )
 
 // readStatus interprets the status of the file name and the notes that follow
@@ -103,7 +103,7 @@ const maxRefs = 100
 func appendRefs(refs []Ref, text, name string, links []string) []Ref {
 	for len(refs) < maxRefs {
 		match := nextRef().FindStringSubmatch(text)
-		if match == nil || match[3] != "" { // a date
+		if match == nil || match[3]+match[4] != "" { // a date, or a piece of a record
 			break
 		}
 		text = text[len(match[0]):]

@@ -15,9 +15,15 @@ type passage struct {
 	start int // the number of the first
 }
 
+var terminalColour = pattern(`\x1b\[[\d;]*m`)
+
 func readText(text string, faults *report) (sections []Section) {
 	used := anchors{}
-	for _, paragraph := range paragraphs(strings.Split(text, "\n")) {
+	lines := strings.Split(terminalColour().ReplaceAllString(text, ""), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRightFunc(line, unicode.IsSpace)
+	}
+	for _, paragraph := range paragraphs(lines) {
 		if before, found := conflictStart(strings.Join(paragraph.lines, "\n")); found {
 			faults.add(paragraph.start+before, unresolvedConflict())
 			continue
