@@ -28,7 +28,7 @@ func (e *DamageError) Error() string {
 
 // Decode returns the text in data. It reads UTF-8 and UTF-16 with or without a
 // byte-order mark, UTF-32 with one, and otherwise Windows-1252. CRLF and CR
-// become LF, and a trailing Ctrl-Z goes. The error is ErrBinary or a
+// become LF, and a trailing Ctrl-Z goes. The error wraps ErrBinary or is a
 // *DamageError.
 func Decode(data []byte) (string, error) {
 	text, err := transcode(data)
@@ -57,7 +57,11 @@ func transcode(data []byte) (string, error) {
 	case bytes.HasPrefix(data, []byte("\xfe\xff")):
 		return decodeUTF16(data, binary.BigEndian)
 	case bytes.IndexByte(data, 0) >= 0:
-		return decodeUnmarkedUTF16(data)
+		if text, ok := decodeUnmarkedUTF16(data); ok {
+			return text, nil
+		}
+		before, _, _ := bytes.Cut(data, []byte{0})
+		return "", fmt.Errorf("%w: line %d holds a NUL byte", ErrBinary, lineAfter(string(before)))
 	case utf8.Valid(data):
 		return string(data), nil
 	}
@@ -90,8 +94,10 @@ func decodeLegacy(text string) (string, error) {
 
 // damaged reports a fault that follows the text before.
 func damaged(encoding, before string) error {
-	return &DamageError{Encoding: encoding, Line: 1 + strings.Count(unixLines(before), "\n")}
+	return &DamageError{Encoding: encoding, Line: lineAfter(before)}
 }
+
+func lineAfter(text string) int { return 1 + strings.Count(unixLines(text), "\n") }
 
 // isBinary reports whether text holds a NUL, or more control characters than
 // page breaks, terminal colours and the odd accident explain.

@@ -45,7 +45,7 @@ func decodeUTF32(data []byte, order binary.ByteOrder) (string, error) {
 // decodeUnmarkedUTF16 reads data that holds zero bytes. In UTF-16 most come from
 // ASCII characters, which text in any script has some of, and so fall on one
 // side of each pair.
-func decodeUnmarkedUTF16(data []byte) (string, error) {
+func decodeUnmarkedUTF16(data []byte) (text string, ok bool) {
 	var zeros [2]int
 	for i, b := range data {
 		if b == 0 {
@@ -58,11 +58,8 @@ func decodeUnmarkedUTF16(data []byte) (string, error) {
 	}
 	most, fewest := max(zeros[0], zeros[1]), min(zeros[0], zeros[1])
 	if most < 2*fewest || most < 2 || most*40 < len(data) {
-		return "", ErrBinary
+		return "", false
 	}
 	text, err := decodeUTF16(data, order)
-	if err != nil {
-		return "", ErrBinary
-	}
-	return text, nil
+	return text, err == nil
 }
