@@ -168,7 +168,7 @@ func (a assignment) isSecret() bool {
 	switch {
 	case a.how == shell && isConstant(a.name):
 		return true
-	case a.how == sentence && isAlgorithm(plain):
+	case a.how == sentence && isAlgorithm(plain), a.how == sentence && isDateOrRange(plain):
 		return false
 	case isWords(strings.Map(dropNonASCII, strings.Trim(plain, "*"))):
 		return a.isSecretWord()
@@ -192,6 +192,10 @@ func (a assignment) isSecretWord() bool {
 		return endsLine && (isConstant(a.name) || a.how == colon && !variable && !has(a.value, isUpper))
 	}
 	return false
+}
+
+func isDateOrRange(value string) bool {
+	return !has(value, isLetter) && strings.ContainsAny(value, "-/.:") && isLabel(value)
 }
 
 // dropNonASCII lets words of other languages, and typographic marks, count as words.

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	dashes = "-----"
@@ -50,15 +53,24 @@ func keyBoundary(text string, i int) (int, bool) {
 		strings.Contains(strings.ToUpper(text[i:end]), "PRIVATE KEY")
 }
 
-// isKeyBody tells key material from the "..." or the prose of an explanation.
+// isKeyBody tells key material from the "..." of an explanation, and from the
+// prose between the pieces of two keys.
 func isKeyBody(body string) bool {
-	runs := strings.FieldsFunc(strings.ReplaceAll(body, `\n`, "\n"), func(r rune) bool { return r > '~' || !isBase64(byte(r)) })
-	for _, run := range runs {
-		if len(run) >= minKeyLine || len(run) >= 6 && !isSpelled(run) || strings.HasPrefix(run, "MII") {
-			return true
+	const maxOtherLines = 8 // headers such as "Proc-Type:", a checksum, a short last line
+	key, other := 0, 0
+	for line := range strings.Lines(strings.ReplaceAll(body, `\n`, "\n")) {
+		runs := strings.FieldsFunc(line, func(r rune) bool { return r > '~' || !isBase64(byte(r)) })
+		if slices.ContainsFunc(runs, isKeyMaterial) {
+			key++
+		} else if has(line, isLetter) {
+			other++
 		}
 	}
-	return false
+	return key > 0 && other <= maxOtherLines
+}
+
+func isKeyMaterial(run string) bool {
+	return len(run) >= minKeyLine || len(run) >= 6 && !isSpelled(run) || strings.HasPrefix(run, "MII")
 }
 
 // cutOffKeyEnd returns the end of the key material that starts at i.
@@ -74,7 +86,7 @@ func cutOffKeyEnd(text string, i int) int {
 			end = i
 			continue
 		}
-		if run := text[start:i]; isKeyBody(run) || run != "" && !isSpelled(run) && oneOf(at(text, i), "\r\n") {
+		if run := text[start:i]; isKeyMaterial(run) || run != "" && !isSpelled(run) && oneOf(at(text, i), "\r\n") {
 			return i
 		}
 		return end

@@ -63,6 +63,8 @@ var leaks = []leak{
 	{"API key: §", sha1, "secret"},
 	{"client_secret=§&x=1", uuid, "secret"},
 	{"aws_secret_access_key = §", random(alnum, 20) + "/" + random(alnum, 19), "secret"},
+	{"AWS_SECRET_ACCESS_KEY=§", "wJalr" + "XUtn/K7MD/bPxRfi", "secret"},
+	{"password: '§'", "Summer." + "Time2026", "password"},
 	{"the token is §.", random(alnum, 24), "secret"},
 	{"postgres://u:§@db.example/x", "pw", "url-password"},
 	{"postgres://u:§@db.example/x", "x", "url-password"},
@@ -121,7 +123,8 @@ var harmless = []string{
 	"apiKey: process.env.KEY", `token = os.Getenv("X")`, "password: required", "password: string;", `password = input("Password: ")`,
 	"connect(password=password, user=u)", "password := cfg.DB.Password", "if password == other2 {", "token = oauth2Client.Token()",
 	"password=${DB_PASSWORD}", "PASSWORD=$PASSWORD", "password: <your password>", "password: '{{ vault_password }}'", "password=****",
-	"the password is stored in Vault", "the password is wrong!", "The password is 12 characters long", "the password is SHA-256 hashed",
+	"the password is stored in Vault", "the password is wrong!", "the password was changed 2026-01-02.",
+	"The password is 12 characters long", "the password is SHA-256 hashed",
 	"the password is `DB_PASSWORD` in .env", "Password: ask the team", "pass the --password flag", "docker login --password-stdin < f",
 	"first pass: 2nd draft", "max_tokens=40960000", "secret: my-app-tls-v2", "PWD=/home/dev/app2", "password_file: /run/secrets/db",
 	"https://host:8080/a@b", "git@github.com:x/y", "ssh://git@host.example:22/x", "postgres://u:${PASSWORD}@db.example/x",
@@ -154,8 +157,9 @@ func TestLongTextFromManyGoroutines(t *testing.T) {
 	var group sync.WaitGroup
 	for range 4 {
 		group.Go(func() {
-			if got, _ := r.Text(strings.Repeat(text, 5)); got != strings.Repeat(want, 5) {
-				t.Errorf("got\n%s\nwant five times\n%s", got, want)
+			got, _ := r.Text(strings.Repeat(text, 5))
+			if rest := strings.ReplaceAll(got, want, ""); rest != "" || len(got) != 5*len(want) {
+				t.Errorf("got\n%s\nwant five times\n%s", rest, want)
 			}
 		})
 	}

@@ -43,17 +43,21 @@ func isStatus(value string) bool {
 // variable or a service.
 func isReference(value string) bool {
 	return isPath(value) || isSelector(value) || strings.Contains(value, "://") || strings.HasPrefix(value, "arn:") ||
-		isConstant(value) && strings.Contains(value, "_") && isLabel(value)
+		isConstant(value) && strings.Contains(value, "_") && isWords(value)
 }
 
 // isPath tells a file path from base64, which also has slashes.
 func isPath(value string) bool {
-	return strings.ContainsAny(value, `/\`) && isLabel(strings.TrimLeft(value, "~$"))
+	if !strings.ContainsAny(value, `/\`) || !isLabel(strings.TrimLeft(value, "~$")) {
+		return false
+	}
+	return !all(value, isBase64) || value[0] == '/' || !has(value, isDigit) ||
+		!has(value, isUpper) && strings.Count(value, "/") > 1
 }
 
 // isSelector reports whether value is like "process.env.KEY" or "server.pem".
 func isSelector(value string) bool {
-	return strings.Contains(value, ".") && isLetter(value[0]) && isLabel(value) &&
+	return strings.Contains(value, ".") && isIdentifier(value) && isLabel(value) &&
 		isLetter(at(value, strings.LastIndexByte(value, '.')+1))
 }
 
@@ -61,7 +65,12 @@ func isSelector(value string) bool {
 func isCode(value string) bool {
 	value = strings.TrimLeft(value, "&*$!")
 	n := skip(value, 0, func(c byte) bool { return isWord(c) || oneOf(c, ".:?") })
-	return (isLabel(value[:n]) || !has(value[:n], isDigit)) && oneOf(at(value, n), "([<") || listed(value, " str string ")
+	return isIdentifier(value[:n]) && oneOf(at(value, n), "([<") || listed(value, " str string ")
+}
+
+// isIdentifier tells "s3Client" and "Settings" from "Summer2026".
+func isIdentifier(name string) bool {
+	return !has(name, isDigit) || isLower(name[0]) && isLabel(name)
 }
 
 // isLabel reports whether value is made of words, numbers and digests, as
@@ -101,7 +110,7 @@ func isSpelled(word string) bool {
 		}
 	}
 	vowels := count(word, func(c byte) bool { return oneOf(lower(c), "aeiouy") })
-	return all(word, isLetter) && humps*4 <= len(word) && (len(word) < 12 || vowels*4 >= len(word))
+	return all(word, isLetter) && humps*5 <= len(word)+1 && (len(word) < 10 || vowels*4 >= len(word))
 }
 
 // isWords reports whether value is a word, or words joined as in a name.
@@ -137,8 +146,8 @@ func looksGenerated(value string) bool {
 	if len(value) < 8 || has(value, func(c byte) bool { return isSpace(c) || c > '~' }) {
 		return false
 	}
-	if all(value, isAlnum) && has(value, isDigit) {
+	if all(value, isBase64) && has(value, isDigit) {
 		return has(value, isLetter) || len(value) >= 16
 	}
-	return !isLabel(value) && (has(value, isDigit) || len(value) >= 16)
+	return !isLabel(value) && (has(value, isDigit) || len(value) >= 12)
 }
