@@ -38,13 +38,13 @@ func (p *Page) pickLead() *Belief {
 
 func (p *Page) title() string {
 	if len(p.sections) > 0 {
-		return titleOf(slices.MaxFunc(p.sections, recorded))
+		return slices.MaxFunc(p.sections, recorded).PageTitle()
 	}
-	return titleOf(p.first)
+	return p.first.PageTitle()
 }
 
-// titleOf returns what a page that begins with b is called.
-func titleOf(b *Belief) string {
+// PageTitle returns what a page that begins with b is called.
+func (b *Belief) PageTitle() string {
 	if b.Section != nil && b.Section.Title != "" {
 		return b.Section.Title
 	}

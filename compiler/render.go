@@ -56,7 +56,7 @@ func (r *renderer) link(title, page string) string {
 func (r *renderer) banner() {
 	switch next := r.successor(); {
 	case next != nil:
-		r.block("> [!IMPORTANT]", "> Superseded by "+r.link(titleOf(next), next.Path)+" on "+day(next.From)+".")
+		r.block("> [!IMPORTANT]", "> Superseded by "+r.link(next.PageTitle(), next.Path)+" on "+day(next.From)+".")
 	case r.Status == okf.Deprecated:
 		r.block("> [!IMPORTANT]", "> Nothing on this page is current.")
 	case r.Status == okf.Draft:
@@ -183,7 +183,7 @@ func (r *renderer) fate(b *Belief) string {
 	}
 	switch {
 	case b.movedOn():
-		s += ", see " + r.link(titleOf(b.Successor), b.Successor.Path)
+		s += ", see " + r.link(b.Successor.PageTitle(), b.Successor.Path)
 	case b.Closer != nil && strings.TrimSpace(b.Closer.Content) != "":
 		s += ": " + markdown.Inline(markdown.Summary(b.Closer.Content, maxSummary))
 	}

@@ -2,7 +2,6 @@ package cache
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
@@ -38,19 +37,6 @@ func (tx *Tx) beliefs(topics []string) ([]*compiler.Belief, error) {
 func (tx *Tx) WithID(id string) ([]*event.Event, error) {
 	events, err := tx.events(`SELECT line FROM events WHERE id = ?`, naming.BareID(id))
 	return slices.DeleteFunc(events, func(e *event.Event) bool { return e.ID != id }), err
-}
-
-// Complete returns id if an event has it, and otherwise a few ids that end in it.
-func (tx *Tx) Complete(id string) ([]string, error) {
-	bare := naming.BareID(id)
-	ids, err := column[string](tx, `SELECT id FROM events WHERE id = ? LIMIT 1`, bare)
-	if len(ids) == 0 && err == nil {
-		ids, err = column[string](tx, `SELECT DISTINCT id FROM events WHERE substr(id, -length(?1)) = ?1 ORDER BY id LIMIT 4`, bare)
-	}
-	for i := range ids {
-		ids[i] += strings.TrimPrefix(id, bare)
-	}
-	return ids, err
 }
 
 // Citing returns the ids of the facts that were extracted from a note.

@@ -82,3 +82,9 @@ func detect(name, text string) Format {
 func pattern(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
+
+// IsDocument reports whether a file's name says that it holds prose, not records.
+func IsDocument(name string) bool {
+	format := byExtension(name)
+	return format == Markdown || format == Text
+}

@@ -1,0 +1,106 @@
+package plan
+
+import (
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/ingest"
+)
+
+// A Source is one input to ingest.
+type Source struct {
+	ingest.Input
+	Name    string // its path from the top of the repository; empty for stdin
+	Route   string // its path from the store, if both are in one repository
+	Partial bool   // some of it could not be read, so what seems gone may not be
+}
+
+// A Batch is the inputs of one ingest.
+type Batch struct {
+	Sources []Source
+	Folders []string          // the names of folders that were read whole
+	Exists  func(string) bool // whether a file of that name is still there
+	Writer  event.Event       // the actor and trust of whatever states none
+}
+
+// A Tally counts what became of a batch's records and sections.
+type Tally struct {
+	Added, Duplicates int
+	Replaced, Ended   int // earlier facts
+	Conflicts         int
+	Clashes           []string // ids that now stand for more than one text
+	Bad               []error
+}
+
+func (t *Tally) count(o Outcome) {
+	if o.Duplicate {
+		t.Duplicates++
+		return
+	}
+	t.Added++
+	t.Replaced += len(o.Replaced)
+	t.Conflicts += min(1, len(o.Rivals))
+}
+
+// An ingestion is the planning of one batch.
+type ingestion struct {
+	*Planner
+	Batch
+	Tally
+	progress func()
+	repeats  map[string]int    // how often each place has occurred
+	sessions map[string]string // the page of each conversation
+}
+
+// Ingest plans a batch. What the log has already seen adds nothing, what has been
+// edited supersedes, and what has gone from a document ends.
+func (p *Planner) Ingest(b Batch, progress func(done, total int)) Tally {
+	done, total := 0, 0
+	for _, s := range b.Sources {
+		total += len(s.Records) + len(s.Sections)
+	}
+	in := &ingestion{Planner: p, Batch: b, sessions: make(map[string]string), progress: func() {
+		done++
+		progress(done, total)
+	}}
+	var documents []*document
+	for _, s := range b.Sources {
+		in.repeats = make(map[string]int)
+		switch s.Format {
+		case ingest.Markdown:
+			documents = append(documents, &document{Source: s})
+		case ingest.Text:
+			in.text(s)
+		default:
+			in.records(s)
+		}
+	}
+	in.documents(documents)
+	in.endDeleted(documents)
+	return in.Tally
+}
+
+// A trace is what the log holds from one file, by place, oldest first.
+type trace map[string][]*event.Event
+
+func (in *ingestion) trace(prefix string) trace {
+	events, err := in.tx.From(prefix)
+	in.check(err)
+	t := make(trace)
+	for _, e := range events {
+		t[e.Origin.Place] = append(t[e.Origin.Place], e)
+	}
+	return t
+}
+
+// latest returns the last event from a place, or nil.
+func (t trace) latest(place string) *event.Event {
+	if events := t[place]; len(events) > 0 {
+		return events[len(events)-1]
+	}
+	return nil
+}
+
+// has reports whether the log's last word on a place is this very text.
+func (t trace) has(o *event.Origin) bool {
+	e := t.latest(o.Place)
+	return e != nil && e.Origin.Digest == o.Digest
+}

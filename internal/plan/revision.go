@@ -1,0 +1,159 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/ingest"
+	"github.com/engram9/engram9/internal/naming"
+	"github.com/engram9/engram9/internal/search"
+)
+
+// A remnant is a current belief whose place is no longer in its file.
+type remnant struct {
+	*compiler.Belief
+	place string
+}
+
+// remnants returns what is current in t at places that are not kept.
+func (in *ingestion) remnants(t trace, kept map[string]bool) []remnant {
+	var gone []remnant
+	for _, place := range slices.Sorted(maps.Keys(t)) {
+		if !kept[place] {
+			for _, b := range filter(in.at(t, place), isCurrent) {
+				gone = append(gone, remnant{b, place})
+			}
+		}
+	}
+	return gone
+}
+
+// at returns the beliefs that have come from a place, oldest first.
+func (in *ingestion) at(t trace, place string) []*compiler.Belief {
+	var beliefs []*compiler.Belief
+	for _, e := range t[place] {
+		if e.Kind != event.Fact {
+			continue
+		}
+		if b := in.beliefOf(e); b != nil && !slices.Contains(beliefs, b) {
+			beliefs = append(beliefs, b)
+		}
+	}
+	return beliefs
+}
+
+// bury ends remnants. The end names their place even if something replaced them,
+// so that the same text is new again should it come back.
+func (in *ingestion) bury(gone []remnant) {
+	for _, r := range gone {
+		if isCurrent(r.Belief) {
+			in.Ended++
+		}
+		in.end(r.Belief, in.Writer, "Removed from its file.", &event.Origin{Place: r.place})
+	}
+}
+
+// maxCompared keeps a rewritten book from costing the square of its length.
+const maxCompared = 200
+
+// forerunner returns the remnant that text is most likely an edit of, as under a
+// renamed heading, if they share most of their words.
+func forerunner(text string, gone []remnant) []*compiler.Belief {
+	var best []*compiler.Belief
+	words, share := search.Terms(text), 0.5
+	for _, r := range gone[:min(len(gone), maxCompared)] {
+		if !isCurrent(r.Belief) {
+			continue
+		}
+		old := search.Terms(r.Content)
+		common := 0
+		for _, w := range old {
+			if slices.Contains(words, w) {
+				common++
+			}
+		}
+		if s := 2 * float64(common) / float64(len(words)+len(old)+1); s > share || r.Content == text {
+			best, share = []*compiler.Belief{r.Belief}, s
+		}
+	}
+	return best
+}
+
+// text plans a plain text file, whose paragraphs each find their own page.
+func (in *ingestion) text(s Source) {
+	t := in.trace(s.Name + "#")
+	kept := make(map[string]bool)
+	r := &reading{passed: make(map[string]bool)}
+	for _, paragraph := range s.Sections {
+		place := s.Name + "#" + paragraph.Anchor
+		kept[place], r.again = true, r.again || t[place] != nil
+	}
+	var gone []remnant
+	if s.Name != "" && !s.Partial { // what stdin said before was another input, not an earlier version
+		gone = in.remnants(t, kept)
+	}
+	for _, paragraph := range s.Sections {
+		in.progress()
+		e := &event.Event{
+			Actor: in.Writer.Actor, Trust: cmp.Or(in.Writer.Trust, event.T1), Content: paragraph.Text,
+			Origin: &event.Origin{Place: s.Name + "#" + paragraph.Anchor, Digest: naming.Hash(paragraph.Text, digestDigits)},
+		}
+		if s.Name != "" {
+			e.Source = fmt.Sprintf("%s:%d", s.Name, paragraph.Line)
+		}
+		prior := t.latest(e.Origin.Place)
+		if t.has(e.Origin) {
+			r.passed[prior.ID] = true
+			in.Duplicates++
+			continue
+		}
+		d := in.draft(e, nil)
+		// The same words at a new place have only been wrapped or spaced anew.
+		gone = slices.DeleteFunc(gone, func(r remnant) bool { return slices.Contains(d.equal, r.Belief) })
+		if last(d.equal, isCurrent) == nil {
+			d.explicit = forerunner(e.Content, gone)
+		}
+		if prior != nil {
+			in.count(in.state(d)) // it was removed, and is back
+		} else {
+			in.count(in.restate(d, r))
+		}
+		r.passed[e.ID] = true
+	}
+	in.bury(gone)
+}
+
+// endDeleted ends what came from files that have gone from an ingested folder.
+// Files of records are spared: a log that is rotated away was still true.
+func (in *ingestion) endDeleted(documents []*document) {
+	for _, folder := range in.Folders {
+		prefix := strings.TrimPrefix(folder+"/", "./")
+		for _, file := range in.files(prefix) {
+			moved := slices.ContainsFunc(documents, func(d *document) bool { return d.formerly == file })
+			if moved || in.Exists(file) || !ingest.IsDocument(file) || prefix == "" && strings.HasPrefix(file, "../") {
+				continue
+			}
+			in.bury(in.remnants(in.trace(file+"#"), nil))
+		}
+	}
+}
+
+// files returns the names, beginning with prefix, of the files that the log has
+// facts from.
+func (in *ingestion) files(prefix string) []string {
+	places, err := in.tx.Places(prefix)
+	in.check(err)
+	for i, place := range places {
+		places[i] = fileOf(place)
+	}
+	slices.Sort(places)
+	return slices.Compact(places)
+}
+
+// fileOf returns the file of a place in a document, whose anchors hold no "#".
+func fileOf(place string) string { return place[:max(0, strings.LastIndexByte(place, '#'))] }
