@@ -4,6 +4,7 @@ package signing
 
 import (
 	"bytes"
+	"crypto"
 	"crypto/ed25519"
 	"crypto/sha256"
 	"encoding/base64"
@@ -27,7 +28,12 @@ func Generate() (*Key, error) {
 	if err != nil {
 		return nil, err
 	}
-	signer, err := ssh.NewSignerFromKey(private)
+	return From(private)
+}
+
+// From returns the key for an ed25519, ECDSA or RSA signer.
+func From(private crypto.Signer) (*Key, error) {
+	signer, err := ssh.NewSignerFromSigner(private)
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/fault"
@@ -49,7 +50,7 @@ func (s *Store) locked(ctx context.Context, write func() error) error {
 	if err := s.repo.CheckWritable(ctx); err != nil {
 		return err
 	}
-	unlock, err := s.repo.Lock(ctx)
+	unlock, err := s.lock(ctx)
 	if err != nil {
 		return err
 	}
@@ -67,6 +68,21 @@ func (s *Store) locked(ctx context.Context, write func() error) error {
 		return err
 	}
 	return write()
+}
+
+// patience is how long a write waits for others. It outlasts the largest ingest,
+// and ends the wait for a process that has been suspended.
+const patience = 10 * time.Minute
+
+func (s *Store) lock(ctx context.Context) (unlock func(), err error) {
+	s.Progress("Waiting for another write", 0, 0)
+	defer s.Progress("Writing", 0, 0)
+	waiting, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	if unlock, err = s.repo.Lock(waiting); err != nil && waiting.Err() != nil && ctx.Err() == nil {
+		err = fault.New("another engram9 has been writing here for %v", patience).Next("nothing was recorded; let it finish or stop it, and try again")
+	}
+	return unlock, err
 }
 
 // makeRepo makes the store a repository of its own.

@@ -19,6 +19,7 @@ type Status struct {
 	Archived    int      // pages in wiki/archive/
 	Uncommitted int      // events that HEAD does not have
 	Stale       []string // pages and indexes that compile would write
+	Clashes     []string // the names of texts that share an id
 	Notices     []*fault.Error
 }
 
@@ -33,13 +34,19 @@ func (s *Store) Status(ctx context.Context) (st Status, err error) {
 			if st.Uncommitted, err = s.countUncommitted(tx, head); err != nil {
 				return err
 			}
+			if st.Clashes, err = tx.Clashes(); err != nil {
+				return err
+			}
+			if st.Notices, err = s.Problems(tx); err != nil {
+				return err
+			}
 			if !s.canRender() {
-				st.Notices = []*fault.Error{s.otherRender()}
+				st.Notices = append(st.Notices, s.otherRender())
 				return nil
 			}
 			c := &change{head: head}
 			err := (&weaver{Store: s, change: c, tx: tx}).everything()
-			st.Stale, st.Notices = c.pages, c.left
+			st.Stale, st.Notices = c.pages, append(st.Notices, c.left...)
 			return err
 		})
 	})

@@ -1,0 +1,177 @@
+// Package timeline picks out the beliefs that tell the story of a subject or of
+// one fact.
+package timeline
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/naming"
+	"github.com/engram9/engram9/internal/wording"
+)
+
+// minSuffix keeps an unknown subject such as "db" from being taken for the end
+// of some id.
+const minSuffix = 4
+
+// Of returns the subject that name stands for and its beliefs, oldest first.
+// name is a subject or the end of one, a page, or an id or the end of one.
+func Of(tx *cache.Tx, name string) (subject string, beliefs []*compiler.Belief, err error) {
+	name = strings.TrimSpace(name)
+	slug, err := findSubject(tx, name)
+	if err != nil {
+		return "", nil, err
+	}
+	if slug != "" {
+		beliefs, err = ofSubject(tx, slug)
+	} else {
+		beliefs, err = ofID(tx, name)
+	}
+	if err != nil {
+		return "", nil, err
+	}
+	for _, b := range beliefs {
+		if subject == "" && (slug == "" || b.Slug == slug) {
+			subject = b.Subject
+		}
+	}
+	slices.SortStableFunc(beliefs, func(a, b *compiler.Belief) int { return a.From.Compare(b.From) })
+	return subject, beliefs, nil
+}
+
+func findSubject(tx *cache.Tx, name string) (string, error) {
+	slug := naming.Slug(name)
+	if _, inWiki, _ := strings.Cut(name, "wiki/"); naming.ValidPage(cmp.Or(inWiki, name)) {
+		slug = naming.SlugOf(cmp.Or(inWiki, name))
+	}
+	pages, err := tx.PagesNamed(slug)
+	var slugs []string
+	for _, p := range pages {
+		if p.Slug == slug {
+			return slug, nil
+		}
+		slugs = append(slugs, p.Slug)
+	}
+	slices.Sort(slugs)
+	switch slugs = slices.Compact(slugs); len(slugs) {
+	case 0:
+		return "", err
+	case 1:
+		return slugs[0], nil
+	}
+	return "", fault.Usage("more than one subject is called %q", name).Next("name one of %s", wording.List(slugs, 5))
+}
+
+// ofSubject includes what its statements replaced or gave way to on other pages.
+func ofSubject(tx *cache.Tx, slug string) ([]*compiler.Belief, error) {
+	cluster, err := tx.Beliefs(slug)
+	links := kinship(cluster)
+	for b := range links {
+		// Another document's sections are that document's own story.
+		links[b] = slices.DeleteFunc(links[b], func(o *compiler.Belief) bool { return o.Section != nil })
+	}
+	return reach(cluster, links, func(b *compiler.Belief) bool { return b.Slug == slug }), err
+}
+
+func ofID(tx *cache.Tx, id string) ([]*compiler.Belief, error) {
+	named, err := tx.Resolve(id)
+	if errors.Is(err, cache.ErrUnknownID) || len(id) < minSuffix && (named == nil || !slices.Contains(named.Names(), id)) {
+		return nil, unknown(tx, id)
+	} else if err != nil {
+		return nil, err
+	}
+	names := []string{named.Name}
+	if named.Status == compiler.Extracted {
+		if names, err = tx.Citing(named.Name); err != nil {
+			return nil, err
+		}
+	}
+	var all []*compiler.Belief
+	for _, name := range names {
+		cluster, err := tx.BeliefsAround(name)
+		if err != nil {
+			return nil, err
+		}
+		for _, b := range lineage(cluster, name) {
+			if !slices.ContainsFunc(all, func(o *compiler.Belief) bool { return o.Name == b.Name }) {
+				all = append(all, b)
+			}
+		}
+	}
+	return all, nil
+}
+
+// lineage returns the named belief with all that are joined to it by
+// supersession or conflict.
+func lineage(cluster []*compiler.Belief, name string) []*compiler.Belief {
+	links := kinship(cluster)
+	for _, b := range cluster {
+		links[b] = append(links[b], b.Conflict...)
+	}
+	return reach(cluster, links, func(b *compiler.Belief) bool { return slices.Contains(b.Names(), name) })
+}
+
+// kinship returns, for each belief, those that it replaces or that replace it.
+func kinship(cluster []*compiler.Belief) map[*compiler.Belief][]*compiler.Belief {
+	byName := make(map[string]*compiler.Belief)
+	for _, b := range cluster {
+		for _, s := range b.Statements {
+			byName[s.ID], byName[s.Name] = b, b
+		}
+	}
+	links := make(map[*compiler.Belief][]*compiler.Belief)
+	for _, b := range cluster {
+		for _, s := range b.Statements {
+			for _, name := range slices.Concat(s.Supersedes, s.SupersededBy) {
+				if o := byName[name]; o != nil {
+					links[b], links[o] = append(links[b], o), append(links[o], b)
+				}
+			}
+		}
+	}
+	return links
+}
+
+// reach returns the beliefs that links lead to from the chosen, in cluster's order.
+func reach(cluster []*compiler.Belief, links map[*compiler.Belief][]*compiler.Belief, chosen func(*compiler.Belief) bool) []*compiler.Belief {
+	reached := make(map[*compiler.Belief]bool)
+	var visit func(*compiler.Belief)
+	visit = func(b *compiler.Belief) {
+		if !reached[b] {
+			reached[b] = true
+			for _, o := range links[b] {
+				visit(o)
+			}
+		}
+	}
+	for _, b := range cluster {
+		if chosen(b) {
+			visit(b)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(cluster), func(b *compiler.Belief) bool { return !reached[b] || b.Status == compiler.Extracted })
+}
+
+// unknown suggests the subjects that name may have meant.
+func unknown(tx *cache.Tx, name string) error {
+	problem := fault.New("no subject or id %q", name).Next(`"engram9 recall" finds facts by their words`)
+	pages, err := tx.Pages()
+	if err != nil {
+		return err
+	}
+	var near []string
+	for _, p := range pages {
+		if strings.Contains(p.Slug, naming.Slug(name)) && !slices.Contains(near, p.Subject) && len(near) < 50 {
+			near = append(near, p.Subject)
+		}
+	}
+	if len(near) > 0 {
+		problem.Next("did you mean %s?", wording.List(near, 4))
+	}
+	return problem
+}

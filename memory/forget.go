@@ -1,0 +1,52 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/plan"
+)
+
+// ForgetOptions say why a fact is forgotten.
+type ForgetOptions struct {
+	Reason string
+	Ended  bool   // it was true and no longer is, rather than wrong
+	Actor  string // git's user name if empty
+}
+
+// Forgotten says what [Store.Forget] did.
+type Forgotten struct {
+	EventID string `json:"event_id"` // of the retraction or end; of the earlier one, if it was forgotten already
+	Written
+	Already   bool   `json:"already"`
+	Forgotten []Fact `json:"forgotten"` // the fact named, or a note and the facts made from it
+	Revived   []Fact `json:"revived"`   // what a retracted fact had replaced, which is current again
+}
+
+// Forget retracts or ends the fact with an id, or with a unique suffix of one.
+// Its text stays in the log and in its history.
+func (s *Store) Forget(ctx context.Context, id string, opts ForgetOptions) (Forgotten, error) {
+	e := event.Event{Kind: event.Retract, Content: strings.TrimSpace(opts.Reason), Trust: event.T1}
+	if opts.Ended {
+		e.Kind = event.End
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var result Forgotten
+	w, err := s.write(ctx, func(p *plan.Planner) error {
+		e.Actor = cmp.Or(opts.Actor, s.store.User(ctx))
+		f, err := p.Forget(id, e)
+		if err != nil {
+			return err
+		}
+		result = Forgotten{Already: f.Event == nil, Forgotten: factsOf(f.Targets), Revived: factsOf(f.Revived)}
+		if closer := cmp.Or(f.Event, f.Targets[0].Closer); closer != nil {
+			result.EventID = closer.ID
+		}
+		return nil
+	})
+	result.Written = w
+	return result, err
+}

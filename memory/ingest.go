@@ -1,0 +1,93 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/ingest"
+	"github.com/engram9/engram9/internal/plan"
+	"github.com/engram9/engram9/internal/wording"
+)
+
+// An Intake is what to ingest.
+type Intake struct {
+	Paths   []string    // files and folders
+	Reader  io.Reader   // an input with no name, such as stdin; may be nil
+	Format  string      // jsonl, json, markdown or text; detected if empty
+	SkipBad bool        // report bad records and go on, rather than write nothing
+	Trust   event.Trust // for whatever states none
+	Actor   string      // for whatever states none; git's user name if empty
+}
+
+// Ingested says what [Store.Ingest] did. The first three count the input's
+// records and sections.
+type Ingested struct {
+	Added      int `json:"added"`
+	Duplicates int `json:"duplicates"`
+	Skipped    int `json:"skipped"`
+	Written
+	Superseded int `json:"superseded"` // facts that were current until now
+	Ended      int `json:"ended"`      // facts whose section or file is gone
+	Conflicts  int `json:"conflicts"`  // added facts that disagree with a more trusted one
+}
+
+// Ingest records event records, Markdown and plain text in one commit. Ingesting
+// a file again adds only what changed: an edited section supersedes the old one,
+// and one that is gone ends.
+func (s *Store) Ingest(ctx context.Context, in Intake) (Ingested, error) {
+	format, err := ingest.ParseFormat(in.Format)
+	if err != nil {
+		return Ingested{}, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	l := &loader{Store: s, format: format, redactor: s.redactor(), seen: make(map[string]bool)}
+	if err := l.load(in); err != nil {
+		return Ingested{}, err
+	}
+	if len(l.bad) > 0 && !in.SkipBad {
+		return Ingested{}, refuse(l.bad)
+	}
+	var tally plan.Tally
+	w, err := s.write(ctx, func(p *plan.Planner) error {
+		l.batch.Writer = event.Event{Actor: cmp.Or(in.Actor, s.store.User(ctx)), Trust: in.Trust}
+		l.batch.Exists = s.store.Exists
+		tally = p.Ingest(l.batch, func(done, total int) { s.store.Progress("Placing facts", done, total) })
+		if len(tally.Bad) > 0 && !in.SkipBad {
+			return refuse(tally.Bad)
+		}
+		return nil
+	})
+	if err != nil {
+		return Ingested{}, err
+	}
+	bad := append(l.bad, tally.Bad...)
+	for _, err := range bad[:min(len(bad), maxListed)] {
+		s.store.Notify(fault.New("%w; skipped", err))
+	}
+	if len(tally.Clashes) > 0 {
+		s.store.Notify(clashNotice(tally.Clashes))
+	}
+	return Ingested{
+		Added: tally.Added, Duplicates: tally.Duplicates, Skipped: len(bad), Written: w,
+		Superseded: tally.Replaced, Ended: tally.Ended, Conflicts: tally.Conflicts,
+	}, nil
+}
+
+// maxListed is how many bad records are reported one by one.
+const maxListed = 20
+
+func refuse(bad []error) error {
+	summary := fault.New("%s, so nothing was written", wording.Count(len(bad), "bad record")).
+		Next("correct the input, or pass --skip-bad to ingest the rest")
+	return errors.Join(errors.Join(bad[:min(len(bad), maxListed)]...), summary)
+}
+
+func clashNotice(ids []string) *fault.Error {
+	return fault.New("different texts share an id: %s", wording.List(ids, 4)).
+		Next(`all are kept; each goes by its id, "~" and a digest of its text`)
+}

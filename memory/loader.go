@@ -1,0 +1,108 @@
+package memory
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/ingest"
+	"github.com/engram9/engram9/internal/plan"
+	"github.com/engram9/engram9/internal/redact"
+	"github.com/engram9/engram9/internal/textfile"
+)
+
+// A loader reads an intake whole, before anything is written.
+type loader struct {
+	*Store
+	format   ingest.Format
+	redactor *redact.Redactor
+	seen     map[string]bool
+	batch    plan.Batch
+	bad      []error
+}
+
+func (l *loader) load(in Intake) error {
+	for _, path := range in.Paths {
+		files, err := ingest.Files(path)
+		if err != nil {
+			return err
+		}
+		folder := len(files) != 1 || files[0] != path
+		if folder {
+			name, err := l.store.Name(path)
+			if err != nil {
+				return err
+			}
+			l.batch.Folders = append(l.batch.Folders, name)
+		}
+		if len(files) == 0 {
+			l.store.Notify(fault.New("no Markdown, text or JSON files here").At(path, 0))
+		}
+		for i, file := range files {
+			l.store.Progress("Reading files", i, len(files))
+			switch err := l.loadFile(file); {
+			case err == nil || folder && errors.Is(err, ingest.ErrNotRecords):
+			case folder:
+				l.bad = append(l.bad, err) // so that --skip-bad can pass over it
+			default:
+				return err
+			}
+		}
+	}
+	if in.Reader == nil {
+		return nil
+	}
+	data, err := io.ReadAll(in.Reader)
+	if err != nil {
+		return fault.Usage("%w", err).At("stdin", 0)
+	}
+	return l.parse("", "stdin", data)
+}
+
+func (l *loader) loadFile(file string) error {
+	name, err := l.store.Name(file)
+	if err != nil || l.seen[name] {
+		return err
+	}
+	l.seen[name] = true
+	data, err := os.ReadFile(file)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	if err != nil {
+		return fault.Usage("%w", err).At(file, 0).Next("check the path and its permissions")
+	}
+	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
+		name = "" // a pipe's name says nothing of what comes through it
+	}
+	return l.parse(name, file, data)
+}
+
+// parse reads one input, which messages call by the path that the user gave.
+func (l *loader) parse(name, given string, data []byte) error {
+	name, found := l.redactor.Text(name)
+	in, bad, err := ingest.Read(name, data, l.format)
+	if err == nil && in.Records == nil {
+		// A secret must go before its heading becomes a title, an anchor or a file name.
+		text, _ := textfile.Decode(data) // Read has just decoded it
+		if clean, inText := l.redactor.Text(text); len(inText) > 0 && len(in.Sections) > 0 {
+			found = append(found, inText...)
+			in, bad, err = ingest.Read(name, []byte(clean), in.Format)
+		}
+	}
+	for _, problem := range append(bad, err) {
+		if f, ok := errors.AsType[*fault.Error](problem); ok {
+			f.File = filepath.ToSlash(given)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	l.noteRedaction(filepath.ToSlash(given), found)
+	l.bad = append(l.bad, bad...)
+	l.batch.Sources = append(l.batch.Sources, plan.Source{Input: in, Name: name, Route: l.store.Route(name), Partial: len(bad) > 0})
+	return nil
+}

@@ -1,0 +1,118 @@
+// Package memory is engram9's Go API: a store of facts that lives in a git
+// repository, where every write is a signed commit.
+//
+// The command line is a thin layer over it, and the JSON form of each result is
+// what the matching command prints with --json.
+package memory
+
+import (
+	"context"
+	"crypto"
+	"path/filepath"
+	"sync"
+
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/signing"
+	"github.com/engram9/engram9/internal/store"
+)
+
+// Options adjust how a store is opened. The zero value is ready to use.
+type Options struct {
+	// Create lets the first write set up a folder that is not a store yet.
+	Create bool
+	// Key signs seals and commits. If nil, the key is ENGRAM9_SIGNING_KEY, else
+	// git's SSH signing key, else one made once in the user's config folder.
+	Key crypto.Signer
+	// Notify is told of what the user should know but that is no failure.
+	Notify func(Notice)
+	// Progress is told how long work is going. A total of 0 is not known.
+	Progress func(task string, done, total int)
+}
+
+// A Notice is a warning or a remark, such as that a secret was redacted.
+type Notice struct {
+	Message string
+	Hint    string // what to do about it, if anything
+}
+
+// A Store is an open knowledge store. It is safe for concurrent use, and any
+// number of processes may have the same store open.
+type Store struct {
+	mu    sync.Mutex
+	store *store.Store
+}
+
+// Open opens the store in dir, which may be any folder of a git repository or a
+// repository of its own. It changes nothing.
+func Open(ctx context.Context, dir string, opts Options) (*Store, error) {
+	inner := store.Options{Create: opts.Create, Progress: opts.Progress, Notify: func(e *fault.Error) {
+		if opts.Notify != nil {
+			opts.Notify(Notice{Message: e.Error(), Hint: e.Hint})
+		}
+	}}
+	if inner.Progress == nil {
+		inner.Progress = func(string, int, int) {}
+	}
+	var err error
+	if opts.Key != nil {
+		if inner.Key, err = signing.From(opts.Key); err != nil {
+			return nil, err
+		}
+	}
+	s, err := store.Open(ctx, dir, inner)
+	if err != nil {
+		return nil, err
+	}
+	return &Store{store: s}, nil
+}
+
+// Find returns the nearest folder at or above dir that is a store, or the store
+// in that folder's "knowledge".
+func Find(ctx context.Context, dir string) (string, error) {
+	found, err := store.Find(ctx, dir)
+	if found == "" && err == nil {
+		err = fault.Usage("no engram9 store here or in any folder above").Next(`run "engram9 init" to make one, or name one with --data`)
+	}
+	return found, err
+}
+
+// Initialised says what [Init] did.
+type Initialised struct {
+	Store   string `json:"store"`   // its folder, as an absolute path
+	Created bool   `json:"created"` // false if it was there already
+	Publish string `json:"publish"` // the branch on which writes update pages
+	Commit  string `json:"commit"`
+}
+
+// Init sets up a store in dir, or if that is empty, in "knowledge" at the top of
+// the working folder's repository. Outside a repository the store becomes one.
+// On an existing store it only lets git verify the store's commits in this clone.
+func Init(ctx context.Context, dir string, opts Options) (Initialised, error) {
+	var err error
+	if dir == "" {
+		if dir, err = store.Default(ctx, "."); err != nil {
+			return Initialised{}, err
+		}
+	}
+	opts.Create = true
+	s, err := Open(ctx, dir, opts)
+	if err != nil {
+		return Initialised{}, err
+	}
+	defer s.Close()
+	created, r, err := s.store.Init(ctx)
+	return Initialised{Store: s.Dir(), Created: created, Publish: s.store.Config().Publish, Commit: string(r.Commit)}, err
+}
+
+// Dir returns the store's folder, as an absolute path with forward slashes.
+func (s *Store) Dir() string { return filepath.ToSlash(s.store.Dir()) }
+
+// Close releases the store.
+func (s *Store) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.store.Close()
+}
+
+// Hint returns what a user can do about an error from this package, or "".
+func Hint(err error) string { return fault.Hint(err) }

@@ -1,0 +1,113 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/naming"
+	"github.com/engram9/engram9/internal/search"
+	"github.com/engram9/engram9/internal/store"
+	"github.com/engram9/engram9/okf"
+)
+
+// A Query asks what is known.
+type Query struct {
+	Question string    // in plain words
+	Limit    int       // the most hits to return; 8 if zero
+	AsOf     time.Time // ask what was true then, rather than now
+}
+
+// Recalled holds the answers to a query.
+type Recalled struct {
+	Hits []Hit `json:"hits"` // best first
+}
+
+// A Hit is a fact, or a note that has yet to be compiled and so has no page.
+type Hit struct {
+	Fact
+	SourceEvents []string `json:"source_events"` // its own id, or those of the notes it came from
+	Score        float64  `json:"score"`         // relative to the best hit, which has 1
+	Reliability  float64  `json:"reliability"`   // 0.5 for a fact with no recorded outcomes
+	Flags        []string `json:"flags"`         // conflict, stale, draft, pending, or with AsOf, superseded or ended
+
+	Heading   string      `json:"heading"` // for a section: its document's title and its headings
+	Source    string      `json:"source"`
+	Actor     string      `json:"actor"`
+	Trust     event.Trust `json:"trust_tier"`
+	ValidFrom time.Time   `json:"valid_from"`
+	ValidTo   *time.Time  `json:"valid_to"`
+}
+
+const (
+	defaultLimit = 8
+	untried      = 0.5 // the reliability of a fact before any outcome
+	doubtful     = 0.7 // the weight of a fact that has expired or is only proposed
+)
+
+// Recall returns the current facts that best answer a question.
+func (s *Store) Recall(ctx context.Context, q Query) (Recalled, error) {
+	if strings.TrimSpace(q.Question) == "" || q.Limit < 0 {
+		return Recalled{}, fault.Usage("recall needs a question and a limit above zero").Next(`ask one, as in: engram9 recall "Which port does the API use?"`)
+	}
+	limit := min(cmp.Or(q.Limit, defaultLimit), math.MaxInt32)
+	var matches []cache.Match
+	err := s.read(ctx, store.Quick, func(tx *cache.Tx) (err error) {
+		// The weights below can lift a match from just outside the limit.
+		matches, err = tx.Search(search.Terms(q.Question), q.AsOf, limit+defaultLimit)
+		return err
+	})
+	hits := make([]Hit, len(matches))
+	for i, m := range matches {
+		hits[i] = hitOf(m, cmp.Or(q.AsOf, time.Now()))
+	}
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
+	hits = hits[:min(len(hits), limit)]
+	for i := range slices.Backward(hits) {
+		hits[i].Score = math.Round(1e4*hits[i].Score/hits[0].Score) / 1e4
+	}
+	return Recalled{Hits: hits}, err
+}
+
+func hitOf(m cache.Match, now time.Time) Hit {
+	h := Hit{
+		Fact:         Fact{ID: m.Name, Text: m.Content, Subject: m.Subject, Key: m.Key},
+		SourceEvents: m.Sources, Score: m.Score, Reliability: untried, Flags: []string{},
+		Heading: heading(m.Event), Source: m.Source, Actor: m.Actor, Trust: m.Trust, ValidFrom: m.From, ValidTo: optional(m.To),
+	}
+	flag := func(name string, set bool, weight float64) {
+		if set {
+			h.Flags, h.Score = append(h.Flags, name), h.Score*weight
+		}
+	}
+	flag("conflict", m.Conflict, 1)
+	flag("stale", !m.To.IsZero() && !m.To.After(now), doubtful)
+	flag("draft", m.Section != nil && m.Section.Status == string(okf.Draft), doubtful)
+	flag("pending", m.IsNote() && !m.Ephemeral(), 1)
+	flag(string(m.Status), m.Status != compiler.Current, 1)
+	if !m.IsNote() && !m.Ephemeral() {
+		_, h.Page = naming.Home(m.Event)
+	}
+	return h
+}
+
+func heading(e *event.Event) string {
+	if e.Section == nil {
+		return ""
+	}
+	return strings.Join(append([]string{e.Section.Title}, e.Section.Headings...), " › ")
+}
+
+func optional(t time.Time) *time.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return &t
+}

@@ -1,0 +1,131 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/plan"
+)
+
+// A Statement is something to remember. Only Text is needed: the built-in
+// extractor picks a subject, a type and, when it is sure, a key.
+type Statement struct {
+	Text       string
+	Subject    string // names the page
+	Key        string // a single-valued attribute of Subject; a new value replaces the old
+	Type       event.MemoryType
+	Supersedes []string    // ids, or unique suffixes, of facts that it replaces whatever their trust
+	At         time.Time   // when it became true; now if zero
+	Until      time.Time   // when it is due to stop being true
+	Trust      event.Trust // T1 if zero
+	Actor      string      // git's user name if empty
+	Pin        bool        // list it first on its page
+	When       string      // the trigger of an intention
+}
+
+// An Op says what remembering did.
+type Op string
+
+const (
+	Added      Op = "added"
+	Superseded Op = "superseded" // it replaced a current fact
+	Duplicate  Op = "duplicate"  // it was known already, and nothing was written
+	Conflict   Op = "conflict"   // it was kept beside a fact that it disagrees with
+)
+
+// Remembered says what [Store.Remember] did.
+type Remembered struct {
+	EventID string   `json:"event_id"` // of the new event, or of the one that it repeats
+	Op      Op       `json:"op"`       // the weightiest among Details
+	Facts   []string `json:"facts"`    // the ids in Details
+	Written
+	Details []Placed `json:"details"` // one for each statement in the text
+}
+
+// Placed says what became of one statement.
+type Placed struct {
+	Fact
+	Op         Op     `json:"op"`
+	Supersedes []Fact `json:"supersedes"`
+	Conflicts  []Fact `json:"conflicts"`
+	// SupersededBy holds a later value of the same key, if the statement was
+	// dated before one and so went straight into history.
+	SupersededBy []Fact `json:"superseded_by"`
+}
+
+// Remember records a statement, with any secrets in it redacted.
+func (s *Store) Remember(ctx context.Context, st Statement) (Remembered, error) {
+	e, err := st.event()
+	if err != nil {
+		return Remembered{}, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var result Remembered
+	w, err := s.write(ctx, func(p *plan.Planner) error {
+		e.Actor = cmp.Or(st.Actor, s.store.User(ctx))
+		note, outcomes, err := p.Remember(e)
+		if err == nil {
+			result = remembered(note, outcomes)
+		}
+		return err
+	})
+	result.Written = w
+	return result, err
+}
+
+func (st Statement) event() (e event.Event, err error) {
+	e = event.Event{
+		Content: strings.TrimSpace(strings.ReplaceAll(st.Text, "\r\n", "\n")),
+		Subject: st.Subject, Key: st.Key, Supersedes: st.Supersedes, Trigger: strings.TrimSpace(st.When), Pin: st.Pin,
+		ValidFrom: st.At.UTC(), ValidTo: st.Until.UTC(), Trust: cmp.Or(st.Trust, event.T1),
+	}
+	if st.Type != "" {
+		if e.MemoryType, err = event.ParseMemoryType(string(st.Type)); err != nil {
+			return e, fault.Usage("%w", err)
+		}
+	}
+	switch {
+	case e.Content == "":
+		return e, fault.Usage("there is no text to remember").Next(`give one, as in: engram9 remember "The API listens on port 8080"`)
+	case !utf8.ValidString(e.Content + e.Subject + e.Key + e.Trigger + st.Actor):
+		return e, fault.Usage("the text is not valid UTF-8").Next(`pipe it to "engram9 remember -", which reads other encodings`)
+	case e.Trust != e.Tier():
+		return e, fault.Usage("trust tier %d is not 1, 2 or 3", e.Trust)
+	case !st.At.IsZero() && !st.Until.IsZero() && !st.Until.After(st.At):
+		return e, fault.Usage("the fact would end before it begins").Next("give an --until that is later than --at")
+	}
+	return e, nil
+}
+
+func remembered(note *event.Event, outcomes []plan.Outcome) Remembered {
+	r := Remembered{EventID: outcomes[0].Belief.Name, Op: Duplicate}
+	if note != nil {
+		r.EventID = note.ID
+	}
+	weight := []Op{Duplicate, Added, Superseded, Conflict}
+	for _, o := range outcomes {
+		p := Placed{Fact: factOf(o.Belief), Op: Added, Supersedes: factsOf(o.Replaced), Conflicts: factsOf(o.Rivals), SupersededBy: []Fact{}}
+		switch {
+		case o.Duplicate:
+			p.Op = Duplicate
+		case len(o.Rivals) > 0:
+			p.Op = Conflict
+		case len(o.Replaced) > 0:
+			p.Op = Superseded
+		case o.Later != nil:
+			p.SupersededBy = append(p.SupersededBy, factOf(o.Later))
+		}
+		if slices.Index(weight, p.Op) > slices.Index(weight, r.Op) {
+			r.Op = p.Op
+		}
+		r.Facts, r.Details = append(r.Facts, p.ID), append(r.Details, p)
+	}
+	return r
+}

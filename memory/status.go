@@ -1,0 +1,80 @@
+package memory
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+
+	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/store"
+)
+
+// A Status sums up a store.
+type Status struct {
+	EventCount        int   `json:"event_count"`
+	UncompiledCount   int   `json:"uncompiled_count"` // notes that are yet to become facts
+	WikiPageCount     int   `json:"wiki_page_count"`  // on disk, without indexes or the archive
+	ArchivedPageCount int   `json:"archived_page_count"`
+	UncommittedCount  int   `json:"uncommitted_count"` // events that HEAD does not have
+	Meter             Meter `json:"meter"`
+
+	Store   string   `json:"store"`
+	Branch  string   `json:"branch"`
+	Publish string   `json:"publish"`
+	Woven   bool     `json:"woven"` // writes on this branch update pages
+	Stale   []string `json:"stale"` // pages and indexes that Compile would write
+}
+
+// A Meter measures what the store believes.
+type Meter struct {
+	Facts     int `json:"facts"`     // current ones
+	Conflicts int `json:"conflicts"` // of those, how many are in a conflict
+}
+
+// Status looks the whole store over, and notes anything that needs attention.
+func (s *Store) Status(ctx context.Context) (Status, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	st, err := s.store.Status(ctx)
+	if err != nil {
+		return Status{}, err
+	}
+	for _, notice := range st.Notices {
+		s.store.Notify(notice)
+	}
+	if len(st.Clashes) > 0 {
+		s.store.Notify(clashNotice(st.Clashes))
+	}
+	return Status{
+		EventCount: st.Events, UncompiledCount: st.Waiting, WikiPageCount: st.OnDisk, ArchivedPageCount: st.Archived,
+		UncommittedCount: st.Uncommitted, Meter: Meter{Facts: st.Current, Conflicts: st.Conflicts},
+		Store: s.Dir(), Branch: st.Branch, Publish: s.store.Config().Publish, Woven: st.Woven, Stale: append([]string{}, st.Stale...),
+	}, nil
+}
+
+// Events writes the whole log to w as JSON Lines, in the order recorded and
+// without seals. Lines that cannot be read are returned as an error, after the rest.
+func (s *Store) Events(ctx context.Context, w io.Writer) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	out := bufio.NewWriter(w)
+	var problems []*fault.Error
+	written := 0 // lines that are out already, should the cache fail and the read start again
+	err := s.store.Read(ctx, store.Scan, func(tx *cache.Tx) (err error) {
+		if problems, err = s.store.Problems(tx); err != nil {
+			return err
+		}
+		n := 0
+		return tx.Lines(func(line []byte) error {
+			if n++; n <= written {
+				return nil
+			}
+			written++
+			out.Write(line)
+			return out.WriteByte('\n')
+		})
+	})
+	return errors.Join(err, out.Flush(), fault.Join(problems))
+}

@@ -1,0 +1,108 @@
+package memory
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/plan"
+	"github.com/engram9/engram9/internal/redact"
+	"github.com/engram9/engram9/internal/store"
+	"github.com/engram9/engram9/internal/wording"
+)
+
+// Written says what became of a write. Once it is returned the write is safe,
+// and reads include it, whether or not it has been committed.
+type Written struct {
+	Commit   string `json:"commit"`   // "" if nothing was written, or if Deferred
+	Deferred bool   `json:"deferred"` // git was busy or signing failed; the next write commits it
+	Woven    bool   `json:"woven"`    // the commit updated pages too, as it does on the publish branch
+}
+
+func written(r store.Receipt) Written {
+	return Written{Commit: string(r.Commit), Deferred: r.Deferred, Woven: r.Woven && r.Commit != ""}
+}
+
+// A Fact is a belief that a result mentions.
+type Fact struct {
+	ID      string `json:"id"`
+	Text    string `json:"text"`
+	Subject string `json:"subject"`
+	Key     string `json:"key"`
+	Page    string `json:"page"` // relative to wiki/
+}
+
+func factOf(b *compiler.Belief) Fact {
+	return Fact{ID: b.Name, Text: b.Content, Subject: b.Subject, Key: b.Key, Page: b.Path}
+}
+
+func factsOf(beliefs []*compiler.Belief) []Fact {
+	facts := make([]Fact, len(beliefs))
+	for i, b := range beliefs {
+		facts[i] = factOf(b)
+	}
+	return facts
+}
+
+// A decision is one use of the planner, which the store may have to repeat.
+type decision struct {
+	*Store
+	judge    func(*cache.Tx, *plan.Planner) error
+	redacted []string
+}
+
+func (d *decision) decide(tx *cache.Tx) ([]*event.Event, error) {
+	p := plan.New(tx, d.redactor(), time.Now())
+	err := d.judge(tx, p)
+	if p.Err() != nil {
+		err = p.Err()
+	}
+	d.redacted = p.Redacted
+	return p.Events, err
+}
+
+// write records what judge plans. The caller holds s.mu.
+func (s *Store) write(ctx context.Context, judge func(*plan.Planner) error) (Written, error) {
+	d := &decision{Store: s, judge: func(tx *cache.Tx, p *plan.Planner) error {
+		return errors.Join(s.warnOfBadLines(tx), judge(p))
+	}}
+	r, err := s.store.Write(ctx, d.decide)
+	s.noteRedaction("", d.redacted)
+	return written(r), err
+}
+
+// read runs view on the log as it stands.
+func (s *Store) read(ctx context.Context, depth store.Depth, view func(*cache.Tx) error) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.store.Read(ctx, depth, func(tx *cache.Tx) error {
+		return errors.Join(s.warnOfBadLines(tx), view(tx))
+	})
+}
+
+// warnOfBadLines keeps a command that can go on without them from doing so silently.
+func (s *Store) warnOfBadLines(tx *cache.Tx) error {
+	problems, err := s.store.Problems(tx)
+	for _, p := range problems[:min(len(problems), 3)] {
+		s.store.Notify(p)
+	}
+	if len(problems) > 3 {
+		s.store.Notify(fault.New("%s of the log cannot be read", wording.Count(len(problems), "line")).Next(`"engram9 compile" lists them`))
+	}
+	return err
+}
+
+func (s *Store) redactor() *redact.Redactor { return redact.New(s.store.Config().RedactPersonalData) }
+
+func (s *Store) noteRedaction(file string, rules []string) {
+	if len(rules) == 0 {
+		return
+	}
+	kinds := slices.Compact(slices.Sorted(slices.Values(rules)))
+	s.store.Notify(fault.New("redacted %s before saving (%s)", wording.Count(len(rules), "value"), wording.List(kinds, 5)).At(file, 0))
+}
