@@ -1,0 +1,141 @@
+package main
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/when"
+)
+
+// A commandLine is arguments in the one order that the flag parser takes: the
+// command, its flags, "--", and then the rest.
+type commandLine struct {
+	args []string
+	json bool
+}
+
+// arrange lets flags stand anywhere before "--".
+func arrange(app *cli.App, args []string) (commandLine, error) {
+	var line commandLine
+	var flags, words []string
+	var incomplete string
+	for i := 0; i < len(args); i++ {
+		name, value, joined := splitFlag(args[i])
+		switch {
+		case args[i] == "--":
+			words, i = append(words, args[i+1:]...), len(args)
+		case name == "":
+			words = append(words, args[i])
+		case joined || !takesValue(app, name):
+			flags = append(flags, args[i])
+			if name == "json" {
+				line.json = value != "false" && value != "0"
+			}
+		case i+1 == len(args):
+			incomplete = args[i]
+		default:
+			flags, i = append(flags, args[i], args[i+1]), i+1
+		}
+	}
+	if len(words) > 0 && words[0] == "help" {
+		words, flags = words[1:min(len(words), 2)], []string{"--help"}
+	}
+	switch {
+	case incomplete != "":
+		return line, fault.Usage("%s needs a value", incomplete)
+	case len(words) > 0 && app.Command(words[0]) == nil:
+		return line, unknownCommand(app, words[0])
+	case len(words) > 0 && slices.ContainsFunc(flags, isHelp):
+		line.args = []string{words[0], "--help"}
+	case len(words) > 0:
+		line.args = slices.Concat(words[:1], flags, []string{"--"}, words[1:])
+	case len(flags) == 0 || slices.ContainsFunc(flags, isHelp):
+		line.args = []string{"--help"}
+	case slices.ContainsFunc(flags, isVersion):
+		line.args = []string{"--version"}
+	default:
+		return line, fault.Usage("no command").Next(`"engram9 --help" lists them`)
+	}
+	return line, nil
+}
+
+func isHelp(flag string) bool    { return flag == "--help" || flag == "-help" || flag == "-h" }
+func isVersion(flag string) bool { return flag == "--version" || flag == "-version" || flag == "-v" }
+
+// splitFlag returns no name for text that merely begins with a dash, such as
+// "- a list item" or "-v is verbose".
+func splitFlag(arg string) (name, value string, joined bool) {
+	name, value, joined = strings.Cut(strings.TrimPrefix(strings.TrimPrefix(arg, "-"), "-"), "=")
+	if !strings.HasPrefix(arg, "-") || name == "" || !unicode.IsLetter(rune(name[0])) || strings.ContainsFunc(name, unicode.IsSpace) {
+		return "", "", false
+	}
+	return name, value, joined
+}
+
+func takesValue(app *cli.App, name string) bool {
+	for _, c := range app.Commands {
+		for _, f := range c.Flags {
+			if _, isSwitch := f.(*cli.BoolFlag); !isSwitch && slices.Contains(f.Names(), name) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func unknownCommand(app *cli.App, name string) error {
+	problem := fault.Usage("unknown command %q", name).Next(`"engram9 --help" lists them`)
+	for _, c := range app.Commands {
+		if len(name) >= 3 && strings.HasPrefix(c.Name, strings.ToLower(name[:3])) {
+			problem.Next("did you mean %q?", c.Name)
+		}
+	}
+	return problem
+}
+
+func usageError(c *cli.Context, err error, _ bool) error {
+	if flag, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
+		return fault.Usage("%s has no flag --%s", c.Command.Name, flag).
+			Next(`see "engram9 %s --help"; put -- before a text that begins with a dash`, c.Command.Name)
+	}
+	return fault.Usage("%w", err).Next(`see "engram9 %s --help"`, c.Command.Name)
+}
+
+// expect checks the number of a command's arguments. A negative most is no limit.
+func expect(least, most int) cli.BeforeFunc {
+	return func(c *cli.Context) error {
+		switch {
+		case c.NArg() < least:
+			return fault.Usage("%s needs %s", c.Command.Name, c.Command.ArgsUsage).Next(`see "engram9 %s --help"`, c.Command.Name)
+		case most >= 0 && c.NArg() > most:
+			return fault.Usage("unexpected argument %q", c.Args().Get(most)).Next("usage: %s", c.Command.UsageText)
+		}
+		return nil
+	}
+}
+
+// phrase joins a command's arguments, so that a sentence needs no quotes.
+func phrase(c *cli.Context) string { return strings.Join(c.Args().Slice(), " ") }
+
+func timeFlag(c *cli.Context, name string) (time.Time, error) {
+	return parseFlag(c, name, when.Parse)
+}
+
+func trustFlag(c *cli.Context) (event.Trust, error) {
+	return parseFlag(c, "trust", event.ParseTrust)
+}
+
+func parseFlag[T any](c *cli.Context, name string, parse func(string) (T, error)) (value T, err error) {
+	if c.IsSet(name) {
+		if value, err = parse(c.String(name)); err != nil {
+			err = fault.Usage("--%s: %w", name, err).Next("%s", fault.Hint(err))
+		}
+	}
+	return value, err
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/wording"
+	"github.com/engram9/engram9/memory"
+)
+
+func (s *session) compileCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "compile",
+		Usage: "bring the pages up to date with the log",
+		Description: `Turns pending notes into facts, writes the pages on whatever branch this is, and commits.
+A page that was edited by hand is reported and left alone.`,
+		Flags: []cli.Flag{
+			switchFlag("check", "write nothing, and exit 1 if any page is out of date"),
+			switchFlag("full", "rebuild the cache and render every page"),
+		},
+		Before: expect(0, 0),
+		Action: func(c *cli.Context) error {
+			if c.Bool("check") {
+				return s.withStore(reading, s.check)(c)
+			}
+			return s.withStore(writing, s.compile)(c)
+		},
+	}
+}
+
+func (s *session) compile(c *cli.Context, store *memory.Store) error {
+	r, err := store.Compile(c.Context, memory.CompileOptions{Full: c.Bool("full")})
+	if err != nil {
+		return err
+	}
+	return s.report(r, func() {
+		if r.Notes > 0 {
+			s.out.line("Made facts of %s.", wording.Count(r.Notes, "note"))
+		}
+		switch {
+		case r.PagesWritten > 0:
+			s.out.line("Updated %s.", wording.Count(r.PagesWritten, "page"))
+		case len(r.Files) > 0:
+			s.out.line("Updated %s.", wording.List(r.Files, 3))
+		case r.Commit == "" && !r.Deferred:
+			s.out.line("Nothing to write.")
+		}
+		if r.Commit != "" {
+			s.out.line("Committed %s.", briefCommit(r.Commit))
+		}
+	})
+}
+
+func (s *session) check(c *cli.Context, store *memory.Store) error {
+	r, err := store.Check(c.Context, memory.CompileOptions{Full: c.Bool("full")})
+	if err != nil {
+		return err
+	}
+	err = s.report(r, func() {
+		for _, page := range r.Stale {
+			s.out.line("%s", page)
+		}
+		if len(r.Stale) == 0 {
+			s.out.line("Every page is up to date.")
+		}
+	})
+	if err == nil && len(r.Stale) > 0 {
+		err = fault.New("%s out of date", wording.Count(len(r.Stale), "file")).Next(`run "engram9 compile"`)
+	}
+	return err
+}

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/engram9/engram9/memory"
+)
+
+// A console is standard error: notices, errors and, on a terminal, progress.
+type console struct {
+	mu       sync.Mutex
+	out      *printer
+	terminal bool
+	status   string      // what is being done
+	timer    *time.Timer // draws it; nil while nothing is
+	drawn    bool
+}
+
+func newConsole(w io.Writer) *console {
+	return &console{out: newPrinter(w), terminal: isTerminal(w)}
+}
+
+func (c *console) notice(n memory.Notice) { c.say("notice", yellow, n.Message, n.Hint) }
+
+func (c *console) say(label string, s style, message, hint string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.erase()
+	c.out.line("%s %s", c.out.paint(s, label+":"), message)
+	if hint != "" {
+		c.out.line("%s %s", c.out.paint(faint, "hint:"), hint)
+	}
+}
+
+// progress notes how far work has got. Nothing shows for the first second.
+func (c *console) progress(task string, done, total int) {
+	if !c.terminal {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.status = task + "…"; total > 1 {
+		c.status += fmt.Sprintf(" %d%%", 100*done/total)
+	}
+	if c.timer == nil {
+		c.timer = time.AfterFunc(time.Second, c.draw)
+	}
+}
+
+func (c *console) draw() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.timer != nil {
+		fmt.Fprint(c.out, "\r\x1b[K"+c.status)
+		c.drawn = true
+		c.timer.Reset(100 * time.Millisecond)
+	}
+}
+
+// settle ends the display of progress.
+func (c *console) settle() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.timer != nil {
+		c.timer.Stop()
+		c.timer = nil
+	}
+	c.erase()
+}
+
+func (c *console) erase() {
+	if c.drawn {
+		fmt.Fprint(c.out, "\r\x1b[K")
+		c.drawn = false
+	}
+}

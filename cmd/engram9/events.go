@@ -1,0 +1,18 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/engram9/engram9/memory"
+)
+
+func (s *session) eventsCommand() *cli.Command {
+	return &cli.Command{
+		Name:   "events",
+		Usage:  "print the whole log as JSON Lines",
+		Before: expect(0, 0),
+		Action: s.withStore(reading, func(c *cli.Context, store *memory.Store) error {
+			return store.Events(c.Context, s.out)
+		}),
+	}
+}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/internal/search"
+	"github.com/engram9/engram9/memory"
+)
+
+func (s *session) historyCommand() *cli.Command {
+	return &cli.Command{
+		Name: "history", ArgsUsage: "SUBJECT|ID",
+		Usage: "show how a belief changed, and who signed each change",
+		Description: `Each entry names the commit that added it. Its seal is the signature inside the log
+file, which survives a squash or a rebase where a commit's signature does not.`,
+		Before: expect(1, -1),
+		Action: s.withStore(reading, func(c *cli.Context, store *memory.Store) error {
+			h, err := store.History(c.Context, phrase(c))
+			if err != nil {
+				return err
+			}
+			return s.report(h, func() { s.describeHistory(h) })
+		}),
+	}
+}
+
+func (s *session) describeHistory(h memory.History) {
+	s.out.line("%s", s.out.paint(bold, cmp.Or(h.Subject, "A note that is yet to be compiled")))
+	for _, e := range h.Entries {
+		s.describeEntry(e)
+	}
+}
+
+var statusStyles = map[compiler.Status]style{compiler.Current: green, compiler.Retracted: red}
+
+func (s *session) describeEntry(e memory.Entry) {
+	span := "since " + day(e.ValidFrom)
+	if e.Status == compiler.Retracted {
+		span = "on " + day(*e.ValidTo) + ", as wrong"
+	} else if e.ValidTo != nil {
+		span = day(e.ValidFrom) + " to " + day(*e.ValidTo)
+	}
+	if e.Conflict {
+		span += ", in conflict"
+	}
+	_, section, _ := strings.Cut(e.Heading, " › ")
+	if label := cmp.Or(e.Key, section); label != "" {
+		span += " · " + label
+	}
+	s.out.line("")
+	s.out.line("%s %s", s.out.paint(statusStyles[e.Status], string(e.Status)), span)
+	s.out.block("  ", search.Excerpt(e.Text, "", excerptLines))
+	s.describeProof(e.ID, e.Actor+" ("+e.Trust.String()+")", e.Proof)
+	if c := e.Closed; c != nil {
+		s.out.line("  %s", strings.TrimSuffix(string(e.Status)+": "+c.Reason, ": "))
+		s.describeProof(c.ID, c.Actor, c.Proof)
+	}
+}
+
+func (s *session) describeProof(id, actor string, p memory.Proof) {
+	commit, seal := "not committed", "not sealed"
+	if p.Commit != "" {
+		commit = "commit " + briefCommit(p.Commit)
+		if p.Shallow {
+			commit += " or before (shallow clone)"
+		}
+		commit += map[memory.Verdict]string{memory.Good: ", signed", memory.Unsigned: ", unsigned", memory.Bad: ", BAD SIGNATURE"}[p.CommitSignature]
+	}
+	switch {
+	case p.Seal == memory.Bad:
+		seal = "BAD SEAL: its log file was changed"
+	case p.Seal == memory.Good:
+		if seal = "good seal by " + p.Signer[:len("SHA256:")+10]; !p.SignerListed {
+			seal += ", a key that the store does not list"
+		}
+	}
+	s.out.line("  %s", s.out.details(brief(id), strings.TrimSpace(actor), commit, seal))
+}

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/engram9/engram9/internal/wording"
+	"github.com/engram9/engram9/memory"
+)
+
+func (s *session) ingestCommand() *cli.Command {
+	return &cli.Command{
+		Name: "ingest", ArgsUsage: "PATH...|-",
+		Usage: "record documents, notes or event records, as one commit",
+		Description: `Reads Markdown, plain text, JSON Lines and JSON arrays from files, folders or standard
+input. Run it again after editing: only what changed is recorded.`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "format", Usage: "`FORMAT`: markdown, text, jsonl or json; by default detected"},
+			switchFlag("skip-bad", "report bad records and ingest the rest"),
+			&cli.StringFlag{Name: "trust", Usage: "the `TIER` of whatever states none: T1, T2 or T3"},
+			&cli.StringFlag{Name: "actor", Usage: "`WHO` is behind whatever names nobody; by default git's user name"},
+		},
+		Before: expect(1, -1),
+		Action: s.withStore(writing, func(c *cli.Context, store *memory.Store) (err error) {
+			in := memory.Intake{Format: c.String("format"), SkipBad: c.Bool("skip-bad"), Actor: c.String("actor")}
+			if in.Trust, err = trustFlag(c); err != nil {
+				return err
+			}
+			for _, path := range c.Args().Slice() {
+				if path == "-" {
+					in.Reader = s.stdin
+				} else {
+					in.Paths = append(in.Paths, path)
+				}
+			}
+			r, err := store.Ingest(c.Context, in)
+			if err != nil {
+				return err
+			}
+			return s.report(r, func() {
+				s.out.line("%s.", tally(r))
+				s.out.commit(r.Written)
+			})
+		}),
+	}
+}
+
+func tally(r memory.Ingested) string {
+	parts := []string{"Added nothing"}
+	if r.Added > 0 {
+		parts[0] = "Added " + wording.Count(r.Added, "fact")
+	}
+	for _, part := range []struct {
+		n    int
+		what string
+	}{
+		{r.Duplicates, "already known"}, {r.Superseded, "superseded"}, {r.Ended, "ended"},
+		{r.Conflicts, "in conflict"}, {r.Skipped, "skipped"},
+	} {
+		if part.n > 0 {
+			parts = append(parts, strconv.Itoa(part.n)+" "+part.what)
+		}
+	}
+	return strings.Join(parts, "; ")
+}

@@ -1,0 +1,141 @@
+// Command engram9 keeps what coding agents learn in git: an append-only log of
+// events, compiled into Markdown pages, with every write a signed commit.
+package main
+
+import (
+	"context"
+	"io"
+	"os"
+	"runtime/debug"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/memory"
+)
+
+func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+
+// A session is one run of the program.
+type session struct {
+	stdin  io.Reader
+	out    *printer
+	log    *console
+	asJSON bool
+}
+
+func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	s := &session{stdin: stdin, out: newPrinter(stdout), log: newConsole(stderr)}
+	defer s.log.settle()
+	app := s.app()
+	line, err := arrange(app, args)
+	s.asJSON = line.json
+	if err == nil {
+		err = app.RunContext(context.Background(), append([]string{app.Name}, line.args...))
+	}
+	return s.exit(err)
+}
+
+func (s *session) app() *cli.App {
+	app := &cli.App{
+		Name:            "engram9",
+		Usage:           "memory for AI agents, kept in git",
+		UsageText:       "engram9 COMMAND [ARGUMENTS] [FLAGS]",
+		Version:         version(),
+		HideHelpCommand: true,
+		Writer:          s.out.w,
+		ErrWriter:       io.Discard,
+		ExitErrHandler:  func(*cli.Context, error) {},
+		OnUsageError:    usageError,
+		Commands: []*cli.Command{
+			s.initCommand(), s.rememberCommand(), s.recallCommand(), s.historyCommand(), s.forgetCommand(),
+			s.ingestCommand(), s.compileCommand(), s.statusCommand(), s.eventsCommand(), s.demoCommand(), s.completionCommand(),
+		},
+	}
+	for _, c := range app.Commands {
+		c.Flags = append(c.Flags,
+			&cli.StringFlag{Name: "data", Usage: "the store's `DIR`; by default the nearest one", EnvVars: []string{"ENGRAM9_DATA"}, TakesFile: true},
+			switchFlag("json", "print one JSON object"))
+		c.HideHelpCommand, c.OnUsageError = true, usageError
+		c.UsageText = strings.TrimSpace("engram9 "+c.Name+" "+c.ArgsUsage) + " [FLAGS]"
+	}
+	return app
+}
+
+func switchFlag(name, usage string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "devel"
+}
+
+func (s *session) options() memory.Options {
+	return memory.Options{Notify: s.log.notice, Progress: s.log.progress}
+}
+
+// An access says whether a command may set up the folder that --data names.
+type access bool
+
+const (
+	reading access = false
+	writing access = true
+)
+
+// withStore returns an action that runs on the store that the command line means.
+func (s *session) withStore(mode access, action func(*cli.Context, *memory.Store) error) cli.ActionFunc {
+	return func(c *cli.Context) (err error) {
+		dir, opts := c.String("data"), s.options()
+		if opts.Create = dir != "" && mode == writing; dir == "" {
+			if dir, err = memory.Find(c.Context, "."); err != nil {
+				return err
+			}
+		}
+		store, err := memory.Open(c.Context, dir, opts)
+		if err != nil {
+			return err
+		}
+		defer store.Close()
+		return action(c, store)
+	}
+}
+
+// report prints a command's result, as JSON or else through describe.
+func (s *session) report(result any, describe func()) error {
+	s.log.settle()
+	if s.asJSON {
+		s.out.json(result)
+	} else {
+		describe()
+	}
+	return s.out.err
+}
+
+// exit reports err and returns the exit status.
+func (s *session) exit(err error) int {
+	if err == nil {
+		return 0
+	}
+	all := fault.Split(err)
+	for i, e := range all {
+		hint := fault.Hint(e)
+		if i+1 < len(all) && hint == fault.Hint(all[i+1]) {
+			hint = ""
+		}
+		s.log.say("error", red, e.Error(), hint)
+	}
+	if s.asJSON && !s.out.used {
+		s.out.json(struct {
+			Error string `json:"error"`
+			Hint  string `json:"hint"`
+		}{err.Error(), fault.Hint(err)})
+	}
+	if fault.IsUsage(err) {
+		return 2
+	}
+	return 1
+}

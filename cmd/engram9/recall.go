@@ -1,0 +1,76 @@
+package main
+
+import (
+	"cmp"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/search"
+	"github.com/engram9/engram9/memory"
+)
+
+// excerptLines is how much of a long fact a hit shows.
+const excerptLines = 4
+
+func (s *session) recallCommand() *cli.Command {
+	return &cli.Command{
+		Name: "recall", ArgsUsage: "QUESTION",
+		Usage: "find the current facts that answer a question",
+		Flags: []cli.Flag{
+			&cli.IntFlag{Name: "k", Value: 8, Usage: "show at most `N` facts"},
+			&cli.StringFlag{Name: "as-of", Usage: "ask what was true at `TIME`"},
+		},
+		Before: expect(1, -1),
+		Action: s.withStore(reading, func(c *cli.Context, store *memory.Store) (err error) {
+			q := memory.Query{Question: phrase(c), Limit: c.Int("k")}
+			if q.Limit < 1 {
+				return fault.Usage("-k is %d", q.Limit).Next("ask for at least one fact")
+			}
+			if q.AsOf, err = timeFlag(c, "as-of"); err != nil {
+				return err
+			}
+			r, err := store.Recall(c.Context, q)
+			if err != nil {
+				return err
+			}
+			return s.report(r, func() {
+				for i, h := range r.Hits {
+					s.describeHit(i+1, h, q.Question)
+				}
+				if len(r.Hits) == 0 {
+					s.log.notice(memory.Notice{Message: "nothing in memory matches that"})
+				}
+			})
+		}),
+	}
+}
+
+func (s *session) describeHit(rank int, h memory.Hit, question string) {
+	if rank > 1 {
+		s.out.line("")
+	}
+	number := strconv.Itoa(rank) + ". "
+	indent := strings.Repeat(" ", len(number))
+	text := search.Excerpt(h.Text, question, excerptLines)
+	title := s.out.paint(bold, h.Heading)
+	if h.Heading == "" {
+		first, rest, _ := strings.Cut(text, "\n")
+		title, text = s.out.paint(bold, first), rest
+	}
+	if len(h.Flags) > 0 {
+		title += " " + s.out.paint(yellow, "["+strings.Join(h.Flags, ", ")+"]")
+	}
+	s.out.line("%s%s", number, title)
+	if text != "" {
+		s.out.block(indent, text)
+	}
+	source := cmp.Or(h.Source, h.Actor)
+	if strings.HasPrefix(source, "../") {
+		source = path.Base(source)
+	}
+	s.out.line("%s%s", indent, s.out.details(h.Page, source, day(h.ValidFrom), h.Trust.String(), brief(h.ID)))
+}

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/engram9/engram9/internal/wording"
+	"github.com/engram9/engram9/memory"
+)
+
+func (s *session) statusCommand() *cli.Command {
+	return &cli.Command{
+		Name:   "status",
+		Usage:  "sum up the store, and say what needs attention",
+		Before: expect(0, 0),
+		Action: s.withStore(reading, func(c *cli.Context, store *memory.Store) error {
+			st, err := store.Status(c.Context)
+			if err != nil {
+				return err
+			}
+			return s.report(st, func() { s.describeStatus(st) })
+		}),
+	}
+}
+
+func (s *session) describeStatus(st memory.Status) {
+	s.out.line("%s", s.out.paint(bold, st.Store))
+	s.out.line("%s on %s, from %s.", wording.Count(st.Meter.Facts, "current fact"), wording.Count(st.WikiPageCount, "page"), wording.Count(st.EventCount, "event"))
+	if !st.Woven {
+		s.out.line(`Writes here commit the log only, and leave pages to "engram9 compile".`)
+	}
+	for _, todo := range []struct {
+		n          int
+		noun, what string
+	}{
+		{st.Meter.Conflicts, "fact", `in conflict: "engram9 forget" the wrong ones, which their pages call out`},
+		{st.UncompiledCount, "note", `to turn into facts: run "engram9 compile"`},
+		{len(st.Stale), "file", `of the wiki out of date: run "engram9 compile"`},
+		{st.UncommittedCount, "event", `not committed: run "engram9 compile"`},
+	} {
+		if todo.n > 0 {
+			s.out.line("%s %s", s.out.paint(yellow, wording.Count(todo.n, todo.noun)), todo.what)
+		}
+	}
+}
