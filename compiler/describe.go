@@ -69,11 +69,14 @@ func respell(name, text string) string {
 			return word
 		}
 	}
-	if len(name) > 3 && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz -") == "" {
+	if len(name) > 3 && plainWords(name) {
 		return capitalise(name)
 	}
 	return name
 }
+
+// plainWords reports whether s is lower-case words, and so not an identifier.
+func plainWords(s string) bool { return strings.Trim(s, "abcdefghijklmnopqrstuvwxyz -") == "" }
 
 func capitalise(s string) string {
 	if s != "" && 'a' <= s[0] && s[0] <= 'z' {

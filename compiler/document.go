@@ -30,7 +30,7 @@ func (r *renderer) document() {
 			r.block("> [!WARNING]", "> **Conflict.** This section was changed in more than one way. Ingest the file again to settle it.")
 		}
 		text := markdown.Block(b.Content, func(dest string) string { return r.relink(b, dest) })
-		r.block(markdown.Append(text, r.cite(b)))
+		r.block(markdown.Append(text, sourceLead, r.cite(b)))
 	}
 }
 

@@ -17,6 +17,8 @@ const maxIndex = 1000
 // PartsFolder holds the parts of its parent's index, once that has been split.
 const PartsFolder = "_index"
 
+var topFolders = []string{"semantic", "procedural", "prospective", "episodic"}
+
 var folderDescriptions = map[string]string{
 	"semantic":    "What is so: facts and decisions about people, systems and things.",
 	"episodic":    "What happened, by date.",
@@ -44,7 +46,10 @@ func (f Folder) Indexes() map[string][]byte {
 	}
 	for _, l := range f.Pages {
 		r := row{name: strings.TrimSuffix(path.Base(l.Path), ".md"), Listing: l}
-		if l.Status == okf.Deprecated {
+		switch l.Status {
+		case okf.Draft:
+			r.group = proposed
+		case okf.Deprecated:
 			r.group = retired
 		}
 		rows = append(rows, r)
@@ -55,6 +60,7 @@ func (f Folder) Indexes() map[string][]byte {
 	index := okf.Index{Title: capitalise(path.Base(f.Path)), Intro: folderDescriptions[f.Path]}
 	if f.Path == "." {
 		index = okf.Index{Root: true, Title: "Knowledge", Intro: "Compiled by engram9 from the event log in `raw/`."}
+		slices.SortFunc(rows, func(a, b row) int { return slices.Index(topFolders, a.name) - slices.Index(topFolders, b.name) })
 		if len(rows) == 0 {
 			index.Intro += " There are no pages yet."
 		}
@@ -73,6 +79,7 @@ type row struct {
 const (
 	current = iota
 	folders
+	proposed
 	retired
 )
 
@@ -96,7 +103,7 @@ func (f Folder) write(files map[string][]byte, file string, index okf.Index, row
 			rows = append(rows, row{Listing: part})
 		}
 	}
-	index.Groups = []okf.Group{current: {}, folders: {}, retired: {Heading: "No longer current"}}
+	index.Groups = []okf.Group{current: {}, folders: {}, proposed: {Heading: "Proposed"}, retired: {Heading: "No longer current"}}
 	for _, r := range rows {
 		g := &index.Groups[r.group]
 		g.Entries = append(g.Entries, okf.Entry{Path: naming.Relative(file, r.Path), Title: r.Title, Description: r.Description})

@@ -15,6 +15,9 @@ import (
 	"github.com/engram9/engram9/okf"
 )
 
+// sourceLead carries a footnote that cannot follow code or a table directly.
+const sourceLead = "Source: "
+
 // cite returns the footnote that marks b with its id.
 func (r *renderer) cite(b *Belief) string {
 	r.cited = append(r.cited, b)
@@ -55,11 +58,10 @@ func (r *renderer) attribution(b *Belief) string {
 	if source := r.source(s); source != "" {
 		text += " in " + source
 	}
-	text += ", " + day(s.Timestamp)
-	if day(b.From) != day(s.Timestamp) {
-		text += ", as of " + day(b.From)
+	if day(b.From) == day(s.Timestamp) {
+		return text + " on " + day(b.From) + " (" + b.Best.String() + ")."
 	}
-	return text + " (" + b.Best.String() + ")"
+	return text + ", as of " + day(b.From) + " (" + b.Best.String() + "). Recorded " + day(s.Timestamp) + "."
 }
 
 func (r *renderer) source(s Statement) string {

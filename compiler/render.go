@@ -99,7 +99,7 @@ func (r *renderer) item(b *Belief) string {
 	if !strings.Contains(text, "\n") {
 		return "- " + label + markdown.Inline(text) + tail
 	}
-	text = markdown.Append(markdown.Block(text, nil), tail)
+	text = markdown.Append(markdown.Block(text, nil), sourceLead, tail)
 	if label != "" {
 		text = strings.TrimSpace(label) + "\n\n" + text
 	}
@@ -110,7 +110,10 @@ func itemLabel(b *Belief) string {
 	if b.Turn {
 		return strings.TrimSpace(b.Actor)
 	}
-	return strings.TrimSpace(b.Key)
+	if key := strings.TrimSpace(b.Key); !plainWords(key) {
+		return key
+	}
+	return capitalise(strings.TrimSpace(b.Key))
 }
 
 // qualifiers returns what a reader must know before relying on b.

@@ -3,8 +3,6 @@ package memory
 import (
 	"cmp"
 	"context"
-	"math"
-	"slices"
 	"strings"
 	"time"
 
@@ -13,9 +11,8 @@ import (
 	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/naming"
-	"github.com/engram9/engram9/internal/search"
+	"github.com/engram9/engram9/internal/rank"
 	"github.com/engram9/engram9/internal/store"
-	"github.com/engram9/engram9/okf"
 )
 
 // A Query asks what is known.
@@ -49,7 +46,6 @@ type Hit struct {
 const (
 	defaultLimit = 8
 	untried      = 0.5 // the reliability of a fact before any outcome
-	doubtful     = 0.7 // the weight of a fact that has expired or is only proposed
 )
 
 // Recall returns the current facts that best answer a question.
@@ -57,21 +53,15 @@ func (s *Store) Recall(ctx context.Context, q Query) (Recalled, error) {
 	if strings.TrimSpace(q.Question) == "" || q.Limit < 0 {
 		return Recalled{}, fault.Usage("recall needs a question and a limit above zero").Next(`ask one, as in: engram9 recall "Which port does the API use?"`)
 	}
-	limit := min(cmp.Or(q.Limit, defaultLimit), math.MaxInt32)
+	now := time.Now()
 	var matches []cache.Match
 	err := s.read(ctx, store.Quick, func(tx *cache.Tx) (err error) {
-		// The weights below can lift a match from just outside the limit.
-		matches, err = tx.Search(search.Terms(q.Question), q.AsOf, limit+defaultLimit)
+		matches, err = rank.Best(tx, q.Question, q.AsOf, now, cmp.Or(q.Limit, defaultLimit))
 		return err
 	})
 	hits := make([]Hit, len(matches))
 	for i, m := range matches {
-		hits[i] = hitOf(m, cmp.Or(q.AsOf, time.Now()))
-	}
-	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
-	hits = hits[:min(len(hits), limit)]
-	for i := range slices.Backward(hits) {
-		hits[i].Score = math.Round(1e4*hits[i].Score/hits[0].Score) / 1e4
+		hits[i] = hitOf(m, cmp.Or(q.AsOf, now))
 	}
 	return Recalled{Hits: hits}, err
 }
@@ -82,16 +72,16 @@ func hitOf(m cache.Match, now time.Time) Hit {
 		SourceEvents: m.Sources, Score: m.Score, Reliability: untried, Flags: []string{},
 		Heading: heading(m.Event), Source: m.Source, Actor: m.Actor, Trust: m.Trust, ValidFrom: m.From, ValidTo: optional(m.To),
 	}
-	flag := func(name string, set bool, weight float64) {
+	flag := func(name string, set bool) {
 		if set {
-			h.Flags, h.Score = append(h.Flags, name), h.Score*weight
+			h.Flags = append(h.Flags, name)
 		}
 	}
-	flag("conflict", m.Conflict, 1)
-	flag("stale", !m.To.IsZero() && !m.To.After(now), doubtful)
-	flag("draft", m.Section != nil && m.Section.Status == string(okf.Draft), doubtful)
-	flag("pending", m.IsNote() && !m.Ephemeral(), 1)
-	flag(string(m.Status), m.Status != compiler.Current, 1)
+	flag("conflict", m.Conflict)
+	flag("stale", rank.Expired(m, now))
+	flag("draft", rank.Proposed(m))
+	flag("pending", m.IsNote() && !m.Ephemeral())
+	flag(string(m.Status), m.Status != compiler.Current)
 	if !m.IsNote() && !m.Ephemeral() {
 		_, h.Page = naming.Home(m.Event)
 	}

@@ -7,12 +7,13 @@ import (
 )
 
 // Append adds tail, which is trusted inline Markdown, to the result of Block: on
-// its last line if that is prose, and otherwise in a paragraph of its own.
-func Append(block, tail string) string {
+// its last line if that is prose, and otherwise in a paragraph of its own that
+// begins with lead.
+func Append(block, lead, tail string) string {
 	tail = strings.TrimSpace(tail)
 	// A fence may hold text that Block found too tangled to parse.
 	if strings.HasSuffix(block, "```") || !endsInProse(block) {
-		return strings.TrimLeft(block+"\n\n"+tail, "\n")
+		return strings.TrimLeft(block+"\n\n"+lead+tail, "\n")
 	}
 	if lastWord := block[strings.LastIndexAny(block, " \n")+1:]; strings.HasPrefix(tail, "[") && takesFootnote(lastWord) {
 		return block + tail

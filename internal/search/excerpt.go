@@ -22,7 +22,7 @@ func Excerpt(text, question string, limit int) string {
 	for start := range lines {
 		// The first line counts twice, so that the run begins where the matches do.
 		run := strings.Join(lines[start:min(start+limit, len(lines))], "\n")
-		if score := matches(run, terms) + matches(lines[start], terms); score > bestScore {
+		if score := Matches(run, terms) + Matches(lines[start], terms); score > bestScore {
 			best, bestScore = start, score
 		}
 	}
@@ -37,8 +37,8 @@ func Excerpt(text, question string, limit int) string {
 	return excerpt
 }
 
-// matches counts the terms in text, by their first letters as a cheap stem.
-func matches(text string, terms []string) int {
+// Matches counts the terms in text, by their first letters as a cheap stem.
+func Matches(text string, terms []string) int {
 	text = strings.ToLower(text)
 	n := 0
 	for _, term := range terms {

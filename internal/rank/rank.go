@@ -1,0 +1,81 @@
+// Package rank answers a question with the beliefs that suit it best. The index
+// finds candidates by their words; what kind of belief each is does the rest.
+package rank
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/search"
+	"github.com/engram9/engram9/okf"
+)
+
+// candidates is how many matches beyond the limit are weighed.
+const candidates = 50
+
+// Weights on a match's BM25 score.
+const (
+	expired  = 0.7 // its own end date has passed
+	proposed = 0.7 // a decision that has not been accepted
+	leading  = 1.3 // the section that says what its document is about
+	incident = 0.7 // a section found by its title or headings alone
+	repeated = 0.7 // for each better section of the same document
+)
+
+// Best returns at most limit matches for a question, best first, with scores
+// relative to the best. They held at asOf or, if that is zero, are current at now.
+func Best(tx *cache.Tx, question string, asOf, now time.Time, limit int) ([]cache.Match, error) {
+	terms := search.Terms(question)
+	matches, err := tx.Search(terms, asOf, min(limit, math.MaxInt32)+candidates)
+	for i, m := range matches {
+		matches[i].Score *= weight(m, terms, cmp.Or(asOf, now))
+	}
+	sort(matches)
+	// Every section shares its document's title, so one document could fill the list.
+	shown := make(map[string]int)
+	for i, m := range matches {
+		if m.Section != nil {
+			matches[i].Score *= math.Pow(repeated, float64(shown[m.Page]))
+			shown[m.Page]++
+		}
+	}
+	sort(matches)
+	matches = matches[:min(len(matches), limit)]
+	for i := range slices.Backward(matches) {
+		matches[i].Score = math.Round(1e4*matches[i].Score/matches[0].Score) / 1e4
+	}
+	return matches, err
+}
+
+func weight(m cache.Match, terms []string, now time.Time) float64 {
+	w := 1.0
+	if Expired(m, now) {
+		w *= expired
+	}
+	if Proposed(m) {
+		w *= proposed
+	}
+	if m.Section != nil && m.Section.Summary != "" {
+		w *= leading
+	} else if m.Section != nil && search.Matches(m.Content, terms) == 0 {
+		w *= incident
+	}
+	return w
+}
+
+// Expired reports whether m was due to end by now.
+func Expired(m cache.Match, now time.Time) bool { return !m.To.IsZero() && !m.To.After(now) }
+
+// Proposed reports whether m is part of a decision that has not been accepted.
+func Proposed(m cache.Match) bool { return m.Section != nil && m.Section.Status == string(okf.Draft) }
+
+// sort puts the newer of two equally good matches first.
+func sort(matches []cache.Match) {
+	slices.SortStableFunc(matches, func(a, b cache.Match) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), b.From.Compare(a.From), event.Compare(b.Event, a.Event))
+	})
+}
