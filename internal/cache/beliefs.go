@@ -57,6 +57,11 @@ func (tx *Tx) From(prefix string) ([]*event.Event, error) {
 	return tx.events(`SELECT line FROM events WHERE place >= ?1 AND place < ?1 || char(1114111) ORDER BY at, seq, id`, prefix)
 }
 
+// At returns the events from exactly one place, oldest first.
+func (tx *Tx) At(place string) ([]*event.Event, error) {
+	return tx.events(`SELECT line FROM events WHERE place = ? ORDER BY at, seq, id`, place)
+}
+
 // Places returns the places of origin that begin with prefix.
 func (tx *Tx) Places(prefix string) ([]string, error) {
 	return column[string](tx, `SELECT DISTINCT place FROM events WHERE place >= ?1 AND place < ?1 || char(1114111) ORDER BY place`, prefix)

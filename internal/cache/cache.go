@@ -32,7 +32,8 @@ var ErrDamaged = errors.New("the cache is unusable")
 // A Cache is an open cache. It is not safe for concurrent use, but any number of
 // processes may have the same file open.
 type Cache struct {
-	db *sql.DB
+	db   *sql.DB
+	memo memo
 }
 
 // Open opens the cache in dir, or in memory if dir is empty.
@@ -50,7 +51,8 @@ func Open(ctx context.Context, dir string) (*Cache, error) {
 		return nil, classify(err)
 	}
 	db.SetMaxOpenConns(1)
-	c := &Cache{db}
+	c := &Cache{db: db}
+	c.memo.reset()
 	if err := c.prepare(ctx); err != nil {
 		db.Close()
 		return nil, err
@@ -118,8 +120,15 @@ func (c *Cache) transact(ctx context.Context, begin string, run func(*Tx) error)
 	}); err != nil {
 		return err
 	}
-	tx := &Tx{ctx: ctx, conn: conn, prepared: make(map[string]*sql.Stmt)}
-	err = run(tx)
+	tx := &Tx{ctx: ctx, conn: conn, prepared: make(map[string]*sql.Stmt), memo: &c.memo}
+	var version int64
+	if err = tx.scan(`PRAGMA data_version`, nil, &version); err == nil {
+		if version != c.memo.version {
+			c.memo.reset()
+		}
+		c.memo.version = version
+		err = run(tx)
+	}
 	for _, stmt := range tx.prepared {
 		stmt.Close()
 	}
@@ -129,6 +138,7 @@ func (c *Cache) transact(ctx context.Context, begin string, run func(*Tx) error)
 	}
 	if err != nil {
 		conn.ExecContext(quiet, `ROLLBACK`)
+		c.memo.reset()
 	}
 	return err
 }

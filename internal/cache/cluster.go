@@ -3,6 +3,7 @@ package cache
 import (
 	"database/sql"
 	"encoding/json"
+	"fmt"
 	"path"
 	"slices"
 
@@ -54,28 +55,24 @@ func (tx *Tx) eachCluster(topics []string, visit func(*cluster) error) error {
 }
 
 func (tx *Tx) fold(c *cluster) error {
-	byRow := make(map[int64]*event.Event)
 	var events []*event.Event
-	var n int64
-	var own bool
-	var line []byte
 	for _, topic := range c.topics {
-		err := tx.each(`SELECT n, 1, line FROM events WHERE topic = ?1
-			UNION ALL SELECT n, 0, line FROM marks JOIN events USING (n) WHERE marks.topic = ?1`, args{topic}, func() error {
-			if byRow[n] == nil {
-				e, err := event.Parse(line)
-				if err != nil {
-					return classify(err)
-				}
-				byRow[n], events = e, append(events, e)
-			}
-			if own {
-				c.rows[byRow[n]] = n
-			}
-			return nil
-		}, &n, &own, &line)
+		own, err := tx.own(topic)
 		if err != nil {
 			return err
+		}
+		for _, r := range own {
+			c.rows[r.event], events = r.n, append(events, r.event)
+		}
+	}
+	for _, topic := range c.topics {
+		marks, err := tx.rows(`SELECT n, line FROM marks JOIN events USING (n) WHERE marks.topic = ?`, topic)
+		if err != nil {
+			return err
+		}
+		for _, r := range marks {
+			// Fold takes an event twice as once, and then keeps the first.
+			events = append(events, r.event)
 		}
 	}
 	// A fact from elsewhere that cites a note here was folded without its own kin.
@@ -118,17 +115,19 @@ func verdictOn(b *compiler.Belief) verdict {
 	return v
 }
 
+func (v verdict) checksum() int64 {
+	return hash(fmt.Sprintln(v.name, v.status, v.since, v.until.Int64, v.until.Valid, v.conflict, int(v.trust), v.sources, v.waiting))
+}
+
 // save records what changed among a cluster's beliefs, and lists its pages.
 func (tx *Tx) save(c *cluster) error {
-	old := make(map[int64]verdict)
+	old := make(map[int64]int64) // checksums, which are quicker to read than whole verdicts
 	for _, topic := range c.topics {
-		var n int64
-		var v verdict
-		err := tx.each(`SELECT n, name, status, since, until, conflict, trust, sources, waiting
-			FROM events JOIN beliefs USING (n) WHERE topic = ?`, args{topic}, func() error {
-			old[n] = v
+		var n, sum int64
+		err := tx.each(`SELECT n, checksum FROM events JOIN beliefs USING (n) WHERE topic = ?`, args{topic}, func() error {
+			old[n] = sum
 			return nil
-		}, &n, &v.name, &v.status, &v.since, &v.until, &v.conflict, &v.trust, &v.sources, &v.waiting)
+		}, &n, &sum)
 		if err == nil {
 			err = tx.exec(`DELETE FROM pages WHERE topic = ?`, topic)
 		}
@@ -138,9 +137,9 @@ func (tx *Tx) save(c *cluster) error {
 	}
 	for _, b := range c.beliefs {
 		n, v := c.rows[b.Event], verdictOn(b)
-		if old[n] != v {
-			if err := tx.exec(`REPLACE INTO beliefs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-				n, v.name, string(v.status), v.since, v.until, v.conflict, int64(v.trust), v.sources, v.waiting); err != nil {
+		if sum := v.checksum(); old[n] != sum {
+			if err := tx.exec(`REPLACE INTO beliefs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+				n, v.name, string(v.status), v.since, v.until, v.conflict, int64(v.trust), v.sources, v.waiting, sum); err != nil {
 				return err
 			}
 		}

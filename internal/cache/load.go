@@ -109,6 +109,7 @@ func (l *Load) add(file int64, line logfile.Line) error {
 		return err
 	}
 	l.dirty[topic] = true
+	l.tx.memo.extend(topic, row{n, e})
 	subject, label := searchable(e)
 	return l.tx.exec(`INSERT INTO search (rowid, subject, label, text) VALUES (?, ?, ?, ?)`,
 		n, search.Indexable(subject), search.Indexable(label), search.Indexable(e.Content))
@@ -125,9 +126,11 @@ func searchable(e *event.Event) (subject, label string) {
 	return e.Subject, e.Key + " " + e.Trigger
 }
 
-func gistHash(text string) int64 {
+func gistHash(text string) int64 { return hash(naming.Gist(text)) }
+
+func hash(s string) int64 {
 	h := fnv.New64a()
-	h.Write([]byte(naming.Gist(text)))
+	h.Write([]byte(s))
 	return int64(h.Sum64())
 }
 
@@ -141,6 +144,7 @@ func (l *Load) refer(n int64, ties bool, targets ...[]string) error {
 }
 
 func (l *Load) remove(n int64) error {
+	l.tx.memo.reset()
 	if err := l.soil(`SELECT topic FROM events WHERE n = ?1 UNION SELECT topic FROM marks WHERE n = ?1`, n); err != nil {
 		return err
 	}

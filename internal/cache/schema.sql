@@ -53,7 +53,8 @@ CREATE TABLE beliefs (
 	conflict INTEGER NOT NULL,
 	trust    INTEGER NOT NULL,
 	sources  TEXT NOT NULL, -- a JSON list, or '' for the belief's own name
-	waiting  INTEGER NOT NULL -- a note that is yet to be extracted
+	waiting  INTEGER NOT NULL, -- a note that is yet to be extracted
+	checksum INTEGER NOT NULL
 );
 CREATE INDEX waiting_notes ON beliefs (n) WHERE waiting;
 

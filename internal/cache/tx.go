@@ -13,6 +13,7 @@ type Tx struct {
 	ctx      context.Context
 	conn     *sql.Conn
 	prepared map[string]*sql.Stmt
+	memo     *memo
 }
 
 // args are the parameters of a statement.

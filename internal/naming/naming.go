@@ -27,7 +27,22 @@ func Key(key string) string {
 // Gist returns the form in which texts are compared. Spacing and a final full
 // stop do not matter. Letter case does, as it may in a value.
 func Gist(text string) string {
-	return strings.TrimSuffix(strings.Join(strings.Fields(norm.NFC.String(text)), " "), ".")
+	if !tidy(text) {
+		text = strings.Join(strings.Fields(norm.NFC.String(text)), " ")
+	}
+	return strings.TrimSuffix(text, ".")
+}
+
+// tidy reports whether text is printable ASCII with single spaces between words.
+func tidy(text string) bool {
+	before := byte(' ')
+	for _, c := range []byte(text) {
+		if c < ' ' || c >= utf8.RuneSelf || c == ' ' && before == ' ' {
+			return false
+		}
+		before = c
+	}
+	return before != ' '
 }
 
 // Clash returns the name of an event whose id another text also uses.

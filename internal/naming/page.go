@@ -25,6 +25,9 @@ const (
 // hash when more than case and spacing was lost, so "C++" and "C#" stay apart.
 func Slug(subject string) string {
 	exact := dashed(fold(subject))
+	if simple(exact) {
+		return exact
+	}
 	var segments []string
 	for segment := range strings.SplitSeq(exact, "/") {
 		if segment = safeSegment(segment); segment != "" {
@@ -41,11 +44,31 @@ func Slug(subject string) string {
 	return slug
 }
 
+// simple reports whether s is plainly a slug already. Most are, and every fact
+// needs its slug at every fold.
+func simple(s string) bool {
+	for segment := range strings.SplitSeq(s, "/") {
+		if segment == "" || len(s) > maxSegment || segment[0] == '-' || segment[len(segment)-1] == '-' ||
+			segment == "index" || segment == "log" || reservedOnWindows(segment) {
+			return false
+		}
+		for _, c := range []byte(segment) {
+			if (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '-' {
+				return false
+			}
+		}
+	}
+	return !strings.Contains(s, "--")
+}
+
 // Exact reports whether subject's slug needs no hash.
 func Exact(subject string) bool { return Slug(subject) == dashed(fold(subject)) }
 
 // dashed joins the words of each path segment with dashes.
 func dashed(s string) string {
+	if !strings.ContainsFunc(s, unicode.IsSpace) {
+		return s
+	}
 	segments := strings.Split(s, "/")
 	for i, segment := range segments {
 		segments[i] = strings.Join(strings.Fields(segment), "-")
@@ -69,7 +92,7 @@ func safeSegment(segment string) string {
 }
 
 func reservedOnWindows(name string) bool {
-	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
+	stem, _, _ := strings.Cut(name, ".")
 	if slices.Contains([]string{"con", "prn", "aux", "nul"}, stem) {
 		return true
 	}
@@ -119,6 +142,9 @@ func ValidPage(page string) bool {
 }
 
 func unsafeInName(r rune) bool {
+	if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
+		return false
+	}
 	return !strings.ContainsRune("._-", r) && !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
 }
 
@@ -129,10 +155,10 @@ func Home(e *event.Event) (slug, page string) {
 	if strings.TrimSpace(subject) == "" {
 		subject = Unplaced
 	}
-	if ValidPage(e.Page) {
-		return Slug(subject), e.Page
+	if slug = Slug(subject); ValidPage(e.Page) {
+		return slug, e.Page
 	}
-	return Slug(subject), Page(e.MemoryType, subject, e.Since())
+	return slug, Page(e.MemoryType, subject, e.Since())
 }
 
 // SlugOf undoes Page.

@@ -91,6 +91,15 @@ func (in *ingestion) trace(prefix string) trace {
 	return t
 }
 
+// traceAt is trace for one place, where the rest of its file does not matter.
+func (in *ingestion) traceAt(place string) trace {
+	events, err := in.tx.At(place)
+	if in.check(err); len(events) == 0 {
+		return nil
+	}
+	return trace{place: events}
+}
+
 // latest returns the last event from a place, or nil.
 func (t trace) latest(place string) *event.Event {
 	if events := t[place]; len(events) > 0 {

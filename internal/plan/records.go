@@ -23,7 +23,6 @@ func (in *ingestion) unique(place string) string {
 const digestDigits = 16
 
 func (in *ingestion) records(s Source) {
-	traces := make(map[string]trace)
 	events := make([]*event.Event, 0, len(s.Records))
 	seen := make(map[*event.Event]*event.Event) // the latest event from each record's place
 	for _, r := range s.Records {
@@ -44,11 +43,8 @@ func (in *ingestion) records(s Source) {
 		} else if e.Turn {
 			file = "session:" + e.SessionID + "#"
 		}
-		if traces[file] == nil {
-			traces[file] = in.trace(file)
-		}
 		e.Origin = &event.Origin{Place: in.unique(file + part), Digest: digest}
-		if prior := traces[file].latest(e.Origin.Place); prior != nil {
+		if prior := in.traceAt(e.Origin.Place).latest(e.Origin.Place); prior != nil {
 			seen[e] = prior
 		}
 		e.Actor = cmp.Or(e.Actor, in.Writer.Actor)

@@ -86,16 +86,17 @@ func forerunner(text string, gone []remnant) []*compiler.Belief {
 
 // text plans a plain text file, whose paragraphs each find their own page.
 func (in *ingestion) text(s Source) {
-	t := in.trace(s.Name + "#")
+	t := make(trace)
 	kept := make(map[string]bool)
 	r := &reading{passed: make(map[string]bool)}
 	for _, paragraph := range s.Sections {
 		place := s.Name + "#" + paragraph.Anchor
+		maps.Copy(t, in.traceAt(place))
 		kept[place], r.again = true, r.again || t[place] != nil
 	}
 	var gone []remnant
 	if s.Name != "" && !s.Partial { // what stdin said before was another input, not an earlier version
-		gone = in.remnants(t, kept)
+		gone = in.remnants(in.trace(s.Name+"#"), kept)
 	}
 	for _, paragraph := range s.Sections {
 		in.progress()

@@ -1,0 +1,67 @@
+package cache
+
+import "github.com/engram9/engram9/compiler/event"
+
+// A row is an event with its number in the events table.
+type row struct {
+	n     int64
+	event *event.Event
+}
+
+// A memo holds the decoded events of recently read topics. A write folds each of
+// its topics three times, to plan, to index and to render, and decoding costs
+// more than the rest together.
+type memo struct {
+	topics  map[string][]row
+	size    int
+	version int64 // of the database; it changes when another process writes
+}
+
+// maxMemo bounds a memo, in bytes of the events' lines.
+const maxMemo = 48 << 20
+
+func (m *memo) reset() { m.topics, m.size = make(map[string][]row), 0 }
+
+// keep remembers all of a topic's rows, if there is room.
+func (m *memo) keep(topic string, rows []row) {
+	if m.size < maxMemo {
+		m.topics[topic] = rows
+		for _, r := range rows {
+			m.size += len(r.event.Line)
+		}
+	}
+}
+
+// extend adds a new row to its topic, if that is remembered.
+func (m *memo) extend(topic string, r row) {
+	if rows, ok := m.topics[topic]; ok && m.size < maxMemo {
+		m.topics[topic], m.size = append(rows, r), m.size+len(r.event.Line)
+	} else {
+		delete(m.topics, topic)
+	}
+}
+
+// own returns the events that belong to a topic.
+func (tx *Tx) own(topic string) ([]row, error) {
+	if rows, ok := tx.memo.topics[topic]; ok {
+		return rows, nil
+	}
+	rows, err := tx.rows(`SELECT n, line FROM events WHERE topic = ?`, topic)
+	if err == nil {
+		tx.memo.keep(topic, rows)
+	}
+	return rows, err
+}
+
+// rows returns the events whose numbers and lines a query selects.
+func (tx *Tx) rows(query string, params ...any) ([]row, error) {
+	var rows []row
+	var n int64
+	var line []byte
+	err := tx.each(query, params, func() error {
+		e, err := event.Parse(line)
+		rows = append(rows, row{n, e})
+		return classify(err)
+	}, &n, &line)
+	return rows, err
+}
