@@ -23,7 +23,6 @@ func subjectOf(b *Belief) string {
 
 // pickLead chooses the summary that a document came with, or else the oldest
 // fact that still holds. Either way, adding a fact leaves the description be.
-// It needs p.statements in the order recorded.
 func (p *Page) pickLead() *Belief {
 	for _, b := range p.sections {
 		if b.Section.Summary != "" {
@@ -95,6 +94,9 @@ func (p *Page) description() string {
 		return "A conversation that begins: " + summary(b)
 	case b.Slug == naming.Unplaced:
 		return "Facts that have no page of their own."
+	case strings.TrimSpace(b.Key) != "":
+		// The value would change the description, and the index, each time it changed.
+		return "Facts about " + p.title() + ", such as its " + naming.Key(b.Key) + "."
 	default:
 		return cmp.Or(summary(b), subjectOf(b))
 	}
@@ -104,6 +106,9 @@ func (p *Page) description() string {
 func summary(b *Belief) string {
 	text := b.Content
 	if b.Section != nil || strings.Contains(text, "\n") {
+		if lead, _, introduces := strings.Cut(text, ":\n"); introduces {
+			text = lead + "…" // what follows is a list or code, and no sentence
+		}
 		text = markdown.Plain(text)
 	} else if len(text) <= maxSummary {
 		return strings.TrimSpace(text)

@@ -26,6 +26,10 @@ func (r *renderer) document() {
 			}
 		}
 		open = headings
+		if len(headings) > 0 && b.Content == headings[len(headings)-1] && b.Conflict == nil {
+			r.block(sourceLead + r.cite(b)) // the heading had nothing under it
+			continue
+		}
 		if b.Conflict != nil {
 			r.block("> [!WARNING]", "> **Conflict.** This section was changed in more than one way. Ingest the file again to settle it.")
 		}

@@ -57,8 +57,9 @@ func newPage(beliefs []*Belief) *Page {
 		}
 	}
 	slices.SortFunc(p.past, func(a, b *Belief) int { return cmp.Or(b.To.Compare(a.To), chronological(b, a)) })
-	p.lead = p.pickLead()
 	arrange(p.statements, beliefs)
+	p.lead = p.pickLead()
+	slices.SortStableFunc(p.statements, pinnedFirst)
 	p.Listing = Listing{Path: p.first.Path, Title: p.title(), Description: p.description(), Status: p.status()}
 	return p
 }
@@ -101,8 +102,8 @@ func (b *Belief) reissued() bool {
 	return b.Successor != nil && b.Successor.Path == b.Path && b.Successor.Content == b.Content
 }
 
-// arrange puts pinned statements first and the rest oldest first. A new value
-// takes the place of its key's first, so replacing one changes a line in place.
+// arrange puts statements oldest first. A new value takes the place of its key's
+// first, so replacing one changes a line in place.
 func arrange(statements, all []*Belief) {
 	founders := make(map[string]*Belief)
 	for _, b := range all {
@@ -114,13 +115,15 @@ func arrange(statements, all []*Belief) {
 	for _, b := range statements {
 		place[b] = cmp.Or(founders[slot(b.Event)], b)
 	}
-	slices.SortFunc(statements, func(a, b *Belief) int {
-		switch {
-		case a.Pin && !b.Pin:
-			return -1
-		case b.Pin && !a.Pin:
-			return 1
-		}
-		return cmp.Or(chronological(place[a], place[b]), recorded(a, b))
-	})
+	slices.SortFunc(statements, func(a, b *Belief) int { return cmp.Or(chronological(place[a], place[b]), recorded(a, b)) })
+}
+
+func pinnedFirst(a, b *Belief) int {
+	switch {
+	case a.Pin == b.Pin:
+		return 0
+	case a.Pin:
+		return -1
+	}
+	return 1
 }

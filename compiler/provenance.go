@@ -69,12 +69,17 @@ func (r *renderer) source(s Statement) string {
 	case s.Section != nil && s.Section.Path != "":
 		// GitHub shows line numbers in Markdown only when asked for the source.
 		return "[" + markdown.Code(s.Source) + "](" + r.outside(s.Section.Path) + "?plain=1#L" + strconv.Itoa(s.Section.Line) + ")"
-	case strings.HasPrefix(s.Source, "../"):
-		return markdown.Code(path.Base(s.Source)) // the way there means nothing on another machine
-	case strings.TrimSpace(s.Source) != "":
-		return markdown.Code(strings.Join(strings.Fields(s.Source), " "))
+	case sourceName(s) != "":
+		return markdown.Code(sourceName(s))
 	}
 	return ""
+}
+
+func sourceName(s Statement) string {
+	if strings.HasPrefix(s.Source, "../") {
+		return path.Base(s.Source) // the way there means nothing on another machine
+	}
+	return strings.Join(strings.Fields(s.Source), " ")
 }
 
 // frontmatter describes the page in the keys of OKF and the engram9 profile.
@@ -91,13 +96,13 @@ func (r *renderer) frontmatter() okf.Frontmatter {
 		for _, s := range b.Statements {
 			ids = append(append(ids, s.Name), s.Sources...)
 		}
-		f.Sources = append(f.Sources, okf.Source{ID: label(b.Name), Resource: r.resource(b)})
+		f.Sources = append(f.Sources, okf.Source{ID: label(b.Name), Resource: r.resource(b), Title: sourceName(b.Statement)})
 		f.GeneratedAt = slices.MaxFunc([]time.Time{f.GeneratedAt, b.changed()}, time.Time.Compare)
 		if b.Status == Current || r.Status == okf.Deprecated {
 			trust = min(trust, b.Best)
 		}
-		if b.Status == Current && !b.ValidTo.IsZero() && b.ValidTo.Compare(cmp.Or(f.StaleAfter, b.ValidTo)) <= 0 {
-			f.StaleAfter = b.ValidTo
+		if b.Status == Current && !b.To.IsZero() && b.To.Compare(cmp.Or(f.StaleAfter, b.To)) <= 0 {
+			f.StaleAfter = b.To
 		}
 	}
 	f.Extensions = []okf.Field{

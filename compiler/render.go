@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -125,8 +126,8 @@ func qualifiers(b *Belief) string {
 	if b.Trigger != "" && !strings.Contains(b.Content, b.Trigger) {
 		notes = append(notes, "due: "+markdown.Inline(b.Trigger))
 	}
-	if !b.ValidTo.IsZero() {
-		notes = append(notes, "until "+day(b.ValidTo))
+	if !b.To.IsZero() {
+		notes = append(notes, "until "+day(b.To))
 	}
 	if b.Best == event.T3 {
 		notes = append(notes, "second-hand")
@@ -153,7 +154,9 @@ func (r *renderer) related() {
 	}
 	slices.Sort(pages)
 	for i, page := range pages {
-		pages[i] = "- " + r.link(titles[page], page)
+		if pages[i] = "- " + r.link(titles[page], page); strings.EqualFold(titles[page], r.Title) {
+			pages[i] += " (" + markdown.Inline(path.Dir(page)) + ")"
+		}
 	}
 	r.block("## Related")
 	r.block(pages...)

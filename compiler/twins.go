@@ -87,5 +87,8 @@ func unite(equal []*node) {
 		if n.Since().Before(b.From) {
 			b.From = n.Since()
 		}
+		if n.ValidTo.IsZero() || !b.To.IsZero() && n.ValidTo.After(b.To) {
+			b.To = n.ValidTo
+		}
 	}
 }

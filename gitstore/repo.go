@@ -173,3 +173,9 @@ func (r *Repo) Ignores(ctx context.Context, dir string) (bool, error) {
 	}
 	return err == nil, err
 }
+
+// Hidden reports whether a sparse checkout keeps a tracked file off the disk.
+func (r *Repo) Hidden(ctx context.Context, name string) bool {
+	out, err := git(r.root, "ls-files", "-t", "-z", "--", name).output(ctx)
+	return err == nil && strings.HasPrefix(out, "S ")
+}

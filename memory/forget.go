@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/plan"
 )
 
@@ -40,6 +41,9 @@ func (s *Store) Forget(ctx context.Context, id string, opts ForgetOptions) (Forg
 		f, err := p.Forget(id, e)
 		if err != nil {
 			return err
+		}
+		if next := f.Targets[0].Successor; next != nil {
+			s.store.Notify(fault.New("that fact had been superseded by %s, which is unaffected", next.Name))
 		}
 		result = Forgotten{Already: f.Event == nil, Forgotten: factsOf(f.Targets), Revived: factsOf(f.Revived)}
 		if closer := cmp.Or(f.Event, f.Targets[0].Closer); closer != nil {

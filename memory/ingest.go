@@ -55,7 +55,7 @@ func (s *Store) Ingest(ctx context.Context, in Intake) (Ingested, error) {
 	var tally plan.Tally
 	w, err := s.write(ctx, func(p *plan.Planner) error {
 		l.batch.Writer = event.Event{Actor: cmp.Or(in.Actor, s.store.User(ctx)), Trust: in.Trust}
-		l.batch.Exists = s.store.Exists
+		l.batch.Exists = func(name string) bool { return s.store.Exists(ctx, name) }
 		tally = p.Ingest(l.batch, func(done, total int) { s.store.Progress("Placing facts", done, total) })
 		if len(tally.Bad) > 0 && !in.SkipBad {
 			return refuse(tally.Bad)

@@ -44,7 +44,7 @@ func (l *loader) load(in Intake) error {
 		for i, file := range files {
 			l.store.Progress("Reading files", i, len(files))
 			switch err := l.loadFile(file); {
-			case err == nil || folder && errors.Is(err, ingest.ErrNotRecords):
+			case err == nil || folder && (errors.Is(err, ingest.ErrNotRecords) || errors.Is(err, errOwnFile)):
 			case folder:
 				l.bad = append(l.bad, err) // so that --skip-bad can pass over it
 			default:
@@ -62,12 +62,16 @@ func (l *loader) load(in Intake) error {
 	return l.parse("", "stdin", data)
 }
 
+var errOwnFile = errors.New("this file is part of the store")
+
 func (l *loader) loadFile(file string) error {
 	name, err := l.store.Name(file)
 	if err != nil || l.seen[name] {
 		return err
 	}
-	l.seen[name] = true
+	if l.seen[name] = true; l.store.Owns(name) {
+		return fault.Usage("%w", errOwnFile).At(file, 0).Next(`"engram9 compile" reads the store's own files`)
+	}
 	data, err := os.ReadFile(file)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err

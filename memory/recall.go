@@ -33,7 +33,7 @@ type Hit struct {
 	SourceEvents []string `json:"source_events"` // its own id, or those of the notes it came from
 	Score        float64  `json:"score"`         // relative to the best hit, which has 1
 	Reliability  float64  `json:"reliability"`   // 0.5 for a fact with no recorded outcomes
-	Flags        []string `json:"flags"`         // conflict, stale, draft, pending, or with AsOf, superseded or ended
+	Flags        []string `json:"flags"`         // conflict, stale, upcoming, draft, pending, superseded or ended
 
 	Heading   string      `json:"heading"` // for a section: its document's title and its headings
 	Source    string      `json:"source"`
@@ -50,8 +50,11 @@ const (
 
 // Recall returns the current facts that best answer a question.
 func (s *Store) Recall(ctx context.Context, q Query) (Recalled, error) {
-	if strings.TrimSpace(q.Question) == "" || q.Limit < 0 {
-		return Recalled{}, fault.Usage("recall needs a question and a limit above zero").Next(`ask one, as in: engram9 recall "Which port does the API use?"`)
+	switch {
+	case strings.TrimSpace(q.Question) == "":
+		return Recalled{}, fault.Usage("the question is empty").Next(`ask one, as in: engram9 recall "Which port does the API use?"`)
+	case q.Limit < 0:
+		return Recalled{}, fault.Usage("the limit is %d", q.Limit).Next("ask for at least one fact")
 	}
 	now := time.Now()
 	var matches []cache.Match
@@ -79,6 +82,7 @@ func hitOf(m cache.Match, now time.Time) Hit {
 	}
 	flag("conflict", m.Conflict)
 	flag("stale", rank.Expired(m, now))
+	flag("upcoming", rank.Upcoming(m, now))
 	flag("draft", rank.Proposed(m))
 	flag("pending", m.IsNote() && !m.Ephemeral())
 	flag(string(m.Status), m.Status != compiler.Current)

@@ -20,11 +20,12 @@ type Status struct {
 	UncommittedCount  int   `json:"uncommitted_count"` // events that HEAD does not have
 	Meter             Meter `json:"meter"`
 
-	Store   string   `json:"store"`
-	Branch  string   `json:"branch"`
-	Publish string   `json:"publish"`
-	Woven   bool     `json:"woven"` // writes on this branch update pages
-	Stale   []string `json:"stale"` // pages and indexes that Compile would write
+	Store      string   `json:"store"`
+	Branch     string   `json:"branch"`
+	Publish    string   `json:"publish"`     // the branch on which writes update pages; "" if none does
+	Woven      bool     `json:"woven"`       // writes on this branch update pages
+	InConflict []string `json:"in_conflict"` // the subjects that have a conflict
+	Stale      []string `json:"stale"`       // pages and indexes that Compile would write
 }
 
 // A Meter measures what the store believes.
@@ -50,7 +51,8 @@ func (s *Store) Status(ctx context.Context) (Status, error) {
 	return Status{
 		EventCount: st.Events, UncompiledCount: st.Waiting, WikiPageCount: st.OnDisk, ArchivedPageCount: st.Archived,
 		UncommittedCount: st.Uncommitted, Meter: Meter{Facts: st.Current, Conflicts: st.Conflicts},
-		Store: s.Dir(), Branch: st.Branch, Publish: s.store.Config().Publish, Woven: st.Woven, Stale: append([]string{}, st.Stale...),
+		Store: s.Dir(), Branch: st.Branch, Publish: s.store.WeavingBranch(), Woven: st.Woven,
+		InConflict: append([]string{}, st.InConflict...), Stale: append([]string{}, st.Stale...),
 	}, nil
 }
 

@@ -21,11 +21,12 @@ import (
 type Written struct {
 	Commit   string `json:"commit"`   // "" if nothing was written, or if Deferred
 	Deferred bool   `json:"deferred"` // git was busy or signing failed; the next write commits it
+	Publish  string `json:"publish"`  // the branch on which writes update pages; "" if none does
 	Woven    bool   `json:"woven"`    // the commit updated pages too, as it does on the publish branch
 }
 
-func written(r store.Receipt) Written {
-	return Written{Commit: string(r.Commit), Deferred: r.Deferred, Woven: r.Woven && r.Commit != ""}
+func (s *Store) written(r store.Receipt) Written {
+	return Written{Commit: string(r.Commit), Deferred: r.Deferred, Publish: s.store.WeavingBranch(), Woven: r.Woven && r.Commit != ""}
 }
 
 // A Fact is a belief that a result mentions.
@@ -73,7 +74,7 @@ func (s *Store) write(ctx context.Context, judge func(*plan.Planner) error) (Wri
 	}}
 	r, err := s.store.Write(ctx, d.decide)
 	s.noteRedaction("", d.redacted)
-	return written(r), err
+	return s.written(r), err
 }
 
 // read runs view on the log as it stands.

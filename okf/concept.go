@@ -48,6 +48,7 @@ type Field struct {
 type Source struct {
 	ID       string
 	Resource string
+	Title    string
 }
 
 // Bytes returns the frontmatter between its delimiters. Every item of a list is
@@ -83,7 +84,11 @@ func (f Frontmatter) Bytes() []byte {
 		b.WriteString("sources:\n")
 	}
 	for _, s := range f.Sources {
-		b.WriteString("  - { id: " + scalar(s.ID) + ", resource: " + quote(s.Resource) + " }\n")
+		b.WriteString("  - { id: " + scalar(s.ID) + ", resource: " + quote(s.Resource))
+		if s.Title != "" {
+			b.WriteString(", title: " + quote(s.Title))
+		}
+		b.WriteString(" }\n")
 	}
 	b.WriteString("---\n")
 	return b.Bytes()

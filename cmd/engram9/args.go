@@ -16,8 +16,9 @@ import (
 // A commandLine is arguments in the one order that the flag parser takes: the
 // command, its flags, "--", and then the rest.
 type commandLine struct {
-	args []string
-	json bool
+	args    []string
+	json    bool
+	version bool // it asks for nothing else
 }
 
 // arrange lets flags stand anywhere before "--".
@@ -58,7 +59,7 @@ func arrange(app *cli.App, args []string) (commandLine, error) {
 	case len(flags) == 0 || slices.ContainsFunc(flags, isHelp):
 		line.args = []string{"--help"}
 	case slices.ContainsFunc(flags, isVersion):
-		line.args = []string{"--version"}
+		line.version = true
 	default:
 		return line, fault.Usage("no command").Next(`"engram9 --help" lists them`)
 	}
@@ -112,7 +113,7 @@ func expect(least, most int) cli.BeforeFunc {
 	return func(c *cli.Context) error {
 		switch {
 		case c.NArg() < least:
-			return fault.Usage("%s needs %s", c.Command.Name, c.Command.ArgsUsage).Next(`see "engram9 %s --help"`, c.Command.Name)
+			return fault.Usage("%s needs an argument", c.Command.Name).Next("usage: %s", c.Command.UsageText)
 		case most >= 0 && c.NArg() > most:
 			return fault.Usage("unexpected argument %q", c.Args().Get(most)).Next("usage: %s", c.Command.UsageText)
 		}

@@ -65,7 +65,7 @@ func (s *session) check(c *cli.Context, store *memory.Store) error {
 		}
 	})
 	if err == nil && len(r.Stale) > 0 {
-		err = fault.New("%s out of date", wording.Count(len(r.Stale), "file")).Next(`run "engram9 compile"`)
+		err = fault.New("%s out of date", wording.Count(len(r.Stale), "file")).Next(`run "engram9 compile", which writes all but those edited by hand`)
 	}
 	return err
 }

@@ -38,14 +38,14 @@ func (s *session) describeHistory(h memory.History) {
 var statusStyles = map[compiler.Status]style{compiler.Current: green, compiler.Retracted: red}
 
 func (s *session) describeEntry(e memory.Entry) {
-	span := "since " + day(e.ValidFrom)
+	span := "(since " + day(e.ValidFrom) + ")"
 	if e.Status == compiler.Retracted {
-		span = "on " + day(*e.ValidTo) + ", as wrong"
+		span = "(as wrong, on " + day(*e.ValidTo) + ")"
 	} else if e.ValidTo != nil {
-		span = day(e.ValidFrom) + " to " + day(*e.ValidTo)
+		span = "(held " + day(e.ValidFrom) + " to " + day(*e.ValidTo) + ")"
 	}
 	if e.Conflict {
-		span += ", in conflict"
+		span += " · in conflict"
 	}
 	_, section, _ := strings.Cut(e.Heading, " › ")
 	if label := cmp.Or(e.Key, section); label != "" {
@@ -54,7 +54,7 @@ func (s *session) describeEntry(e memory.Entry) {
 	s.out.line("")
 	s.out.line("%s %s", s.out.paint(statusStyles[e.Status], string(e.Status)), span)
 	s.out.block("  ", search.Excerpt(e.Text, "", excerptLines))
-	s.describeProof(e.ID, e.Actor+" ("+e.Trust.String()+")", e.Proof)
+	s.describeProof(e.ID, strings.TrimPrefix(e.Actor+", "+e.Trust.String(), ", "), e.Proof)
 	if c := e.Closed; c != nil {
 		s.out.line("  %s", strings.TrimSuffix(string(e.Status)+": "+c.Reason, ": "))
 		s.describeProof(c.ID, c.Actor, c.Proof)

@@ -31,7 +31,12 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	app := s.app()
 	line, err := arrange(app, args)
 	s.asJSON = line.json
-	if err == nil {
+	switch {
+	case line.version:
+		err = s.report(struct {
+			Version string `json:"version"`
+		}{app.Version}, func() { s.out.line("engram9 version %s", app.Version) })
+	case err == nil:
 		err = app.RunContext(context.Background(), append([]string{app.Name}, line.args...))
 	}
 	return s.exit(err)

@@ -142,6 +142,13 @@ func (p *printer) commit(w memory.Written) {
 	case w.Commit != "" && w.Woven:
 		p.line("Committed %s.", briefCommit(w.Commit))
 	case w.Commit != "":
-		p.line(`Committed %s: the log only, as pages are left to "engram9 compile" here.`, briefCommit(w.Commit))
+		p.line("Committed %s, the log only. %s", briefCommit(w.Commit), whoWeaves(w.Publish))
 	}
+}
+
+func whoWeaves(publish string) string {
+	if publish == "" {
+		return `Pages are left to "engram9 compile".`
+	}
+	return `Pages are written on the publish branch, ` + publish + `, or by "engram9 compile".`
 }

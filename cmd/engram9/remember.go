@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"strconv"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -20,13 +21,13 @@ func (s *session) rememberCommand() *cli.Command {
 		Description: `With no flags, engram9 picks the subject, the type and, when it is sure, the key.
 "-" reads the text from standard input. Secrets are redacted before anything is saved.`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "subject", Usage: "the page that it belongs on, such as `people/alice`"},
+			&cli.StringFlag{Name: "subject", Usage: "the `NAME` of its page, such as people/alice"},
 			&cli.StringFlag{Name: "key", Usage: "the single-valued `ATTRIBUTE` that it gives; a new value replaces the old"},
 			&cli.StringFlag{Name: "type", Usage: "`TYPE` of memory: semantic, episodic, procedural or prospective"},
-			&cli.StringSliceFlag{Name: "supersedes", Usage: "the `ID` of a fact that it replaces"},
-			&cli.StringFlag{Name: "at", Usage: "the `TIME` that it became true"},
-			&cli.StringFlag{Name: "until", Usage: "the `TIME` after which it is stale"},
-			&cli.StringFlag{Name: "trust", Usage: "`TIER`: T1 a direct statement (default), T2 a tool's or agent's output, T3 second-hand"},
+			&cli.GenericFlag{Name: "supersedes", Usage: "the `ID` of a fact that it replaces; may be repeated", Value: new(idList)},
+			&cli.StringFlag{Name: "at", Usage: "it became true at `TIME`, a date or RFC 3339"},
+			&cli.StringFlag{Name: "until", Usage: "it is stale after `TIME`"},
+			&cli.StringFlag{Name: "trust", Usage: "its `TIER`: T1 (stated directly; the default), T2 (from a tool or agent) or T3 (second-hand)"},
 			&cli.StringFlag{Name: "actor", Usage: "`WHO` said it; by default git's user name"},
 			&cli.StringFlag{Name: "when", Usage: "the `TRIGGER` of an intention"},
 			switchFlag("pin", "list it first on its page"),
@@ -51,10 +52,21 @@ func (s *session) rememberCommand() *cli.Command {
 	}
 }
 
+// An idList is a flag that may be repeated. Unlike the stock one, it leaves the
+// commas in an id alone.
+type idList []string
+
+func (l *idList) String() string { return strings.Join(*l, " ") }
+
+func (l *idList) Set(id string) error {
+	*l = append(*l, id)
+	return nil
+}
+
 func (s *session) statement(c *cli.Context) (memory.Statement, error) {
 	st := memory.Statement{
 		Text: phrase(c), Subject: c.String("subject"), Key: c.String("key"), Type: event.MemoryType(c.String("type")),
-		Supersedes: c.StringSlice("supersedes"), Actor: c.String("actor"), Pin: c.Bool("pin"), When: c.String("when"),
+		Supersedes: *c.Generic("supersedes").(*idList), Actor: c.String("actor"), Pin: c.Bool("pin"), When: c.String("when"),
 	}
 	var at, until, trust error
 	st.At, at = timeFlag(c, "at")

@@ -26,13 +26,13 @@ func (s *session) describeStatus(st memory.Status) {
 	s.out.line("%s", s.out.paint(bold, st.Store))
 	s.out.line("%s on %s, from %s.", wording.Count(st.Meter.Facts, "current fact"), wording.Count(st.WikiPageCount, "page"), wording.Count(st.EventCount, "event"))
 	if !st.Woven {
-		s.out.line(`Writes here commit the log only, and leave pages to "engram9 compile".`)
+		s.out.line("Writes here commit the log only. %s", whoWeaves(st.Publish))
 	}
 	for _, todo := range []struct {
 		n          int
 		noun, what string
 	}{
-		{st.Meter.Conflicts, "fact", `in conflict: "engram9 forget" the wrong ones, which their pages call out`},
+		{st.Meter.Conflicts, "fact", "in conflict, about " + wording.List(st.InConflict, 5) + `: see "engram9 history SUBJECT", and forget the wrong ones`},
 		{st.UncompiledCount, "note", `to turn into facts: run "engram9 compile"`},
 		{len(st.Stale), "file", `of the wiki out of date: run "engram9 compile"`},
 		{st.UncommittedCount, "event", `not committed: run "engram9 compile"`},

@@ -110,10 +110,11 @@ type Section struct {
 	Headings []string `json:"headings,omitempty"` // outermost first
 	Order    float64  `json:"order"`              // fractional, so that an insertion renumbers nothing
 	Line     int      `json:"line,omitempty"`
-	Path     string   `json:"path,omitempty"`    // the file relative to the store, if in the same repository
-	Type     string   `json:"type,omitempty"`    // the page's OKF type
-	Summary  string   `json:"summary,omitempty"` // the page's description, on the section that leads it
-	Status   string   `json:"status,omitempty"`  // the page's OKF status, unless stable
+	Path     string   `json:"path,omitempty"`     // the file relative to the store, if in the same repository
+	Type     string   `json:"type,omitempty"`     // the page's OKF type
+	Summary  string   `json:"summary,omitempty"`  // the page's description, on the section that leads it
+	Replaces []string `json:"replaces,omitempty"` // the decision records, by file or number, that this one supersedes
+	Status   string   `json:"status,omitempty"`   // the page's OKF status, unless stable
 }
 
 // A Link leads from a fact to a related page.

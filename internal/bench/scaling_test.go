@@ -22,7 +22,7 @@ var (
 )
 
 const (
-	writes    = 41
+	writes = 41
 
 	maxRememberRatio = 1.5
 	maxIngestRatio   = 12

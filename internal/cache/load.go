@@ -34,9 +34,9 @@ func (l *Load) Restamp(f File) error {
 	return l.tx.exec(`UPDATE files SET stamp = ? WHERE path = ?`, f.Stamp, f.Path)
 }
 
-// Put replaces a file's contents, or removes it if f has no blob. Lines that it
+// Put replaces a file's lines, or removes it if f has no blob. Lines that it
 // already had stay as they are, so a file that grows costs only its new lines.
-func (l *Load) Put(f File, data []byte) error {
+func (l *Load) Put(f File, lines []logfile.Line) error {
 	var file int64
 	err := l.tx.scan(`INSERT INTO files (path, blob, stamp) VALUES (?1, ?2, ?3)
 		ON CONFLICT (path) DO UPDATE SET blob = ?2, stamp = ?3 RETURNING file`, args{f.Path, f.Blob, f.Stamp}, &file)
@@ -54,7 +54,7 @@ func (l *Load) Put(f File, data []byte) error {
 	if err != nil {
 		return err
 	}
-	for _, line := range logfile.Lines(data) {
+	for _, line := range lines {
 		if kept := had[string(line.Text)]; len(kept) > 0 {
 			had[string(line.Text)] = kept[1:]
 		} else if err := l.add(file, line); err != nil {

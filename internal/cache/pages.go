@@ -60,3 +60,9 @@ func (tx *Tx) EachPage(slugs []string, visit func(*compiler.Page) error) error {
 func (tx *Tx) SetBlob(path, blob string) error {
 	return tx.exec(`UPDATE pages SET blob = ? WHERE path = ?`, blob, path)
 }
+
+// InConflict returns the subjects that have beliefs in conflict.
+func (tx *Tx) InConflict() ([]string, error) {
+	return column[string](tx, `SELECT min(subject) FROM pages
+		WHERE topic IN (SELECT topic FROM beliefs CROSS JOIN events USING (n) WHERE conflict) GROUP BY topic ORDER BY topic`)
+}

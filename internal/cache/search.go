@@ -21,17 +21,22 @@ type Match struct {
 	Score    float64  // BM25; higher is better
 }
 
+// ClockSkew is how far ahead a date must be to mean the future, rather than a
+// teammate's clock or time zone.
+const ClockSkew = 24 * time.Hour
+
 // Search returns the best matches for any of terms, among the beliefs that are
-// current or, if asOf is not zero, that held then. Terms hold no punctuation.
-func (tx *Tx) Search(terms []string, asOf time.Time, limit int) ([]Match, error) {
+// current at now or, if asOf is not zero, that held then. Terms hold no punctuation.
+func (tx *Tx) Search(terms []string, asOf, now time.Time, limit int) ([]Match, error) {
 	if len(terms) == 0 {
 		return nil, nil
 	}
-	held := `status = 'current'`
-	params := args{`"` + strings.Join(terms, `" OR "`) + `"`, limit}
+	// A value stays in force until the date of one that is scheduled to replace it.
+	held := `(status = 'current' OR status = 'superseded' AND since <= ?3 AND until > ?3)`
+	params := args{`"` + strings.Join(terms, `" OR "`) + `"`, limit, now.Add(ClockSkew).Unix()}
 	if !asOf.IsZero() {
 		held = `status NOT IN ('retracted', 'extracted') AND since <= ?3 AND coalesce(until > ?3, 1)`
-		params = append(params, asOf.Unix())
+		params[2] = asOf.Unix()
 	}
 	var (
 		matches []Match

@@ -63,6 +63,9 @@ func syntaxError(value string) (offset int, _ *fault.Error) {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		offset = max(int(syntax.Offset)-1, 0)
 	}
+	if !strings.ContainsAny(value[:min(len(value), 1)], "{[") {
+		return 0, fault.New("invalid JSON: %s is not an object", excerpt(value)).Next(recordHint)
+	}
 	hint := recordHint
 	switch before, rest := strings.TrimSpace(value[:offset]), value[offset:]; {
 	case strings.HasSuffix(before, ",") && strings.IndexAny(rest, "}]") == 0:

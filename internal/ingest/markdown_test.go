@@ -55,7 +55,7 @@ func TestSections(t *testing.T) {
 		{"1-install/linux", []string{"1. Install", "Linux"}, "~~~sh\n# not a heading, nor a [setup] link\n~~~\n\nSee [the docs]" + link + ".", 10, ""},
 		{"usage", []string{"Usage"}, "- a\n- b", 20, ""},
 		{"usage~2", []string{"Usage"}, "Again.[^1]\n\n[^1]: Twice.", 26, ""},
-		{"never-push-on-fridays", nil, "Never push on Fridays", 32, ""},
+		{"never-push-on-fridays", []string{"Never push on Fridays"}, "Never push on Fridays", 32, ""},
 	})
 	equal(t, "retitled", read(t, "guide.md", strings.Replace(guide, "The *guide*", "Other", 1)).Sections, in.Sections)
 }

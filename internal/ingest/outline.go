@@ -16,6 +16,7 @@ const sectionSize = 6 << 10
 // A part is what lies under one heading, up to the next.
 type part struct {
 	headings []string // its own comes last
+	bare     []string // a heading with nothing under it, which stands as its text instead
 	anchor   string
 	line     int
 	blocks   []block
@@ -58,7 +59,7 @@ func outline(blocks []block, title int) []part {
 		p := part{headings: headings, anchor: strings.Join(slugs, "/"), line: b.line}
 		if i != title && b.text != "" && isBareLeaf(blocks[i:]) {
 			// Its words are all that it has to say.
-			p.headings, p.blocks = headings[:depth], []block{paragraph(b.text, b.line)}
+			p.headings, p.bare, p.blocks = headings[:depth], headings[depth:], []block{paragraph(b.text, b.line)}
 		}
 		parts = append(parts, p)
 	}
@@ -96,7 +97,7 @@ func withoutEmpty(parts []part) (kept []part) {
 // event could hold.
 func fit(parts []part, faults *report) (fitted []part) {
 	for _, p := range parts {
-		piece, size := part{headings: p.headings, anchor: p.anchor, line: p.line}, 0
+		piece, size := part{headings: p.headings, bare: p.bare, anchor: p.anchor, line: p.line}, 0
 		for _, b := range p.blocks {
 			if len(b.text) > event.MaxContent {
 				faults.add(b.line, tooLong("the block", len(b.text)))
@@ -127,7 +128,7 @@ func sectionsOf(parts []part) (sections []Section) {
 	for _, p := range parts {
 		sections = append(sections, Section{
 			Anchor:   used.unique(p.anchor),
-			Headings: slices.Clone(p.headings),
+			Headings: slices.Concat(p.headings, p.bare),
 			Text:     joinBlocks(p.blocks),
 			Line:     p.line,
 		})

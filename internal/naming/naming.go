@@ -67,7 +67,8 @@ func Hash(s string, digits int) string {
 func fold(s string) string {
 	for i := range len(s) {
 		if s[i] >= utf8.RuneSelf {
-			return norm.NFC.String(cases.Fold().String(norm.NFD.String(s)))
+			// Folding alone swaps the two cases of Cherokee rather than joining them.
+			return norm.NFC.String(strings.ToLower(cases.Fold().String(norm.NFD.String(s))))
 		}
 	}
 	return strings.ToLower(s)

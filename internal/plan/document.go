@@ -18,13 +18,14 @@ import (
 // A document is a Markdown file on its way to becoming a page.
 type document struct {
 	Source
-	file     string // what its places begin with
-	formerly string // the file that it was moved from, if any
-	trace    trace
-	subject  string
-	page     string
-	added    []*compiler.Belief
-	lead     *compiler.Belief // the section that stands for the whole
+	file       string // what its places begin with
+	formerly   string // the file that it was moved from, if any
+	trace      trace
+	subject    string
+	page       string
+	replacedBy []string // the files of the decisions that supersede it
+	added      []*compiler.Belief
+	lead       *compiler.Belief // the section that stands for the whole
 }
 
 func (in *ingestion) documents(documents []*document) {
@@ -43,7 +44,7 @@ func (in *ingestion) documents(documents []*document) {
 		d.trace, byFile[d.file] = in.trace(d.file+"#"), d
 		in.house(d, claimed)
 	}
-	shelf := &shelf{in, byFile}
+	shelf := &shelf{in: in, batch: byFile, claims: make(map[string]map[string][]string)}
 	for _, d := range documents {
 		in.sections(d, shelf)
 	}
@@ -120,28 +121,19 @@ func (in *ingestion) sections(d *document, shelf *shelf) {
 	if !d.Partial {
 		gone = in.remnants(d.trace, kept)
 	}
-	replacedBy, replaces := shelf.resolve(d, d.ReplacedBy), shelf.resolve(d, d.Replaces)
+	d.replacedBy = shelf.successors(d)
+	if len(d.replacedBy) > 0 {
+		d.Status = ingest.Retired
+	}
 	orders := d.orders()
 	for i, s := range d.Sections {
 		in.progress()
 		e := in.section(d, s, orders[i])
-		about := fmt.Sprintf("%q %q %q %q %q %q", s.Text, s.Headings, s.Summary, d.Title, e.Section.Status, replacedBy)
-		if s.Summary != "" {
-			about += fmt.Sprintf("%q", replaces)
-		}
-		e.Origin = &event.Origin{Place: d.file + "#" + s.Anchor, Digest: naming.Hash(about, digestDigits)}
-
 		earlier := in.at(d.trace, e.Origin.Place)
-		current := filter(earlier, isCurrent)
-		var b *compiler.Belief
-		switch {
-		case len(current) == 1 && current[0].Origin.Digest == e.Origin.Digest:
-			b = current[0]
+		b := d.unchanged(e, earlier)
+		if b != nil {
 			in.Duplicates++
-		case len(current) < 2 && d.trace.has(e.Origin) && len(earlier) > 0:
-			b = earlier[len(earlier)-1]
-			in.Duplicates++
-		default:
+		} else {
 			if len(earlier) == 0 {
 				earlier = forerunner(s.Text, gone)
 			}
@@ -153,6 +145,31 @@ func (in *ingestion) sections(d *document, shelf *shelf) {
 		}
 	}
 	in.bury(gone)
+}
+
+// unchanged returns the belief that spares e from being written, or nil.
+func (d *document) unchanged(e *event.Event, earlier []*compiler.Belief) *compiler.Belief {
+	current := filter(earlier, isCurrent)
+	if len(current) > 1 || len(earlier) == 0 {
+		return nil // after a merge, the file settles which version holds
+	}
+	b := cmp.Or(last(current, isCurrent), earlier[len(earlier)-1])
+	same := b.Origin.Digest == e.Origin.Digest && b.Section != nil && b.Section.Order == e.Section.Order
+	switch {
+	case isCurrent(b) && same:
+		return b
+	case isCurrent(b) || d.trace.latest(e.Origin.Place).Kind != event.Fact:
+		return nil // it has changed, or was removed and is back
+	case b.Section != nil && b.Section.Status == string(okf.Deprecated) && b.Status != compiler.Retracted:
+		if same {
+			return b
+		}
+	case b.Successor != nil && b.Successor.Section != nil:
+		// Another document replaced it. Whether that still does is for d.replacedBy to say.
+	case b.Content == e.Content:
+		return b // a person forgot or corrected these very words
+	}
+	return nil
 }
 
 func (in *ingestion) section(d *document, s ingest.Section, order float64) *event.Event {
@@ -172,6 +189,11 @@ func (in *ingestion) section(d *document, s ingest.Section, order float64) *even
 	case ingest.Retired:
 		e.Section.Status = string(okf.Deprecated)
 	}
+	if s.Summary != "" {
+		e.Section.Replaces = d.claims()
+	}
+	about := fmt.Sprintf("%q %q %q %q %q %q %q", s.Text, s.Headings, s.Summary, d.Title, e.Section.Status, d.replacedBy, e.Section.Replaces)
+	e.Origin = &event.Origin{Place: d.file + "#" + s.Anchor, Digest: naming.Hash(about, digestDigits)}
 	return e
 }
 
@@ -181,25 +203,21 @@ func (in *ingestion) revise(d *document, e *event.Event, earlier []*compiler.Bel
 	if len(d.trace) == 0 {
 		e.ValidFrom = d.Date
 	}
-	if len(earlier) > 0 {
-		prior := earlier[len(earlier)-1]
-		if prior.Content == e.Content && prior.Status != compiler.Ended {
-			e.ValidFrom = prior.From
-		}
-		// An edit does not undo another document's word that this one is replaced.
-		if next := prior.Successor; next != nil && next.Section != nil && next.Path != d.page && prior.Section.Status != string(okf.Deprecated) {
-			e.SupersededBy = next.Names()
-		}
+	prior := last(earlier, func(*compiler.Belief) bool { return true })
+	if prior != nil && prior.Content == e.Content && !buried(prior) && len(filter(earlier, isCurrent)) < 2 {
+		e.ValidFrom = prior.From // only its title, place or status is new
+		in.Duplicates++
+	} else {
+		in.count(Outcome{Replaced: filter(earlier, isCurrent)})
 	}
 	in.prepare(e, event.Fact)
-	in.count(Outcome{Replaced: filter(earlier, isCurrent)})
 	b := in.assert(e, heads(earlier))
 	d.added = append(d.added, b)
 	return b
 }
 
-// orders ranks d's sections. One that the log has keeps its rank, and a new one
-// goes between its neighbours.
+// orders ranks d's sections. One that the log has keeps its rank unless it has
+// moved, and any other goes between its neighbours.
 func (d *document) orders() []float64 {
 	orders := make([]float64, len(d.Sections))
 	for i, s := range d.Sections {
@@ -209,7 +227,7 @@ func (d *document) orders() []float64 {
 	}
 	before := 0.0
 	for i := range orders {
-		if orders[i] == 0 {
+		if orders[i] <= before {
 			orders[i] = before + 1
 			if n := slices.IndexFunc(orders[i+1:], func(o float64) bool { return o > before }); n >= 0 {
 				orders[i] = before + (orders[i+1+n]-before)/float64(n+2)

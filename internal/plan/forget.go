@@ -6,6 +6,7 @@ import (
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/naming"
 )
 
 // A Forgetting is what a retraction or an end does.
@@ -51,8 +52,17 @@ func (p *Planner) Forget(id string, e event.Event) (Forgetting, error) {
 	e.Subject, e.Key = named.Subject, named.Key
 	p.prepare(&e, e.Kind)
 	p.emit(&e)
-	f.Event, f.Revived = &e, p.revivedBy(&e)
-	return f, nil
+	// Earlier issues of the same words, as before a pin, are just as wrong.
+	for f.Event = &e; ; {
+		f.Revived = p.revivedBy(&e)
+		same := filter(f.Revived, func(b *compiler.Belief) bool { return naming.Gist(b.Content) == naming.Gist(named.Content) })
+		if len(same) == 0 {
+			return f, nil
+		}
+		for _, b := range same {
+			e.Targets = append(e.Targets, b.Names()...)
+		}
+	}
 }
 
 // revivedBy folds the beliefs in view again with e, to see which come back.
@@ -80,6 +90,6 @@ func (p *Planner) end(b *compiler.Belief, like event.Event, reason string, origi
 	e := &event.Event{Actor: like.Actor, Content: reason, Trust: like.Trust, Subject: b.Subject, Origin: origin, Targets: b.Names()}
 	p.prepare(e, event.End)
 	if p.emit(e); isCurrent(b) {
-		b.Status, b.To = compiler.Ended, e.Timestamp
+		b.Status, b.Closer, b.To = compiler.Ended, e, e.Timestamp
 	}
 }

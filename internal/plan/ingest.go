@@ -46,6 +46,7 @@ type ingestion struct {
 	Batch
 	Tally
 	progress func()
+	echoes   []echo
 	repeats  map[string]int    // how often each place has occurred
 	sessions map[string]string // the page of each conversation
 }
@@ -75,6 +76,7 @@ func (p *Planner) Ingest(b Batch, progress func(done, total int)) Tally {
 	}
 	in.documents(documents)
 	in.endDeleted(documents)
+	in.rehome()
 	return in.Tally
 }
 

@@ -24,7 +24,7 @@ type Planner struct {
 
 	subjects map[string]*subject         // by slug
 	beliefs  map[string]*compiler.Belief // of those subjects, by each of their names
-	given    map[string][]string         // the texts under each id that the input chose
+	given    map[string][]*event.Event   // what has each id that an input chose
 	pages    directory
 	mentions map[string][]string // by the name of a thing, the slugs that speak of it
 }
@@ -35,7 +35,7 @@ func New(tx *cache.Tx, redactor *redact.Redactor, now time.Time) *Planner {
 		tx: tx, now: now.UTC(), redactor: redactor,
 		subjects: make(map[string]*subject),
 		beliefs:  make(map[string]*compiler.Belief),
-		given:    make(map[string][]string),
+		given:    make(map[string][]*event.Event),
 		pages:    directory{byName: make(map[string][]cache.Page), listed: make(map[string]bool)},
 		mentions: make(map[string][]string),
 	}

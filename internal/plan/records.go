@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
@@ -54,6 +53,7 @@ func (in *ingestion) records(s Source) {
 		}
 		events = append(events, e)
 	}
+	chronologically(events)
 	r := &reading{again: len(seen) > 0, passed: make(map[string]bool)}
 	for _, e := range events {
 		in.progress()
@@ -80,6 +80,8 @@ func (in *ingestion) record(e, prior *event.Event, r *reading) {
 		if b := in.beliefOf(prior); b != nil {
 			explicit = append(explicit, b)
 		}
+	case e.Turn && in.usedByOtherSession(e):
+		e.ID = "" // one id and text would be one event, and these are two
 	case e.ID != "" && !in.claim(e):
 		r.passed[e.ID] = true
 		in.Duplicates++
@@ -105,22 +107,35 @@ func (in *ingestion) record(e, prior *event.Event, r *reading) {
 
 // claim notes that e's text goes by its id, and reports whether that is news.
 func (in *ingestion) claim(e *event.Event) bool {
-	texts, known := in.given[e.ID]
-	if !known {
-		logged, err := in.tx.WithID(e.ID)
-		in.check(err)
-		for _, l := range logged {
-			texts = append(texts, l.Content)
-		}
-	}
-	if slices.Contains(texts, e.Content) {
+	holders := in.holders(e.ID)
+	if slices.ContainsFunc(holders, func(h *event.Event) bool { return h.Content == e.Content }) {
 		return false
 	}
-	if len(texts) == 1 {
+	if len(holders) == 1 {
 		in.Clashes = append(in.Clashes, e.ID)
 	}
-	in.given[e.ID] = append(texts, e.Content)
+	in.given[e.ID] = append(holders, e)
 	return true
+}
+
+func (in *ingestion) usedByOtherSession(e *event.Event) bool {
+	var sessions []string
+	for _, h := range in.holders(e.ID) {
+		if h.Content == e.Content {
+			sessions = append(sessions, h.SessionID)
+		}
+	}
+	return len(sessions) > 0 && !slices.Contains(sessions, e.SessionID)
+}
+
+// holders returns the events, in the log or in this write, that have an id.
+func (in *ingestion) holders(id string) []*event.Event {
+	if _, known := in.given[id]; !known && id != "" {
+		logged, err := in.tx.WithID(id)
+		in.given[id] = logged
+		in.check(err)
+	}
+	return in.given[id]
 }
 
 // restate is state for what comes from a file. A record that repeated a current
@@ -130,7 +145,7 @@ func (in *ingestion) claim(e *event.Event) bool {
 func (in *ingestion) restate(d draft, r *reading) Outcome {
 	if len(d.equal) > 0 && len(d.explicit) == 0 && last(d.equal, isCurrent) == nil {
 		past := d.equal[len(d.equal)-1]
-		stale := r.again && (past.Successor == nil || !r.passed[past.Successor.ID])
+		stale := past.Status == compiler.Retracted || r.again && !buried(past) && (past.Successor == nil || !r.passed[past.Successor.ID])
 		if !d.ValidFrom.IsZero() {
 			stale = d.ValidFrom.Before(past.To) && !d.ValidFrom.Before(past.From)
 		}
@@ -141,21 +156,26 @@ func (in *ingestion) restate(d draft, r *reading) Outcome {
 	return in.state(d)
 }
 
-// turn plans a turn of a conversation. All of one conversation share a page,
-// dated by its first turn.
-func (in *ingestion) turn(e *event.Event, explicit []*compiler.Belief) {
-	in.prepare(e, event.Fact)
-	e.Subject, e.MemoryType = e.SessionID, event.Episodic
-	if lower := strings.ToLower(e.SessionID); !strings.HasPrefix(lower, "session") && !strings.HasPrefix(lower, "conversation") {
-		e.Subject = "Conversation " + e.SessionID
+// defaultTrust returns the tier of a record that gives none.
+func defaultTrust(sourceType string) event.Trust {
+	if sourceType == "" || sourceType == "user" {
+		return event.T1
 	}
-	if in.sessions[e.Subject] == "" {
-		in.sessions[e.Subject] = naming.Page(event.Episodic, e.Subject, e.Since())
-		if b := last(in.subject(naming.Slug(e.Subject)).beliefs, func(b *compiler.Belief) bool { return b.Turn }); b != nil {
-			in.sessions[e.Subject] = b.Path
+	return event.T2
+}
+
+// chronologically puts dated statements in order among themselves. A repeat of
+// the current value writes nothing, which is right only if nothing comes between.
+func chronologically(events []*event.Event) {
+	var slots []int
+	var dated []*event.Event
+	for i, e := range events {
+		if !e.ValidFrom.IsZero() && !e.Turn && len(e.Supersedes) == 0 {
+			slots, dated = append(slots, i), append(dated, e)
 		}
 	}
-	e.Page = in.sessions[e.Subject]
-	replaced := filter(explicit, isCurrent)
-	in.count(Outcome{Belief: in.assert(e, explicit), Replaced: replaced})
+	slices.SortStableFunc(dated, func(a, b *event.Event) int { return a.ValidFrom.Compare(b.ValidFrom) })
+	for i, e := range dated {
+		events[slots[i]] = e
+	}
 }

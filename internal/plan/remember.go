@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/engram9/engram9/compiler"
@@ -53,11 +52,10 @@ func (p *Planner) Remember(e event.Event) (note *event.Event, outcomes []Outcome
 // Extract plans the facts of a note that is already in the log.
 func (p *Planner) Extract(note compiler.Statement) {
 	e := event.Event{
-		Actor: note.Actor, Content: note.Content, Source: note.Source, SessionID: note.SessionID, Trust: note.Trust,
+		Actor: note.Actor, Content: note.Content, Source: note.Source, SessionID: note.SessionID, Trust: note.Tier(),
 		Subject: note.Subject, Key: note.Key, ValidFrom: note.Since(), ValidTo: note.ValidTo, Sources: []string{note.Name},
 	}
 	e.MemoryType, _ = event.ParseMemoryType(string(note.MemoryType)) // another tool's own types say nothing to us
-	e.Trust = cmp.Or(e.Trust, defaultTrust(note.SourceType))
 	p.scrub(&e)
 	pieces := []string{e.Content}
 	if e.Subject == "" && e.Key == "" {
@@ -69,12 +67,4 @@ func (p *Planner) Extract(note compiler.Statement) {
 			p.state(p.draft(&fact, nil))
 		}
 	}
-}
-
-// defaultTrust returns the tier of a record that gives none.
-func defaultTrust(sourceType string) event.Trust {
-	if sourceType == "" || sourceType == "user" {
-		return event.T1
-	}
-	return event.T2
 }

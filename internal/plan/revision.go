@@ -58,6 +58,28 @@ func (in *ingestion) bury(gone []remnant) {
 	}
 }
 
+// buried reports whether b ended only because it went from its file.
+func buried(b *compiler.Belief) bool {
+	return b.Status == compiler.Ended && b.Closer != nil && b.Closer.Origin != nil
+}
+
+// An echo is a paragraph that wrote nothing, since a belief said it already.
+type echo struct {
+	*event.Event
+	belief *compiler.Belief
+}
+
+// rehome writes the paragraphs whose belief has just ended with another file, as
+// when a file is renamed.
+func (in *ingestion) rehome() {
+	for _, e := range in.echoes {
+		if e.belief.Status == compiler.Ended {
+			in.Duplicates--
+			in.count(in.state(in.draft(e.Event, nil)))
+		}
+	}
+}
+
 // maxCompared keeps a rewritten book from costing the square of its length.
 const maxCompared = 200
 
@@ -119,10 +141,9 @@ func (in *ingestion) text(s Source) {
 		if last(d.equal, isCurrent) == nil {
 			d.explicit = forerunner(e.Content, gone)
 		}
-		if prior != nil {
-			in.count(in.state(d)) // it was removed, and is back
-		} else {
-			in.count(in.restate(d, r))
+		o := in.restate(d, r)
+		if in.count(o); o.Duplicate && isCurrent(o.Belief) {
+			in.echoes = append(in.echoes, echo{e, o.Belief})
 		}
 		r.passed[e.ID] = true
 	}

@@ -11,8 +11,11 @@ import (
 // scrub removes secrets from every field that a user can fill. It comes before
 // any judgement, so that no subject, link or digest is made from a secret.
 func (p *Planner) scrub(e *event.Event) {
+	var found []string
+	e.Content, found = p.redactor.Field(e.Key, e.Content) // under the key "password", the text is one
+	p.Redacted = append(p.Redacted, found...)
 	texts := []*string{
-		&e.ID, &e.Actor, &e.Content, &e.Source, &e.SessionID, &e.ActiveProject, &e.ActiveTask,
+		&e.ID, &e.Actor, &e.Source, &e.SessionID, &e.ActiveProject, &e.ActiveTask,
 		&e.Durability, &e.Actionability, &e.SourceType, &e.EvidenceKind, &e.Subject, &e.Key, &e.Trigger,
 	}
 	e.Supersedes = slices.Clone(e.Supersedes)
@@ -21,7 +24,6 @@ func (p *Planner) scrub(e *event.Event) {
 	}
 	for _, text := range texts {
 		if *text != "" {
-			var found []string
 			*text, found = p.redactor.Text(*text)
 			p.Redacted = append(p.Redacted, found...)
 		}

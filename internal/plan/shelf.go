@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/engram9/engram9/compiler"
@@ -17,14 +18,16 @@ import (
 // retire records which decisions replace d, and which it replaces.
 func (in *ingestion) retire(d *document, shelf *shelf) {
 	for _, file := range shelf.resolve(d, d.Replaces) {
-		for _, old := range shelf.standing(file) {
-			in.replace(old, d.lead)
+		if shelf.batch[file] == nil && len(d.claims()) > 0 {
+			for _, old := range shelf.standing(file) {
+				in.replace(old, d.lead)
+			}
 		}
 	}
 	if d.Status != ingest.Retired {
 		return
 	}
-	for _, file := range shelf.resolve(d, d.ReplacedBy) {
+	for _, file := range d.replacedBy {
 		for _, old := range d.added {
 			in.replace(old, shelf.lead(file))
 		}
@@ -57,8 +60,64 @@ func isNew(b *compiler.Belief) bool { return b.Line == nil }
 
 // A shelf finds documents by file, in this batch or in the log.
 type shelf struct {
-	in    *ingestion
-	batch map[string]*document
+	in     *ingestion
+	batch  map[string]*document
+	claims map[string]map[string][]string // by folder and file, what each decision says that it replaces
+}
+
+// claims returns the decisions that d supersedes, by file and by number. One that
+// was never accepted supersedes none.
+func (d *document) claims() []string {
+	if d.Status == ingest.Draft || d.Status == ingest.Retired && len(d.ReplacedBy)+len(d.replacedBy) == 0 {
+		return nil
+	}
+	var claims []string
+	for _, ref := range d.Replaces {
+		if ref.File != "" {
+			claims = append(claims, ref.File)
+		}
+		if ref.Number > 0 {
+			claims = append(claims, strconv.Itoa(ref.Number))
+		}
+	}
+	return claims
+}
+
+// successors returns the files of the decisions that supersede d, by its word or
+// by theirs, so that it does not matter which was ingested first.
+func (s *shelf) successors(d *document) []string {
+	files := s.resolve(d, d.ReplacedBy)
+	if d.Type == "decision" {
+		for file, claims := range s.claimsIn(path.Dir(d.file)) {
+			if file != d.file && (slices.Contains(claims, d.file) || slices.Contains(claims, strconv.Itoa(ingest.Number(d.file)))) {
+				files = append(files, file)
+			}
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
+
+func (s *shelf) claimsIn(folder string) map[string][]string {
+	if s.claims[folder] != nil {
+		return s.claims[folder]
+	}
+	claims := make(map[string][]string)
+	for _, file := range s.siblings(folder) {
+		if d := s.batch[file]; d != nil {
+			claims[file] = d.claims()
+		} else if lead := s.lead(file); lead != nil && lead.Status != compiler.Retracted && !buried(lead) {
+			claims[file] = lead.Section.Replaces
+		}
+	}
+	s.claims[folder] = claims
+	return claims
+}
+
+// siblings returns the documents directly inside a folder.
+func (s *shelf) siblings(folder string) []string {
+	files := append(slices.Sorted(maps.Keys(s.batch)), s.in.files(strings.TrimPrefix(folder+"/", "./"))...)
+	return slices.DeleteFunc(files, func(f string) bool { return path.Dir(f) != folder || !ingest.IsDocument(f) })
 }
 
 // resolve returns the known files that a decision record refers to.
@@ -67,9 +126,8 @@ func (s *shelf) resolve(d *document, refs []ingest.Ref) []string {
 	for _, ref := range refs {
 		file := ref.File
 		if _, ok := s.find(file); !ok && ref.Number > 0 {
-			folder := path.Dir(d.Name)
-			siblings := append(slices.Sorted(maps.Keys(s.batch)), s.in.files(strings.TrimPrefix(folder+"/", "./"))...)
-			if i := slices.IndexFunc(siblings, func(f string) bool { return path.Dir(f) == folder && ingest.Number(f) == ref.Number }); i >= 0 {
+			siblings := s.siblings(path.Dir(d.Name))
+			if i := slices.IndexFunc(siblings, func(f string) bool { return ingest.Number(f) == ref.Number }); i >= 0 {
 				file = siblings[i]
 			}
 		}
@@ -104,7 +162,10 @@ func (s *shelf) lead(file string) *compiler.Belief {
 	if d := s.batch[file]; d != nil {
 		return d.lead
 	}
-	link, _ := s.find(file)
+	link, ok := s.find(file)
+	if !ok {
+		return nil
+	}
 	return last(s.in.subject(naming.SlugOf(link.Page)).beliefs, func(b *compiler.Belief) bool {
 		return b.Section != nil && b.Section.Summary != ""
 	})

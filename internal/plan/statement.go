@@ -94,9 +94,10 @@ func (d draft) outranks(b *compiler.Belief) bool {
 	return d.Tier() <= b.Best && (d.ValidFrom.IsZero() || !d.ValidFrom.Before(b.From))
 }
 
-// amends reports whether d adds a detail to the belief that it repeats.
+// amends reports whether d renews the belief that it repeats, or adds a detail to it.
 func (d draft) amends(b *compiler.Belief) bool {
-	return d.Pin && !b.Pin || !d.ValidTo.IsZero() && !d.ValidTo.Equal(b.ValidTo) ||
+	expired := !b.To.IsZero() && !b.To.After(d.Since())
+	return expired || d.Pin && !b.Pin || !d.ValidTo.IsZero() && !d.ValidTo.Equal(b.To) ||
 		d.Trigger != "" && d.Trigger != b.Trigger || d.Key != "" && b.Key == ""
 }
 
@@ -159,7 +160,7 @@ func (p *Planner) retiredBy(d draft) []*compiler.Belief {
 	old := strings.ToLower(change.Old)
 	slugs, searched := p.mentions[old]
 	if !searched {
-		matches, err := p.tx.Search(search.Terms(old), time.Time{}, maxMentions)
+		matches, err := p.tx.Search(search.Terms(old), time.Time{}, p.now, maxMentions)
 		p.check(err)
 		for _, m := range matches {
 			if m.Kind == event.Fact && m.Section == nil && !m.Turn {

@@ -19,7 +19,7 @@ const candidates = 50
 
 // Weights on a match's BM25 score.
 const (
-	expired  = 0.7 // its own end date has passed
+	untimely = 0.7 // its end has passed, or its start has not come
 	proposed = 0.7 // a decision that has not been accepted
 	leading  = 1.3 // the section that says what its document is about
 	incident = 0.7 // a section found by its title or headings alone
@@ -30,7 +30,7 @@ const (
 // relative to the best. They held at asOf or, if that is zero, are current at now.
 func Best(tx *cache.Tx, question string, asOf, now time.Time, limit int) ([]cache.Match, error) {
 	terms := search.Terms(question)
-	matches, err := tx.Search(terms, asOf, min(limit, math.MaxInt32)+candidates)
+	matches, err := tx.Search(terms, asOf, now, min(limit, math.MaxInt32)+candidates)
 	for i, m := range matches {
 		matches[i].Score *= weight(m, terms, cmp.Or(asOf, now))
 	}
@@ -53,8 +53,8 @@ func Best(tx *cache.Tx, question string, asOf, now time.Time, limit int) ([]cach
 
 func weight(m cache.Match, terms []string, now time.Time) float64 {
 	w := 1.0
-	if Expired(m, now) {
-		w *= expired
+	if Expired(m, now) || Upcoming(m, now) {
+		w *= untimely
 	}
 	if Proposed(m) {
 		w *= proposed
@@ -69,6 +69,9 @@ func weight(m cache.Match, terms []string, now time.Time) float64 {
 
 // Expired reports whether m was due to end by now.
 func Expired(m cache.Match, now time.Time) bool { return !m.To.IsZero() && !m.To.After(now) }
+
+// Upcoming reports whether m is dated after now.
+func Upcoming(m cache.Match, now time.Time) bool { return m.From.After(now.Add(cache.ClockSkew)) }
 
 // Proposed reports whether m is part of a decision that has not been accepted.
 func Proposed(m cache.Match) bool { return m.Section != nil && m.Section.Status == string(okf.Draft) }

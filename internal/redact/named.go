@@ -71,6 +71,8 @@ func bind(text, name string, i int) (binding, int) {
 		return code, start
 	case op == ":":
 		return colon, start
+	case op == "" && at(text, operator) == '|' && strings.HasSuffix(text[:i], "| "+name): // a table's row
+		return colon, skip(text, operator+1, isBlank)
 	case op != "" || !isBlank(at(text, operator-1)):
 		return unbound, 0
 	case strings.HasPrefix(name, "--") && isBlank(text[i]):

@@ -71,6 +71,8 @@ var leaks = []leak{
 	{"redis://:§@db.example:6379", "1234", "url-password"},
 	{"amqp://u:§@db.example/a@b", "p@s#s", "url-password"},
 	{"amqp://u:§@db.example", "a/b+c", "url-password"},
+	{"mysql -u root -p§ shop", weak, "password"},
+	{"| password | § |", weak, "password"},
 	{"curl -s \\\n -u admin:§ https://example.com", weak, "curl-auth-user"},
 	{"Authorization: Bearer §", "abc" + "123", "authorization-header"},
 	{`{"Authorization": "Basic §"}`, "dXNlcjpw" + "YXNz", "authorization-header"},
@@ -120,6 +122,7 @@ func TestPersonalDataStaysByDefault(t *testing.T) {
 }
 
 var harmless = []string{
+	"mysql -u root -p shop", "docker run --name mysql -p3306:3306 mysql", "| Password | Description |", "| token | string | yes |",
 	"apiKey: process.env.KEY", `token = os.Getenv("X")`, "password: required", "password: string;", `password = input("Password: ")`,
 	"connect(password=password, user=u)", "password := cfg.DB.Password", "if password == other2 {", "token = oauth2Client.Token()",
 	"password=${DB_PASSWORD}", "PASSWORD=$PASSWORD", "password: <your password>", "password: '{{ vault_password }}'", "password=****",

@@ -28,6 +28,7 @@ func ownTriggers() []trigger {
 	triggers := []trigger{
 		{keyword: "://", find: findURLPassword},
 		{keyword: "curl ", find: findCurlPassword},
+		{keyword: "mysql", find: findMySQLPassword},
 		{keyword: "authorization", find: findAuthorization},
 		{keyword: "bearer ", find: findBearer},
 		{keyword: "-----begin", find: findPrivateKey},

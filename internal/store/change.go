@@ -36,12 +36,13 @@ func (s *Store) gather(tx *cache.Tx, head gitstore.Head, l landing, blocked bool
 	if err := s.gatherPending(tx, c); err != nil {
 		return nil, err
 	}
+	if err := s.gatherStrays(tx, c, l.compile); err != nil {
+		return nil, err
+	}
 	w := &weaver{Store: s, tx: tx, change: c}
 	switch {
-	case l.compile:
-		if err = s.gatherStrays(tx, c); err == nil && s.canRender() {
-			err = w.everything()
-		}
+	case l.compile && s.canRender():
+		err = w.everything()
 	case s.weaves(head) && !blocked || c.setUp:
 		err = w.touched()
 	}
@@ -77,15 +78,15 @@ func (s *Store) gatherPending(tx *cache.Tx, c *change) error {
 	return nil
 }
 
-// gatherStrays adds the log files that only the work tree has: the shared log,
-// or what a merge or a soft reset left uncommitted.
-func (s *Store) gatherStrays(tx *cache.Tx, c *change) error {
+// gatherStrays adds the log files that only the work tree has, as after a mixed
+// reset: the write may refer to their events. The shared log waits for a compile.
+func (s *Store) gatherStrays(tx *cache.Tx, c *change, shared bool) error {
 	names, err := s.uncommitted(tx, c.head)
 	if err != nil {
 		return err
 	}
 	for _, name := range names {
-		if exists(s.pendingFile(name)) {
+		if exists(s.pendingFile(name)) || name == sharedLog && !shared {
 			continue
 		}
 		data, err := os.ReadFile(s.file(name))
@@ -119,7 +120,7 @@ func (s *Store) uncommitted(tx *cache.Tx, head gitstore.Head) ([]string, error) 
 // firstSecret returns the number of the first line that redaction would change
 // in a file that another tool wrote, or 0.
 func (s *Store) firstSecret(data []byte) int {
-	if _, err := logfile.Verify(data); err == nil {
+	if logfile.Sealed(data) {
 		return 0
 	}
 	r := redact.New(s.config.RedactPersonalData)

@@ -55,7 +55,10 @@ func headline(c *change, l landing, subjects []string) string {
 	case len(events) != 1:
 		return "remember" + scope + ": " + wording.Count(len(events), "fact")
 	}
-	e, verb, object := events[0], "remember", "a fact"
+	e, verb, object := events[0], "remember", inert(events[0].ID)
+	if len(e.Targets) > 0 {
+		object = inert(e.Targets[0])
+	}
 	if e.Key != "" {
 		object = inert(e.Key)
 	}

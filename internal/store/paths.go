@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -25,9 +26,18 @@ func (s *Store) Name(file string) (string, error) {
 	return filepath.ToSlash(file), err
 }
 
-// Exists reports whether there is a file of the given Name.
-func (s *Store) Exists(name string) bool {
-	return exists(filepath.Join(s.repo.Root(), filepath.FromSlash(name)))
+// Exists reports whether there is a file of the given Name, if only out of sight
+// of a sparse checkout.
+func (s *Store) Exists(ctx context.Context, name string) bool {
+	if exists(filepath.Join(s.repo.Root(), filepath.FromSlash(name))) {
+		return true
+	}
+	return !Outside(name) && s.repo.Hidden(ctx, name)
+}
+
+// Owns reports whether the file of the given Name is part of the log or the wiki.
+func (s *Store) Owns(name string) bool {
+	return !s.blank && (strings.HasPrefix(name, s.inRepo(rawDir)+"/") || strings.HasPrefix(name, s.inRepo(wikiDir)+"/"))
 }
 
 // Route returns the way from the store to the file of the given Name, or "" if

@@ -19,6 +19,7 @@ type Status struct {
 	Archived    int      // pages in wiki/archive/
 	Uncommitted int      // events that HEAD does not have
 	Stale       []string // pages and indexes that compile would write
+	InConflict  []string // subjects
 	Clashes     []string // the names of texts that share an id
 	Notices     []*fault.Error
 }
@@ -35,6 +36,9 @@ func (s *Store) Status(ctx context.Context) (st Status, err error) {
 				return err
 			}
 			if st.Clashes, err = tx.Clashes(); err != nil {
+				return err
+			}
+			if st.InConflict, err = tx.InConflict(); err != nil {
 				return err
 			}
 			if st.Notices, err = s.Problems(tx); err != nil {

@@ -12,6 +12,8 @@ import (
 
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/logfile"
+	"github.com/engram9/engram9/internal/redact"
 )
 
 // A survey is where the log stands, and how the cache differs from it.
@@ -195,13 +197,26 @@ func (s *Store) load(tx *cache.Tx, v survey) error {
 		if src.Blob == src.had {
 			err = load.Restamp(src.File)
 		} else {
-			err = load.Put(src.File, data)
+			err = load.Put(src.File, safeLines(data))
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return load.Finish(string(v.tree), func(done, total int) { s.Progress("Folding facts", done, total) })
+}
+
+// safeLines returns a log file's lines. Those that another tool wrote have had no
+// redaction, so they get it here, before they can reach the cache or a page.
+func safeLines(data []byte) []logfile.Line {
+	lines := logfile.Lines(data)
+	if !logfile.Sealed(data) {
+		r := redact.New(false)
+		for i := range lines {
+			lines[i].Text, _ = r.JSON(lines[i].Text)
+		}
+	}
+	return lines
 }
 
 // walk visits whatever is not a folder below a folder of the store, if it exists.

@@ -27,8 +27,8 @@ type weaver struct {
 // only if one of its lines has changed, so most writes never list a folder.
 func (w *weaver) touched() error {
 	var slugs []string
-	for _, name := range w.change.pending {
-		touched, err := w.tx.Touched(name)
+	for _, f := range w.files {
+		touched, err := w.tx.Touched(f.Path)
 		if err != nil {
 			return err
 		}

@@ -119,7 +119,11 @@ func (s *Store) tryLand(ctx context.Context, l landing) (Receipt, error) {
 	// Showing the files in the work tree lets the user commit them by hand, and
 	// stops "git worktree remove" from taking the pending folder unnoticed.
 	r.Deferred = true
-	notice := fault.New("saved, but not committed yet: %w", obstacle).Next("the next engram9 write or compile will commit it")
+	notice := fault.New("not committed yet, as %w", obstacle)
+	if len(l.events) > 0 {
+		notice = fault.New("saved, but %w", notice.Err)
+	}
+	notice.Next("the next engram9 write or compile will commit it")
 	if hint := fault.Hint(obstacle); hint != "" && errors.Is(obstacle, errSigning) {
 		notice.Next("%s; then %s", hint, notice.Hint)
 	}
@@ -127,9 +131,16 @@ func (s *Store) tryLand(ctx context.Context, l landing) (Receipt, error) {
 	return r, s.repo.WriteFiles(s.placed(c.files))
 }
 
-// weaves reports whether a write on head updates its pages too.
+// WeavingBranch returns the branch on which a write updates its pages too, or "".
+func (s *Store) WeavingBranch() string {
+	if s.config.Weave != weaveOnWrite || !s.canRender() {
+		return ""
+	}
+	return s.config.Publish
+}
+
 func (s *Store) weaves(head gitstore.Head) bool {
-	return s.config.Weave == weaveOnWrite && head.Branch != "" && head.Branch == s.config.Publish && s.canRender()
+	return head.Branch != "" && head.Branch == s.WeavingBranch()
 }
 
 // canRender keeps people on different releases from rewriting each other's pages.

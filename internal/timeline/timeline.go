@@ -11,6 +11,7 @@ import (
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/ingest"
 	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/internal/wording"
 )
@@ -20,7 +21,7 @@ import (
 const minSuffix = 4
 
 // Of returns the subject that name stands for and its beliefs, oldest first.
-// name is a subject or the end of one, a page, or an id or the end of one.
+// name is a subject or the end of one, a page, an ingested document, or an id or the end of one.
 func Of(tx *cache.Tx, name string) (subject string, beliefs []*compiler.Belief, err error) {
 	name = strings.TrimSpace(name)
 	slug, err := findSubject(tx, name)
@@ -48,6 +49,15 @@ func findSubject(tx *cache.Tx, name string) (string, error) {
 	slug := naming.Slug(name)
 	if _, inWiki, _ := strings.Cut(name, "wiki/"); naming.ValidPage(cmp.Or(inWiki, name)) {
 		slug = naming.SlugOf(cmp.Or(inWiki, name))
+	}
+	if ingest.IsDocument(name) {
+		sections, err := tx.From(name + "#")
+		if err != nil {
+			return "", err
+		}
+		if len(sections) > 0 && sections[0].Section != nil {
+			slug = naming.Slug(sections[0].Subject)
+		}
 	}
 	pages, err := tx.PagesNamed(slug)
 	var slugs []string
@@ -80,7 +90,8 @@ func ofSubject(tx *cache.Tx, slug string) ([]*compiler.Belief, error) {
 
 func ofID(tx *cache.Tx, id string) ([]*compiler.Belief, error) {
 	named, err := tx.Resolve(id)
-	if errors.Is(err, cache.ErrUnknownID) || len(id) < minSuffix && (named == nil || !slices.Contains(named.Names(), id)) {
+	exact, exactErr := tx.WithID(id)
+	if err = cmp.Or(exactErr, err); errors.Is(err, cache.ErrUnknownID) || len(id) < minSuffix && len(exact) == 0 {
 		return nil, unknown(tx, id)
 	} else if err != nil {
 		return nil, err

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"gopkg.in/yaml.v3"
+
+	"github.com/engram9/engram9/internal/testenv"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"engram9": main})
+}
+
+// TestScripts runs the program as a user would. A script inherits no variable but
+// PATH, and begins in an empty folder with a home folder of its own.
+func TestScripts(t *testing.T) {
+	corpus, err := filepath.Abs("../../../shared/corpus")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata/script",
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			home, repo := filepath.Join(env.WorkDir, "home"), filepath.Join(env.WorkDir, "repo")
+			for name, value := range testenv.Vars(home) {
+				env.Setenv(name, value)
+			}
+			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
+			env.Setenv("CORPUS", corpus)
+			// Put together here, so that no scanner finds a token in this repository.
+			env.Setenv("TOKEN", "gh"+"p_"+strings.Repeat("a1B2c3D4e5F6", 3))
+			env.Cd = repo
+			testenv.Write(t, home, ".gitconfig", "[user]\nname = Alice\nemail = alice@example.com\n[init]\ndefaultBranch = main\n")
+			return os.MkdirAll(repo, 0o777)
+		},
+		Condition: func(cond string) (bool, error) {
+			if cond != "corpus" {
+				return false, fmt.Errorf("unknown condition %q", cond)
+			}
+			_, err := os.Stat(corpus)
+			return err == nil, nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"json": checkJSON, "keep": keepJSON, "write": writeFile, "status": checkStatus,
+			"sound": checkSound, "same": checkSameTree, "frontmatter": checkFrontmatter,
+		},
+	})
+}
+
+// lookup returns the value at a path such as hits.0.text in what was last printed.
+// A last step of "#" is the length of a list.
+func lookup(ts *testscript.TestScript, path string) string {
+	var value any
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &value))
+	for step := range strings.SplitSeq(path, ".") {
+		ok := false
+		switch v := value.(type) {
+		case map[string]any:
+			value, ok = v[step]
+		case []any:
+			if i, err := strconv.Atoi(step); err == nil && i < len(v) {
+				value, ok = v[i], true
+			} else if step == "#" {
+				value, ok = len(v), true
+			}
+		}
+		if !ok {
+			ts.Fatalf("no %s in %s", step, path)
+		}
+	}
+	return fmt.Sprint(value)
+}
+
+// json PATH=VALUE...
+func checkJSON(ts *testscript.TestScript, neg bool, args []string) {
+	for _, arg := range args {
+		path, want, _ := strings.Cut(arg, "=")
+		if got := lookup(ts, path); (got == want) == neg {
+			ts.Fatalf("%s is %q", path, got)
+		}
+	}
+}
+
+// keep VARIABLE PATH
+func keepJSON(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Setenv(args[0], lookup(ts, args[1]))
+}
+
+// write FILE LINE...
+func writeFile(ts *testscript.TestScript, _ bool, args []string) {
+	file := ts.MkAbs(args[0])
+	ts.Check(os.MkdirAll(filepath.Dir(file), 0o777))
+	ts.Check(os.WriteFile(file, []byte(strings.Join(args[1:], "\n")+"\n"), 0o666))
+}
+
+// status CODE PROGRAM ARGUMENT...
+func checkStatus(ts *testscript.TestScript, _ bool, args []string) {
+	if err := ts.Exec(args[1], args[2:]...); fmt.Sprint(err) != "exit status "+args[0] {
+		ts.Fatalf("got %v, want exit status %s", err, args[0])
+	}
+}
+
+// sound checks that the repository is whole and clean, and that stock git
+// verifies every commit that engram9 made.
+func checkSound(ts *testscript.TestScript, _ bool, _ []string) {
+	ts.Check(ts.Exec("git", "fsck", "--strict"))
+	ts.Check(ts.Exec("git", "status", "--porcelain"))
+	if out := ts.ReadFile("stdout"); out != "" {
+		ts.Fatalf("the work tree is not clean")
+	}
+	ts.Check(ts.Exec("git", "rev-list", "HEAD", "-E", "--grep=^(init|remember|supersede|retract|end|ingest|compile)[(:]"))
+	ts.Check(ts.Exec("git", append([]string{"verify-commit"}, strings.Fields(ts.ReadFile("stdout"))...)...))
+}
+
+// same DIR DIR
+func checkSameTree(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(ts.Exec("git", "diff", "--no-index", "--exit-code", args[0], args[1]))
+}
+
+// frontmatter FILE KEY=VALUE... wants each value to be a YAML string.
+func checkFrontmatter(ts *testscript.TestScript, _ bool, args []string) {
+	header, _, _ := strings.Cut(strings.TrimPrefix(ts.ReadFile(args[0]), "---\n"), "\n---\n")
+	var fields map[string]any
+	ts.Check(yaml.Unmarshal([]byte(header), &fields))
+	for _, arg := range args[1:] {
+		if key, want, _ := strings.Cut(arg, "="); fields[key] != want {
+			ts.Fatalf("%s is %#v", key, fields[key])
+		}
+	}
+}

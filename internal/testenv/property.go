@@ -1,0 +1,81 @@
+package testenv
+
+import (
+	"flag"
+	"fmt"
+	"strconv"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/engram9/engram9/compiler/event"
+)
+
+// Property checks a property on a fixed series of cases, so that a failure is
+// never luck. Pass -rapid.seed or -rapid.checks to go test for others.
+func Property(t *testing.T, checks int, property func(*rapid.T)) {
+	t.Helper()
+	for name, value := range map[string]string{"rapid.seed": "9", "rapid.checks": strconv.Itoa(checks), "rapid.nofailfile": "true"} {
+		if f := flag.Lookup(name); f.Value.String() == f.DefValue {
+			f.Value.Set(value)
+			defer f.Value.Set(f.DefValue)
+		}
+	}
+	rapid.Check(t, property)
+}
+
+// Log draws the lines of a log that no careful writer would produce but that
+// merges can. Its few ids, texts and times make for twins, clashes, cycles,
+// dangling references and ties.
+func Log(t *rapid.T) [][]byte {
+	id := rapid.Map(rapid.IntRange(0, 11), func(n int) string { return fmt.Sprint("e", n) })
+	ids := rapid.SliceOfN(id, 0, 2)
+	pick := func(label string, options ...string) string { return rapid.SampledFrom(options).Draw(t, label) }
+	day := func(label string) time.Time {
+		return time.Date(2026, 1, rapid.IntRange(1, 3).Draw(t, label), 0, 0, 0, 0, time.UTC)
+	}
+	lines := make([][]byte, rapid.IntRange(1, 16).Draw(t, "events"))
+	for i := range lines {
+		e := event.Event{
+			ID: id.Draw(t, "id"), Timestamp: day("timestamp"), Content: pick("content", "word A", "word B", "word A.", "word\n\n# C"),
+			Kind:  event.Kind(pick("kind", "fact", "fact", "fact", "fact", "note", "retract", "end", "unknown")),
+			Actor: pick("actor", "al", "bo"), Trust: event.Trust(rapid.IntRange(0, 3).Draw(t, "trust")),
+		}
+		switch e.Kind {
+		case event.Retract, event.End:
+			e.Targets = ids.Draw(t, "targets")
+		case event.Fact:
+			e.Subject, e.Key = pick("subject", "api", "API", "db", "people/al"), pick("key", "", "port", "Port")
+			e.MemoryType = event.MemoryType(pick("type", "semantic", "semantic", "episodic"))
+			e.Page = pick("page", "", "", "", "semantic/db.md", "../outside.md")
+			e.Supersedes = ids.Draw(t, "supersedes")
+			switch pick("detail", "", "", "backdated", "cited", "section") {
+			case "backdated":
+				e.ValidFrom, e.SupersededBy = day("valid_from"), ids.Draw(t, "superseded_by")
+			case "cited":
+				e.Sources = ids.Draw(t, "sources")
+			case "section":
+				e.Section = &event.Section{Title: pick("title", "One", "Two"), Order: 1, Status: pick("status", "", "deprecated")}
+				e.Origin = &event.Origin{Place: pick("place", "a.md#x", "a.md#y")}
+			}
+		}
+		var err error
+		if lines[i], err = e.Marshal(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return lines
+}
+
+// Events parses lines that are known to be good.
+func Events(t rapid.TB, lines [][]byte) []*event.Event {
+	events := make([]*event.Event, len(lines))
+	for i, line := range lines {
+		var err error
+		if events[i], err = event.Parse(line); err != nil {
+			t.Fatalf("%s: %v", line, err)
+		}
+	}
+	return events
+}
