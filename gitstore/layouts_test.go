@@ -3,6 +3,7 @@ package gitstore
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -110,7 +111,9 @@ func (f *fixture) checkCommit(pairs ...string) {
 	f.equal("reflog", f.git("reflog -1 --format=%gs"), "engram9: remember(api): port")
 	f.equal("fsck", f.git("-c advice.sparseIndexExpanded=false fsck --strict --no-dangling"), "")
 	f.equal("foreign", must(r.AllowSigners(f.Context(), f.key.Public().String(), nil)), "")
-	f.git("verify-commit", string(id))
+	if _, err := exec.LookPath("ssh-keygen"); err == nil { // git needs it to verify
+		f.git("verify-commit", string(id))
+	}
 	for i, file := range change.Files {
 		got := deleted
 		if entry := must(r.Lookup(id, file.Path)); entry.ID != "" {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/engram9/engram9/internal/signing"
+	"github.com/engram9/engram9/internal/testenv"
 )
 
 const signersPath = ".git/engram9/allowed_signers"
@@ -17,6 +18,7 @@ func (f *fixture) allow(others ...string) string {
 }
 
 func TestAllowSigners(t *testing.T) {
+	testenv.NeedKeygen(t)
 	t.Parallel()
 	f := project(t)
 	f.commit("a", "a teammate's")
@@ -60,6 +62,7 @@ func TestUsersSignersFileIsKept(t *testing.T) {
 }
 
 func TestSignersFollowAMovedOrCopiedRepository(t *testing.T) {
+	testenv.NeedKeygen(t)
 	t.Parallel()
 	for _, carry := range []func(from, to string) error{
 		os.Rename,

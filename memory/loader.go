@@ -92,7 +92,7 @@ func (l *loader) parse(name, given string, data []byte) error {
 	if err == nil && in.Records == nil {
 		// A secret must go before its heading becomes a title, an anchor or a file name.
 		text, _ := textfile.Decode(data) // Read has just decoded it
-		if clean, inText := l.redactor.Text(text); len(inText) > 0 && len(in.Sections) > 0 {
+		if clean, inText := l.redactor.Text(textfile.StripColours(text)); len(inText) > 0 && len(in.Sections) > 0 {
 			found = append(found, inText...)
 			in, bad, err = ingest.Read(name, []byte(clean), in.Format)
 		}

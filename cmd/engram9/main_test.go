@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -116,6 +117,10 @@ func checkSound(ts *testscript.TestScript, _ bool, _ []string) {
 	ts.Check(ts.Exec("git", "status", "--porcelain"))
 	if out := ts.ReadFile("stdout"); out != "" {
 		ts.Fatalf("the work tree is not clean")
+	}
+	if _, err := exec.LookPath("ssh-keygen"); err != nil {
+		ts.Logf("signatures not checked: git needs ssh-keygen for that")
+		return
 	}
 	ts.Check(ts.Exec("git", "rev-list", "HEAD", "-E", "--grep=^(init|remember|supersede|retract|end|ingest|compile)[(:]"))
 	ts.Check(ts.Exec("git", append([]string{"verify-commit"}, strings.Fields(ts.ReadFile("stdout"))...)...))

@@ -60,7 +60,11 @@ func Parse(line []byte) (*Event, error) {
 	if e.ID == "" {
 		e.ID = "evt_" + Digest(line)[:16]
 	}
-	e.Timestamp, e.ValidFrom, e.ValidTo = e.Timestamp.UTC(), e.ValidFrom.UTC(), e.ValidTo.UTC()
+	for _, t := range []*time.Time{&e.Timestamp, &e.ValidFrom, &e.ValidTo} {
+		if *t = t.UTC(); t.Year() < 0 || t.Year() > 9999 {
+			return nil, fmt.Errorf("the year %d is out of range", t.Year())
+		}
+	}
 	e.Line = line
 	return e, nil
 }
@@ -87,7 +91,7 @@ func parseForeign(line []byte) (*Event, error) {
 	e := &loose.Event
 	e.ID = string(loose.ID)
 	if loose.Trust != "" && loose.Trust != "0" {
-		if e.Trust, err = ParseTrust(string(loose.Trust)); err != nil {
+		if e.Trust, err = ParseTrust(strings.TrimSuffix(string(loose.Trust), ".0")); err != nil {
 			return nil, err
 		}
 	}

@@ -58,7 +58,7 @@ func Read(name string, data []byte, format Format) (in Input, bad []error, err e
 			err = fault.New(`%w: no object at the top has "content" text`, ErrNotRecords).At(name, 0).Next(recordHint)
 		}
 	case Markdown:
-		in.Document, err = readMarkdown(name, text, faults)
+		in.Document, err = readMarkdown(name, textfile.StripColours(text), faults)
 	case Text:
 		in.Sections = readText(text, faults)
 	default:

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/textfile"
 )
 
 // A passage is a run of consecutive lines.
@@ -15,11 +16,9 @@ type passage struct {
 	start int // the number of the first
 }
 
-var terminalColour = pattern(`\x1b\[[\d;]*m`)
-
 func readText(text string, faults *report) (sections []Section) {
 	used := anchors{}
-	lines := strings.Split(terminalColour().ReplaceAllString(text, ""), "\n")
+	lines := strings.Split(textfile.StripColours(text), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRightFunc(line, unicode.IsSpace)
 	}

@@ -6,13 +6,14 @@ import (
 
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/textfile"
 )
 
 // scrub removes secrets from every field that a user can fill. It comes before
 // any judgement, so that no subject, link or digest is made from a secret.
 func (p *Planner) scrub(e *event.Event) {
 	var found []string
-	e.Content, found = p.redactor.Field(e.Key, e.Content) // under the key "password", the text is one
+	e.Content, found = p.redactor.Field(e.Key, textfile.StripColours(e.Content)) // under the key "password", the text is one
 	p.Redacted = append(p.Redacted, found...)
 	texts := []*string{
 		&e.ID, &e.Actor, &e.Source, &e.SessionID, &e.ActiveProject, &e.ActiveTask,

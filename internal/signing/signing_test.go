@@ -61,6 +61,7 @@ func newPair(kind string) pair {
 
 // encrypted leaves the work to ssh-keygen, which can be told to do little of it.
 func (p pair) encrypted(t *testing.T) string {
+	testenv.NeedKeygen(t)
 	path := filepath.Join(t.TempDir(), "key")
 	if err := writeSecret(path, []byte(p.private)); err != nil {
 		t.Fatal(err)
@@ -70,6 +71,7 @@ func (p pair) encrypted(t *testing.T) string {
 }
 
 func TestSSHKeygenAgrees(t *testing.T) {
+	testenv.NeedKeygen(t)
 	for _, kind := range []string{"ed25519", "ecdsa", "rsa"} {
 		dir, p := t.TempDir(), newPair(kind)
 		key := must(parsePrivate(p.private))

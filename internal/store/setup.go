@@ -55,6 +55,8 @@ func (s *Store) locked(ctx context.Context, write func() error) error {
 		return err
 	}
 	defer unlock()
+	s.writing = true
+	defer func() { s.writing = false }()
 	// A checkout, or another process, may have changed things since Open.
 	if err := s.readConfig(ctx); err != nil {
 		return err

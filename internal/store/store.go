@@ -46,7 +46,8 @@ type Store struct {
 	blank   bool           // not set up yet
 	virtual bool           // in HEAD, but left out of a sparse checkout
 
-	cache *cache.Cache
+	cache   *cache.Cache
+	writing bool // the write lock is held
 }
 
 // Open opens the store in dir. It changes nothing.

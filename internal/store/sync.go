@@ -36,6 +36,9 @@ type source struct {
 
 // sync brings the cache level with the log.
 func (s *Store) sync(ctx context.Context, depth Depth) (gitstore.Head, error) {
+	if s.writing {
+		return s.update(ctx, depth) // a look first would only run git twice
+	}
 	var v survey
 	err := s.cache.View(ctx, func(tx *cache.Tx) (err error) {
 		v, err = s.survey(ctx, tx, depth)
@@ -47,14 +50,14 @@ func (s *Store) sync(ctx context.Context, depth Depth) (gitstore.Head, error) {
 	return s.update(ctx, depth)
 }
 
-// update is sync for a caller that knows the log has changed.
+// update is sync for a caller that expects the log to have changed.
 func (s *Store) update(ctx context.Context, depth Depth) (gitstore.Head, error) {
 	for {
 		// The survey is made under the cache's lock, so that no process can
 		// replace a newer view of the log with an older one.
 		var v survey
 		err := s.cache.Update(ctx, func(tx *cache.Tx) (err error) {
-			if v, err = s.survey(ctx, tx, depth); err != nil {
+			if v, err = s.survey(ctx, tx, depth); err != nil || v.level() {
 				return err
 			}
 			return s.load(tx, v)

@@ -61,6 +61,15 @@ func Git(t testing.TB, dir string, args ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
+// NeedKeygen skips a test that has git or ssh-keygen check a signature, on a
+// machine that has no ssh-keygen.
+func NeedKeygen(t testing.TB) {
+	t.Helper()
+	if _, err := exec.LookPath("ssh-keygen"); err != nil {
+		t.Skip("needs ssh-keygen")
+	}
+}
+
 // Repo returns a new repository on branch main, with an author and no commits.
 func Repo(t testing.TB) string {
 	t.Helper()
