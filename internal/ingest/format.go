@@ -16,6 +16,7 @@ const (
 	Auto     Format = "" // by extension, then by content
 	JSONL    Format = "jsonl"
 	JSON     Format = "json"
+	Helix    Format = "helix" // Portable Agent Memory
 	Markdown Format = "markdown"
 	Text     Format = "text"
 )
@@ -29,6 +30,8 @@ func ParseFormat(s string) (Format, error) {
 		return JSONL, nil
 	case "json":
 		return JSON, nil
+	case "helix", helixFormat:
+		return Helix, nil
 	case "markdown", "md":
 		return Markdown, nil
 	case "text", "txt":
@@ -38,7 +41,7 @@ func ParseFormat(s string) (Format, error) {
 }
 
 func unknownFormat(s string) *fault.Error {
-	return fault.Usage("unknown format %q", s).Next("use jsonl, json, markdown, text or auto")
+	return fault.Usage("unknown format %q", s).Next("use jsonl, json, helix, markdown, text or auto")
 }
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }

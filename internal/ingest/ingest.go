@@ -21,7 +21,8 @@ var ErrNotRecords = errors.New("not event records")
 // An Input is the parsed form of one file.
 type Input struct {
 	Format   Format
-	Records  []Record // JSONL and JSON
+	Records  []Record // JSONL, JSON and Helix
+	Withheld []error  // sound records that their source had withdrawn; to report, not to fail on
 	Document          // Markdown and Text
 }
 
@@ -47,7 +48,12 @@ func Read(name string, data []byte, format Format) (in Input, bad []error, err e
 	if in.Format = format; format == Auto {
 		in.Format = detect(name, text)
 	}
+	if (in.Format == JSON || in.Format == JSONL) && isHelix(text) {
+		in.Format = Helix
+	}
 	switch in.Format {
+	case Helix:
+		in.Records, in.Withheld, err = readHelix(text, faults)
 	case JSONL, JSON:
 		var layout Format
 		in.Records, layout = readRecords(text, faults)

@@ -46,7 +46,7 @@ func wantFaults(t *testing.T, bad []error, prefixes ...string) {
 }
 
 func TestParseFormat(t *testing.T) {
-	for s, want := range map[string]Format{"Auto": Auto, "NDJSON": JSONL, "events": JSONL, "json": JSON, "md": Markdown, "TXT": Text} {
+	for s, want := range map[string]Format{"Auto": Auto, "NDJSON": JSONL, "events": JSONL, "json": JSON, "Helix": Helix, "md": Markdown, "TXT": Text} {
 		if got, err := ParseFormat(s); got != want || err != nil {
 			t.Errorf("ParseFormat(%q) = %q, %v; want %q", s, got, err, want)
 		}
@@ -126,7 +126,7 @@ func FuzzRead(f *testing.F) {
 	names := []string{"", "a.jsonl", "a.json", "a.md", "adr/0002-a.md", "CLAUDE.md", "a.txt"}
 	for i := range names {
 		for _, seed := range []string{
-			guide, nygard, notes,
+			guide, nygard, notes, helixSample,
 			`[{"content":"a","ID":1,"x":[{"y":"\""}],"supersedes":["b"]},` + "\n{\n \"text\": \"b\"\n}]",
 			"| Status | Date |\n|-|-|\n| Superseded by ADR-3 | 2026-03-04 |\n\n@a.md\n\n> [a]: <b c> 'd'\n>\n> ![a][]",
 		} {

@@ -98,6 +98,20 @@ func (v jsonValue) members() iter.Seq2[string, jsonValue] {
 	}
 }
 
+// items yields a list's values, each with its offset in v.
+func (v jsonValue) items() iter.Seq2[int, jsonValue] {
+	return func(yield func(int, jsonValue) bool) {
+		const separators = " \t\n,"
+		for rest := strings.TrimLeft(string(v[1:]), separators); rest[0] != ']'; {
+			size, _ := valueLength(rest)
+			if !yield(len(v)-len(rest), jsonValue(strings.TrimSpace(rest[:size]))) {
+				return
+			}
+			rest = strings.TrimLeft(rest[size:], separators)
+		}
+	}
+}
+
 // text returns a string's contents.
 func (v jsonValue) text() (string, bool) {
 	if v[0] != '"' {

@@ -29,10 +29,7 @@ func decodeRecord(text string) (event.Event, *fault.Error) {
 	if object[0] != '{' {
 		return e, fault.New("the record is %s, %w", object.kind(), errNotObject).Next(recordHint)
 	}
-	var fields []field
-	for name, value := range object.members() {
-		fields = append(fields, field{name, foldKey(name), value})
-	}
+	fields := object.fields()
 	// What the record is comes before what may be wrong in its details.
 	if err := checkKind(find(fields, "kind")); err != nil {
 		return e, err
@@ -45,9 +42,22 @@ func decodeRecord(text string) (event.Event, *fault.Error) {
 		return e, err
 	}
 	if !e.ValidTo.IsZero() && e.ValidTo.Before(e.ValidFrom) {
-		return e, fault.New(`"valid_to" is before the time at which the record became true`).Next("correct one of the two times")
+		return e, endsBeforeStart()
 	}
 	return e, nil
+}
+
+func endsBeforeStart() *fault.Error {
+	return fault.New(`"valid_to" is before the time at which the record became true`).Next("correct one of the two times")
+}
+
+// fields returns an object's members.
+func (v jsonValue) fields() []field {
+	var fields []field
+	for name, value := range v.members() {
+		fields = append(fields, field{name, foldKey(name), value})
+	}
+	return fields
 }
 
 // foldKey makes "session_id", "Session ID" and "sessionId" one key.
