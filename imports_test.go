@@ -15,10 +15,11 @@ var layers = []string{
 	"internal/demo",
 	"memory",
 	"internal/store internal/plan internal/rank internal/timeline",
-	"internal/cache",
+	"internal/cache okf/validate okf/migrate",
 	"compiler internal/logfile internal/ingest internal/extract gitstore internal/testenv",
-	"okf internal/naming internal/signing",
-	"compiler/event internal/redact internal/search internal/markdown internal/textfile",
+	"internal/authored",
+	"okf internal/naming internal/signing internal/archive",
+	"compiler/event internal/redact internal/search internal/markdown internal/textfile internal/frontmatter",
 	"internal/fault internal/when internal/wording",
 }
 
@@ -31,7 +32,7 @@ var banned = map[string]string{
 }
 
 // pure packages may not themselves import a source of outside state.
-const pure = "compiler okf internal/naming internal/markdown internal/extract"
+const pure = "compiler okf internal/authored internal/naming internal/markdown internal/extract"
 
 func TestImportsPointDown(t *testing.T) {
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}}|{{join .Imports " "}}|{{join .Deps " "}}`, module+"...").Output()

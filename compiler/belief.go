@@ -60,7 +60,7 @@ func (b *Belief) Names() []string {
 // slot names the single-valued place that a fact fills within its subject, or
 // is empty if any number of such facts may hold together.
 func slot(e *event.Event) string {
-	if e.Section == nil && !e.Turn {
+	if e.Section == nil && !e.Turn && e.Kind != event.Prose {
 		return naming.Key(e.Key)
 	}
 	if e.Origin == nil {

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/authored"
 	"github.com/engram9/engram9/internal/markdown"
 	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/okf"
@@ -39,13 +40,16 @@ func (p *Page) title() string {
 	if len(p.sections) > 0 {
 		return slices.MaxFunc(p.sections, recorded).PageTitle()
 	}
-	return p.first.PageTitle()
+	return p.all[0].PageTitle()
 }
 
 // PageTitle returns what a page that begins with b is called.
 func (b *Belief) PageTitle() string {
 	if b.Section != nil && b.Section.Title != "" {
 		return b.Section.Title
+	}
+	if b.Kind == event.Prose {
+		return authored.Parse(b.Path, b.Content).Title
 	}
 	title := subjectOf(b)
 	if naming.Exact(title) {
@@ -141,8 +145,10 @@ func (p *Page) successor() *Belief {
 }
 
 func (p *Page) memoryType() event.MemoryType {
-	top, _, _ := strings.Cut(p.Path, "/")
-	return event.MemoryType(top)
+	if top, _, _ := strings.Cut(p.Path, "/"); naming.IsMemoryFolder(top) {
+		return event.MemoryType(top)
+	}
+	return event.Semantic
 }
 
 // conceptType returns the page's OKF type.

@@ -57,10 +57,15 @@ func (r *renderer) relink(b *Belief, dest string) string {
 	switch {
 	case u.Path == "":
 		return fragment
-	case b.Section.Path == "" || path.IsAbs(u.Path):
+	case !r.reaches(b.Statement) || path.IsAbs(u.Path):
 		return ""
 	}
 	return r.outside(path.Join(path.Dir(b.Section.Path), u.Path)) + fragment
+}
+
+// reaches reports whether the page may link to the file that s came from.
+func (r *renderer) reaches(s Statement) bool {
+	return s.Section != nil && s.Section.Path != "" && !r.standalone
 }
 
 // outside returns a link's destination for a file given relative to the store.

@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -24,6 +25,7 @@ var folderDescriptions = map[string]string{
 	"episodic":    "What happened, by date.",
 	"procedural":  "How things are done: steps, conventions and instructions.",
 	"prospective": "What is still to be done, and when.",
+	"archive":     "What has been set aside.",
 }
 
 // A Folder is what one folder of the wiki holds.
@@ -60,7 +62,8 @@ func (f Folder) Indexes() map[string][]byte {
 	index := okf.Index{Title: capitalise(path.Base(f.Path)), Intro: folderDescriptions[f.Path]}
 	if f.Path == "." {
 		index = okf.Index{Root: true, Title: "Knowledge", Intro: "Compiled by engram9 from the event log in `raw/`."}
-		slices.SortFunc(rows, func(a, b row) int { return slices.Index(topFolders, a.name) - slices.Index(topFolders, b.name) })
+		rank := func(r row) uint { return uint(slices.Index(topFolders, r.name)) } // any other comes last
+		slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(rank(a), rank(b)) })
 		if len(rows) == 0 {
 			index.Intro += " There are no pages yet."
 		}

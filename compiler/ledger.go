@@ -30,7 +30,7 @@ func newLedger(events []*event.Event) *ledger {
 		switch {
 		case e.Kind == event.Retract || e.Kind == event.End:
 			l.closers = append(l.closers, e)
-		case e.Kind == event.Fact || e.IsNote():
+		case e.OnPage() || e.IsNote():
 			l.add(e)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/authored"
 	"github.com/engram9/engram9/okf"
 )
 
@@ -14,7 +16,8 @@ type Page struct {
 	Subject string // as its first fact spells it
 	Slug    string // of the subject
 
-	first      *Belief
+	all        []*Belief // in the order recorded
+	prose      []*Belief // current; more than one only in a conflict
 	sections   []*Belief // of a document, in its order
 	statements []*Belief // current, in the order shown
 	past       []*Belief // latest first
@@ -45,10 +48,14 @@ func Pages(beliefs []*Belief) []*Page {
 }
 
 func newPage(beliefs []*Belief) *Page {
-	p := &Page{first: beliefs[0], Subject: subjectOf(beliefs[0]), Slug: beliefs[0].Slug}
+	p := &Page{all: beliefs, Subject: subjectOf(beliefs[0]), Slug: beliefs[0].Slug}
 	p.sections = standingSections(beliefs)
 	for _, b := range beliefs {
 		switch {
+		case b.Kind == event.Prose:
+			if b.Status == Current {
+				p.prose = append(p.prose, b)
+			}
 		case b.Section != nil && slices.Contains(p.sections, b):
 		case b.Status == Current:
 			p.statements = append(p.statements, b)
@@ -60,7 +67,11 @@ func newPage(beliefs []*Belief) *Page {
 	arrange(p.statements, beliefs)
 	p.lead = p.pickLead()
 	slices.SortStableFunc(p.statements, pinnedFirst)
-	p.Listing = Listing{Path: p.first.Path, Title: p.title(), Description: p.description(), Status: p.status()}
+	p.Listing = Listing{Path: beliefs[0].Path, Title: p.title(), Description: p.description(), Status: p.status()}
+	if p.HasProse() {
+		own := authored.Parse(p.Path, p.prose[0].Content)
+		p.Title, p.Description, p.Status = own.Title, cmp.Or(own.Description, own.Title), own.Status
+	}
 	return p
 }
 

@@ -50,6 +50,9 @@ func (r *renderer) footnotes() {
 
 // attribution says who recorded b, when, from where and on what footing.
 func (r *renderer) attribution(b *Belief) string {
+	if b.Kind == event.Prose {
+		return "This page as it was written, before facts were added to it on " + day(b.Timestamp) + "."
+	}
 	s := b.Statements[slices.IndexFunc(b.Statements, func(s Statement) bool { return s.Tier() == b.Best })]
 	text := [...]string{event.T1: "Stated", event.T2: "Observed", event.T3: "Reported"}[b.Best]
 	if s.Actor != "" && s.Section == nil {
@@ -66,7 +69,7 @@ func (r *renderer) attribution(b *Belief) string {
 
 func (r *renderer) source(s Statement) string {
 	switch {
-	case s.Section != nil && s.Section.Path != "":
+	case r.reaches(s):
 		// GitHub shows line numbers in Markdown only when asked for the source.
 		return "[" + markdown.Code(s.Source) + "](" + r.outside(s.Section.Path) + "?plain=1#L" + strconv.Itoa(s.Section.Line) + ")"
 	case sourceName(s) != "":
@@ -116,7 +119,7 @@ func (r *renderer) frontmatter() okf.Frontmatter {
 }
 
 func (r *renderer) resource(b *Belief) string {
-	if b.Section != nil && b.Section.Path != "" {
+	if r.reaches(b.Statement) {
 		return r.outside(b.Section.Path)
 	}
 	return "urn:engram9:" + url.PathEscape(b.Name)

@@ -20,23 +20,35 @@ const maxHistory = 10
 
 // Bytes returns the page as an OKF concept.
 func (p *Page) Bytes() []byte {
-	r := &renderer{Page: p}
-	r.block("# " + markdown.Inline(p.Title))
-	r.banner()
+	header, body := (&renderer{Page: p}).render()
+	return stampPage(p.Path, header, body)
+}
+
+func (r *renderer) render() (header, body []byte) {
+	if r.HasProse() {
+		r.authoredText()
+	} else {
+		r.block("# " + markdown.Inline(r.Title))
+		r.banner()
+	}
 	r.document()
 	r.facts()
 	r.related()
 	r.history()
 	slices.SortFunc(r.cited, recorded)
 	r.footnotes()
-	return stampPage(r.Path, r.frontmatter().Bytes(), r.body.Bytes())
+	if r.HasProse() {
+		return r.frontmatter().Extend([]byte(r.prose[0].Content), "timestamp"), r.body.Bytes()
+	}
+	return r.frontmatter().Bytes(), r.body.Bytes()
 }
 
 // A renderer writes the body of a page, noting each belief that it shows.
 type renderer struct {
 	*Page
-	body  bytes.Buffer
-	cited []*Belief
+	body       bytes.Buffer
+	cited      []*Belief
+	standalone bool // link to nothing outside the wiki
 }
 
 // block writes lines as one block of Markdown.
@@ -67,7 +79,7 @@ func (r *renderer) banner() {
 
 // facts lists the current statements, and then calls out those in conflict.
 func (r *renderer) facts() {
-	if len(r.sections) > 0 && len(r.statements) > 0 {
+	if len(r.prose)+len(r.sections) > 0 && len(r.statements) > 0 {
 		r.block("## Added since")
 	}
 	var agreed []string

@@ -68,3 +68,15 @@ func SameListing(a, b []byte) bool {
 	b, _, _ = bytes.Cut(b, []byte("\ngenerated: "))
 	return bytes.Equal(a, b)
 }
+
+// Unstamp returns a page without its digest, and so as an authored one.
+func Unstamp(page []byte) []byte {
+	offset := 0
+	for line := range bytes.Lines(page) {
+		if bytes.HasPrefix(line, []byte(pageStamp)) {
+			return slices.Concat(page[:offset], page[offset+len(line):])
+		}
+		offset += len(line)
+	}
+	return page
+}

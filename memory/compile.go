@@ -59,7 +59,7 @@ func (s *Store) Check(ctx context.Context, opts CompileOptions) (Checked, error)
 
 // extraction plans the facts of every pending note, and counts the notes.
 func (s *Store) extraction(count *int) *decision {
-	return &decision{Store: s, judge: func(tx *cache.Tx, p *plan.Planner) error {
+	return &decision{Store: s, compile: true, judge: func(tx *cache.Tx, p *plan.Planner) error {
 		notes, err := tx.Waiting()
 		for i, note := range notes {
 			s.store.Progress("Extracting notes", i, len(notes))

@@ -12,7 +12,9 @@ import (
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/internal/rank"
+	"github.com/engram9/engram9/internal/search"
 	"github.com/engram9/engram9/internal/store"
+	"github.com/engram9/engram9/okf"
 )
 
 // A Query asks what is known.
@@ -27,13 +29,14 @@ type Recalled struct {
 	Hits []Hit `json:"hits"` // best first
 }
 
-// A Hit is a fact, or a note that has yet to be compiled and so has no page.
+// A Hit is a fact, a note, which has no page, or an authored page, whose id is its
+// path until a fact lands on it.
 type Hit struct {
 	Fact
 	SourceEvents []string `json:"source_events"` // its own id, or those of the notes it came from
 	Score        float64  `json:"score"`         // relative to the best hit, which has 1
 	Reliability  float64  `json:"reliability"`   // 0.5 for a fact with no recorded outcomes
-	Flags        []string `json:"flags"`         // conflict, stale, upcoming, draft, pending, superseded or ended
+	Flags        []string `json:"flags"`         // conflict, stale, upcoming, draft, pending, archived, deprecated, superseded or ended
 
 	Heading   string      `json:"heading"` // for a section: its document's title and its headings
 	Source    string      `json:"source"`
@@ -64,12 +67,15 @@ func (s *Store) Recall(ctx context.Context, q Query) (Recalled, error) {
 	})
 	hits := make([]Hit, len(matches))
 	for i, m := range matches {
-		hits[i] = hitOf(m, cmp.Or(q.AsOf, now))
+		hits[i] = hitOf(m, q.Question, cmp.Or(q.AsOf, now))
 	}
 	return Recalled{Hits: hits}, err
 }
 
-func hitOf(m cache.Match, now time.Time) Hit {
+// pageLines is how much of a whole page a hit holds.
+const pageLines = 40
+
+func hitOf(m cache.Match, question string, now time.Time) Hit {
 	h := Hit{
 		Fact:         Fact{ID: m.Name, Text: m.Content, Subject: m.Subject, Key: m.Key},
 		SourceEvents: m.Sources, Score: m.Score, Reliability: untried, Flags: []string{},
@@ -84,9 +90,14 @@ func hitOf(m cache.Match, now time.Time) Hit {
 	flag("stale", rank.Expired(m, now))
 	flag("upcoming", rank.Upcoming(m, now))
 	flag("draft", rank.Proposed(m))
-	flag("pending", m.IsNote() && !m.Ephemeral())
+	flag("pending", m.Pending)
+	flag("archived", rank.Archived(m))
+	flag("deprecated", m.Authored != nil && m.Authored.Status == okf.Deprecated)
 	flag(string(m.Status), m.Status != compiler.Current)
-	if !m.IsNote() && !m.Ephemeral() {
+	switch {
+	case m.Authored != nil:
+		h.Page, h.Heading, h.Text, h.Source = m.Page, m.Authored.Title, search.Excerpt(m.Authored.Body, question, pageLines), ""
+	case !m.IsNote() && !m.Ephemeral():
 		_, h.Page = naming.Home(m.Event)
 	}
 	return h

@@ -54,17 +54,44 @@ func factsOf(beliefs []*compiler.Belief) []Fact {
 type decision struct {
 	*Store
 	judge    func(*cache.Tx, *plan.Planner) error
+	compile  bool
 	redacted []string
 }
 
 func (d *decision) decide(tx *cache.Tx) ([]*event.Event, error) {
 	p := plan.New(tx, d.redactor(), time.Now())
 	err := d.judge(tx, p)
+	if err == nil {
+		err = d.adopt(tx, p)
+	}
 	if p.Err() != nil {
 		err = p.Err()
 	}
 	d.redacted = p.Redacted
 	return p.Events, err
+}
+
+// adopt logs the text of each authored page that facts are about to land on. A
+// compile also looks for pages that facts have reached through a merge.
+func (d *decision) adopt(tx *cache.Tx, p *plan.Planner) error {
+	pages := p.Pages()
+	if d.compile {
+		contested, err := tx.Contested()
+		if err != nil {
+			return err
+		}
+		pages = append(pages, contested...)
+	}
+	for _, page := range pages {
+		text, ok := d.store.Authored(page)
+		if !ok {
+			continue
+		}
+		if err := p.Adopt(page, text); err != nil {
+			d.store.Notify(fault.New("facts cannot be added to this page: %w", err).At(d.store.Shown("wiki/"+page), 0))
+		}
+	}
+	return nil
 }
 
 // write records what judge plans. The caller holds s.mu.

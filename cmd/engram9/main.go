@@ -55,7 +55,9 @@ func (s *session) app() *cli.App {
 		OnUsageError:    usageError,
 		Commands: []*cli.Command{
 			s.initCommand(), s.rememberCommand(), s.recallCommand(), s.historyCommand(), s.forgetCommand(),
-			s.ingestCommand(), s.compileCommand(), s.statusCommand(), s.eventsCommand(), s.demoCommand(), s.completionCommand(),
+			s.ingestCommand(), s.compileCommand(), s.statusCommand(), s.eventsCommand(),
+			s.validateCommand(), s.migrateCommand(), s.importCommand(), s.exportCommand(),
+			s.demoCommand(), s.completionCommand(),
 		},
 	}
 	for _, c := range app.Commands {

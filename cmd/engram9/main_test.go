@@ -122,7 +122,7 @@ func checkSound(ts *testscript.TestScript, _ bool, _ []string) {
 		ts.Logf("signatures not checked: git needs ssh-keygen for that")
 		return
 	}
-	ts.Check(ts.Exec("git", "rev-list", "HEAD", "-E", "--grep=^(init|remember|supersede|retract|end|ingest|compile)[(:]"))
+	ts.Check(ts.Exec("git", "rev-list", "HEAD", "-E", "--grep=^(init|remember|supersede|retract|end|ingest|import|compile)[(:]"))
 	ts.Check(ts.Exec("git", append([]string{"verify-commit"}, strings.Fields(ts.ReadFile("stdout"))...)...))
 }
 

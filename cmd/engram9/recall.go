@@ -72,5 +72,9 @@ func (s *session) describeHit(rank int, h memory.Hit, question string) {
 	if strings.HasPrefix(source, "../") {
 		source = path.Base(source)
 	}
-	s.out.line("%s%s", indent, s.out.details(h.Page, source, day(h.ValidFrom), h.Trust.String(), brief(h.ID)))
+	details := []string{h.Page, source, day(h.ValidFrom), h.Trust.String(), brief(h.ID)}
+	if h.ID == h.Page {
+		details = details[:1] // an authored page, of which the log knows nothing
+	}
+	s.out.line("%s%s", indent, s.out.details(details...))
 }

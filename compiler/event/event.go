@@ -18,6 +18,7 @@ type Kind string
 const (
 	Note    Kind = "note"    // raw text, pending until a fact cites it
 	Fact    Kind = "fact"    // one statement, or one section of a document
+	Prose   Kind = "prose"   // the text and frontmatter of a page that a person wrote
 	Retract Kind = "retract" // its targets were wrong
 	End     Kind = "end"     // its targets were true and no longer are
 )
@@ -126,6 +127,9 @@ type Link struct {
 
 // IsNote reports whether e is raw text. Older logs give notes no kind.
 func (e *Event) IsNote() bool { return e.Kind == Note || e.Kind == "" }
+
+// OnPage reports whether e is something that a page shows: a fact, or prose.
+func (e *Event) OnPage() bool { return e.Kind == Fact || e.Kind == Prose }
 
 // Ephemeral reports whether e must be kept off the pages.
 func (e *Event) Ephemeral() bool { return e.Durability == "ephemeral" }

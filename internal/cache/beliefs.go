@@ -72,7 +72,8 @@ func (tx *Tx) Waiting() ([]compiler.Statement, error) {
 	var notes []compiler.Statement
 	var name string
 	var line []byte
-	err := tx.each(`SELECT name, line FROM beliefs CROSS JOIN events USING (n) WHERE waiting ORDER BY at, seq, n`, nil, func() error {
+	err := tx.each(`SELECT name, line FROM beliefs CROSS JOIN events USING (n) 
+		WHERE waiting AND n NOT IN `+beforeCursor+` ORDER BY at, seq, n`, args{tx.cursor.File, tx.cursor.Count}, func() error {
 		e, err := event.Parse(line)
 		notes = append(notes, compiler.Statement{Event: e, Name: name})
 		return classify(err)
@@ -98,7 +99,6 @@ type Counts struct {
 	Waiting   int // notes
 	Current   int // facts
 	Conflicts int // facts that are in one
-	Pages     int
 }
 
 // Counts counts the whole log.
@@ -106,10 +106,9 @@ func (tx *Tx) Counts() (Counts, error) {
 	var c Counts
 	err := tx.scan(`SELECT
 		(SELECT count(*) FROM events) - (SELECT count(DISTINCT e.n) FROM events e JOIN events o ON o.id = e.id AND o.n < e.n AND o.line = e.line),
-		(SELECT count(*) FROM beliefs WHERE waiting),
+		(SELECT count(*) FROM beliefs WHERE waiting AND n NOT IN `+beforeCursor+`),
 		(SELECT count(*) FROM events JOIN beliefs USING (n) WHERE status = 'current' AND topic NOT LIKE '#%'),
-		(SELECT count(*) FROM beliefs WHERE conflict),
-		(SELECT count(*) FROM pages)`, nil, &c.Events, &c.Waiting, &c.Current, &c.Conflicts, &c.Pages)
+		(SELECT count(*) FROM beliefs WHERE conflict)`, args{tx.cursor.File, tx.cursor.Count}, &c.Events, &c.Waiting, &c.Current, &c.Conflicts)
 	return c, err
 }
 

@@ -32,8 +32,9 @@ var ErrDamaged = errors.New("the cache is unusable")
 // A Cache is an open cache. It is not safe for concurrent use, but any number of
 // processes may have the same file open.
 type Cache struct {
-	db   *sql.DB
-	memo memo
+	db     *sql.DB
+	memo   memo
+	cursor Cursor
 }
 
 // Open opens the cache in dir, or in memory if dir is empty.
@@ -120,7 +121,7 @@ func (c *Cache) transact(ctx context.Context, begin string, run func(*Tx) error)
 	}); err != nil {
 		return err
 	}
-	tx := &Tx{ctx: ctx, conn: conn, prepared: make(map[string]*sql.Stmt), memo: &c.memo}
+	tx := &Tx{ctx: ctx, conn: conn, prepared: make(map[string]*sql.Stmt), memo: &c.memo, cursor: c.cursor}
 	var version int64
 	if err = tx.scan(`PRAGMA data_version`, nil, &version); err == nil {
 		if version != c.memo.version {

@@ -151,8 +151,8 @@ func (tx *Tx) save(c *cluster) error {
 		}
 	}
 	for _, p := range compiler.Pages(c.beliefs) {
-		if err := tx.exec(`REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, '')`,
-			p.Path, path.Dir(p.Path), p.Slug, path.Base(p.Slug), p.Subject, p.Title, p.Description, string(p.Status)); err != nil {
+		if err := tx.exec(`REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '')`,
+			p.Path, path.Dir(p.Path), p.Slug, path.Base(p.Slug), p.Subject, p.Title, p.Description, string(p.Status), p.HasProse()); err != nil {
 			return err
 		}
 	}

@@ -63,7 +63,7 @@ func (tx *Tx) Problems() ([]*fault.Error, error) {
 // Clear forgets everything.
 func (tx *Tx) Clear() error {
 	tx.memo.reset()
-	for _, table := range []string{"source", "files", "problems", "events", "refs", "ties", "marks", "beliefs", "pages"} {
+	for _, table := range []string{"source", "files", "problems", "events", "refs", "ties", "marks", "beliefs", "pages", "wiki", "authored"} {
 		if err := tx.exec(`DELETE FROM ` + table); err != nil {
 			return err
 		}

@@ -5,13 +5,14 @@ import (
 	"errors"
 	"hash/fnv"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/authored"
 	"github.com/engram9/engram9/internal/logfile"
 	"github.com/engram9/engram9/internal/naming"
-	"github.com/engram9/engram9/internal/search"
 )
 
 // A Load brings changed files into the cache, and then folds what they touch.
@@ -86,14 +87,14 @@ func (l *Load) add(file int64, line logfile.Line) error {
 	switch {
 	case e.IsNote():
 		topic = noteTopic + naming.BareID(e.ID)
-	case e.Kind == event.Fact:
+	case e.OnPage():
 		var page string
 		if topic, page = naming.Home(e); naming.SlugOf(page) != topic {
 			if err := l.tx.exec(`INSERT OR IGNORE INTO ties VALUES (?, ?)`, topic, naming.SlugOf(page)); err != nil {
 				return err
 			}
 		}
-		if e.Section == nil && !e.Turn {
+		if e.Kind == event.Fact && e.Section == nil && !e.Turn {
 			gist = gistHash(e.Content)
 		}
 	}
@@ -110,20 +111,16 @@ func (l *Load) add(file int64, line logfile.Line) error {
 	}
 	l.dirty[topic] = true
 	l.tx.memo.extend(topic, row{n, e})
-	subject, label := searchable(e)
-	return l.tx.exec(`INSERT INTO search (rowid, subject, label, text) VALUES (?, ?, ?, ?)`,
-		n, search.Indexable(subject), search.Indexable(label), search.Indexable(e.Content))
-}
-
-// searchable returns the words, besides its text, by which e can be found.
-func searchable(e *event.Event) (subject, label string) {
 	switch {
+	case e.Kind == event.Prose:
+		p := authored.Parse(e.Page, e.Content)
+		return l.tx.index(n, p.Title+" "+path.Base(e.Subject), p.Description, p.Body)
 	case e.Section != nil:
-		return e.Section.Title, strings.Join(e.Section.Headings, " ")
+		return l.tx.index(n, e.Section.Title, strings.Join(e.Section.Headings, " "), e.Content)
 	case e.Turn:
-		return "", e.Actor
+		return l.tx.index(n, "", e.Actor, e.Content)
 	}
-	return e.Subject, e.Key + " " + e.Trigger
+	return l.tx.index(n, e.Subject, e.Key+" "+e.Trigger, e.Content)
 }
 
 func gistHash(text string) int64 { return hash(naming.Gist(text)) }

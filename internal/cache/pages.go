@@ -7,15 +7,17 @@ import (
 // A Page is what the cache knows of a page without rendering it.
 type Page struct {
 	compiler.Listing
-	Slug    string
-	Subject string
-	Blob    string // the git id of its bytes, if they are unchanged since SetBlob
+	Slug        string
+	Subject     string
+	Authored    bool   // a file that the log has nothing for
+	Handwritten bool   // that, or it began as one
+	Blob        string // the git id of its bytes, if they are unchanged since SetBlob
 }
 
 func (tx *Tx) pages(where string, params ...any) ([]Page, error) {
-	return collect(tx, `SELECT path, title, description, status, topic, subject, blob FROM pages `+where+` ORDER BY path`, params,
+	return collect(tx, `SELECT path, title, description, status, topic, subject, authored, handwritten, blob FROM listings `+where+` ORDER BY path`, params,
 		func(p *Page) []any {
-			return []any{&p.Path, &p.Title, &p.Description, &p.Status, &p.Slug, &p.Subject, &p.Blob}
+			return []any{&p.Path, &p.Title, &p.Description, &p.Status, &p.Slug, &p.Subject, &p.Authored, &p.Handwritten, &p.Blob}
 		})
 }
 
@@ -34,7 +36,7 @@ func (tx *Tx) PagesNamed(slug string) ([]Page, error) {
 func (tx *Tx) HasPagesBelow(folder string) (bool, error) {
 	var found bool
 	// "0" is the character after "/".
-	err := tx.scan(`SELECT 1 FROM pages WHERE path > ?1 || '/' AND path < ?1 || '0' LIMIT 1`, args{folder}, &found)
+	err := tx.scan(`SELECT 1 FROM listings WHERE path > ?1 || '/' AND path < ?1 || '0' LIMIT 1`, args{folder}, &found)
 	return found, err
 }
 

@@ -1,4 +1,4 @@
--- Which tree of the log the rest was read from.
+-- The git tree of the store that the rest was read from.
 CREATE TABLE source (tree TEXT NOT NULL);
 
 CREATE TABLE files (
@@ -67,11 +67,41 @@ CREATE TABLE pages (
 	title       TEXT NOT NULL,
 	description TEXT NOT NULL,
 	status      TEXT NOT NULL,
+	handwritten INTEGER NOT NULL, -- it began as an authored page
 	blob        TEXT NOT NULL -- of its bytes; '' until it is next rendered
 ) WITHOUT ROWID;
 CREATE INDEX pages_by_folder ON pages (folder);
 CREATE INDEX pages_by_topic ON pages (topic);
 CREATE INDEX pages_by_leaf ON pages (leaf);
+
+-- Every page on disk, so that only those that change are read again.
+CREATE TABLE wiki (n INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL);
+
+-- Those of them that the compiler did not write. In search, each is row -n.
+CREATE TABLE authored (
+	n           INTEGER PRIMARY KEY,
+	path        TEXT NOT NULL UNIQUE,
+	folder      TEXT NOT NULL,
+	topic       TEXT NOT NULL,
+	leaf        TEXT NOT NULL,
+	subject     TEXT NOT NULL,
+	title       TEXT NOT NULL,
+	description TEXT NOT NULL,
+	status      TEXT NOT NULL,
+	at          INTEGER NOT NULL,
+	trust       INTEGER NOT NULL,
+	sources     BLOB NOT NULL,
+	body        TEXT NOT NULL
+);
+CREATE INDEX authored_by_folder ON authored (folder);
+CREATE INDEX authored_by_topic ON authored (topic);
+CREATE INDEX authored_by_leaf ON authored (leaf);
+
+CREATE VIEW listings AS
+	SELECT path, folder, topic, leaf, subject, title, description, status, handwritten, 0 AS authored, blob FROM pages
+	UNION ALL
+	SELECT path, folder, topic, leaf, subject, title, description, status, 1, 1, '' FROM authored
+	WHERE NOT EXISTS (SELECT 1 FROM pages WHERE pages.path = authored.path);
 
 CREATE VIRTUAL TABLE search USING fts5 (
 	subject, label, text,

@@ -1,13 +1,16 @@
 package cache
 
 import (
+	"cmp"
 	"database/sql"
 	"encoding/json"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/authored"
 )
 
 // A Match is a belief that a search found.
@@ -17,26 +20,32 @@ type Match struct {
 	Trust    event.Trust
 	From, To time.Time
 	Conflict bool
-	Sources  []string // its own names, or those of the notes that it came from
-	Score    float64  // BM25; higher is better
+	Sources  []string       // its own names, or those of the notes that it came from
+	Pending  bool           // a note that is yet to be extracted
+	Authored *authored.Page // for prose, whether in the log or only on disk
+	Score    float64        // BM25; higher is better
+	n        int64
 }
 
 // ClockSkew is how far ahead a date must be to mean the future, rather than a
 // teammate's clock or time zone.
 const ClockSkew = 24 * time.Hour
 
+// bm25 scores a match: by its subject, its key or headings, and its text.
+const bm25 = `-bm25(search, 2.0, 1.5, 1.0)`
+
 // Search returns the best matches for any of terms, among the beliefs that are
-// current at now or, if asOf is not zero, that held then. Terms hold no punctuation.
+// current at now or, if asOf is not zero, that held then, and among
+// authored pages. Terms hold no punctuation.
 func (tx *Tx) Search(terms []string, asOf, now time.Time, limit int) ([]Match, error) {
 	if len(terms) == 0 {
 		return nil, nil
 	}
 	// A value stays in force until the date of one that is scheduled to replace it.
 	held := `(status = 'current' OR status = 'superseded' AND since <= ?3 AND until > ?3)`
-	params := args{`"` + strings.Join(terms, `" OR "`) + `"`, limit, now.Add(ClockSkew).Unix()}
+	query, by := `"`+strings.Join(terms, `" OR "`)+`"`, cmp.Or(asOf, now.Add(ClockSkew))
 	if !asOf.IsZero() {
 		held = `status NOT IN ('retracted', 'extracted') AND since <= ?3 AND coalesce(until > ?3, 1)`
-		params[2] = asOf.Unix()
 	}
 	var (
 		matches []Match
@@ -44,18 +53,33 @@ func (tx *Tx) Search(terms []string, asOf, now time.Time, limit int) ([]Match, e
 		v       verdict
 		line    []byte
 	)
-	err := tx.each(`SELECT name, status, trust, since, until, conflict, sources, score, line FROM (
-			SELECT beliefs.*, -bm25(search, 2.0, 1.5, 1.0) AS score FROM search CROSS JOIN beliefs ON n = search.rowid
+	err := tx.each(`SELECT n, name, status, trust, since, until, conflict, sources, score, line FROM (
+			SELECT beliefs.*, `+bm25+` AS score FROM search CROSS JOIN beliefs ON n = search.rowid
 			WHERE search MATCH ?1 AND `+held+` ORDER BY score DESC, since DESC, name LIMIT ?2
-		) CROSS JOIN events USING (n)`, params, func() (err error) {
+		) CROSS JOIN events USING (n)`, args{query, limit, by.Unix()}, func() (err error) {
 		m.From, m.To, m.Sources = time.Unix(v.since, 0).UTC(), instant(v.until), []string{m.Name}
 		if m.Event, err = event.Parse(line); err == nil && v.sources != "" {
 			err = json.Unmarshal([]byte(v.sources), &m.Sources)
 		}
 		matches = append(matches, m)
 		return classify(err)
-	}, &m.Name, &m.Status, &m.Trust, &v.since, &v.until, &m.Conflict, &v.sources, &m.Score, &line)
-	return matches, err
+	}, &m.n, &m.Name, &m.Status, &m.Trust, &v.since, &v.until, &m.Conflict, &v.sources, &m.Score, &line)
+	for i := 0; i < len(matches) && err == nil; i++ {
+		switch m := &matches[i]; {
+		case m.IsNote():
+			m.Pending, err = tx.pending(m.n)
+		case m.Kind == event.Prose:
+			m.Authored = new(authored.Parse(m.Page, m.Content))
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	pages, err := tx.searchAuthored(query, by, limit)
+	// Until it is next woven, a page whose text has entered the log is on disk too.
+	return append(matches, slices.DeleteFunc(pages, func(p Match) bool {
+		return slices.ContainsFunc(matches, func(m Match) bool { return m.Authored != nil && m.Page == p.Page })
+	})...), err
 }
 
 func instant(unix sql.NullInt64) time.Time {

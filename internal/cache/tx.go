@@ -14,6 +14,7 @@ type Tx struct {
 	conn     *sql.Conn
 	prepared map[string]*sql.Stmt
 	memo     *memo
+	cursor   Cursor
 }
 
 // args are the parameters of a statement.

@@ -3,6 +3,7 @@ package markdown
 import (
 	"strings"
 
+	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 )
 
@@ -37,4 +38,13 @@ func endsInProse(block string) bool {
 // not become part of a URL, an image, an escape or a link.
 func takesFootnote(word string) bool {
 	return !strings.Contains(word, "://") && !strings.Contains(word, "www.") && !strings.ContainsAny(word[max(0, len(word)-1):], `![]\`)
+}
+
+// LeavesOpen reports whether a whole page would swallow text placed after it.
+func LeavesOpen(page string) bool {
+	if isTangled(page) {
+		return true
+	}
+	last := parse(goldmark.DefaultParser(), page+"\n\nafter\n").root.LastChild()
+	return last.Kind() != ast.KindParagraph
 }

@@ -54,8 +54,8 @@ func FuzzEverySubjectHasASafePage(f *testing.F) {
 
 func TestValidPage(t *testing.T) {
 	for _, page := range []string{
-		"", "x.md", "semantic.md", "semantic/../../x.md", "/semantic/x.md", "semantic/index.md", "semantic/log.md",
-		"semantic/.git/x.md", `semantic/a\..\b.md`, "semantic/x.sh", "semantic/nul.md", "semantic/API.md", "other/x.md",
+		"", "a.md/b.md", "semantic/../../x.md", "/semantic/x.md", "semantic/index.md", "semantic/log.md",
+		"semantic/.git/x.md", `semantic/a\..\b.md`, "semantic/x.sh", "semantic/NUL.md", "semantic/a:b.md", "a /b.md",
 	} {
 		if ValidPage(page) {
 			t.Errorf("%q counts as a page", page)

@@ -39,7 +39,9 @@ func Slug(subject string) string {
 	case slug == "":
 		return "page-" + Hash(exact, 6)
 	case slug != exact || base == "index" || base == "log":
-		return slug + "-" + Hash(exact, 6)
+		// With room made for the hash, a slug is its own slug.
+		dir, base := path.Split(strings.TrimRight(clip(slug, maxSlug-7), "/.-"))
+		return dir + strings.TrimRight(clip(base, maxSegment-7), ".-") + "-" + Hash(exact, 6)
 	}
 	return slug
 }
@@ -93,6 +95,10 @@ func safeSegment(segment string) string {
 
 func reservedOnWindows(name string) bool {
 	stem, _, _ := strings.Cut(name, ".")
+	if len(stem) > 5 {
+		return false
+	}
+	stem = strings.ToLower(stem)
 	if slices.Contains([]string{"con", "prn", "aux", "nul"}, stem) {
 		return true
 	}
@@ -122,30 +128,40 @@ func Page(t event.MemoryType, subject string, day time.Time) string {
 	return "semantic/" + Slug(subject) + ".md"
 }
 
-// ValidPage reports whether a path read from the log may be written below wiki/.
+// IsMemoryFolder reports whether name is one of the four folders of compiled pages.
+func IsMemoryFolder(name string) bool {
+	t, err := event.ParseMemoryType(name)
+	return err == nil && string(t) == name
+}
+
+// IsArchived reports whether a page has been set aside.
+func IsArchived(page string) bool { return strings.HasPrefix(page, "archive/") }
+
+// IsPage reports whether a file below wiki/ is a concept: Markdown that is not
+// hidden, an index or a log.
+func IsPage(file string) bool {
+	base := path.Base(file)
+	return strings.HasSuffix(base, ".md") && !strings.EqualFold(base, "index.md") && !strings.EqualFold(base, "log.md") &&
+		file[0] != '.' && !strings.Contains(file, "/.")
+}
+
+// ValidPage reports whether a path read from the log may be written below wiki/,
+// on any system. It need not be one that Page returns, as people name pages too.
 func ValidPage(page string) bool {
-	top, _, _ := strings.Cut(page, "/")
-	if t, err := event.ParseMemoryType(top); err != nil || string(t) != top {
+	if !IsPage(page) || !fs.ValidPath(page) || len(page) > 1000 || strings.Contains(strings.ToLower(page), ".md/") {
 		return false
 	}
-	stem, ok := strings.CutSuffix(page, ".md")
-	if !ok || !fs.ValidPath(page) || len(page) > maxSlug+40 || page != fold(page) {
-		return false
-	}
-	for segment := range strings.SplitSeq(stem, "/") {
-		if segment == "" || strings.ContainsAny(segment[:1], "._") || strings.HasSuffix(segment, ".") ||
-			strings.HasSuffix(segment, ".md") || strings.ContainsFunc(segment, unsafeInName) || reservedOnWindows(segment) {
+	for segment := range strings.SplitSeq(page, "/") {
+		if len(segment) > 255 || strings.ContainsAny(segment[len(segment)-1:], ". ") || strings.ContainsFunc(segment, unsafeInName) ||
+			reservedOnWindows(segment) || strings.EqualFold(segment, "git~1") {
 			return false
 		}
 	}
-	return path.Base(stem) != "index" && path.Base(stem) != "log"
+	return true
 }
 
 func unsafeInName(r rune) bool {
-	if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
-		return false
-	}
-	return !strings.ContainsRune("._-", r) && !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
+	return r < 'a' && strings.ContainsRune(`<>:"\?*`, r) || r == '|' || unicode.IsControl(r) || r > unicode.MaxASCII && unicode.Is(unicode.Cf, r)
 }
 
 // Home returns the slug of a fact's subject and the page that shows it. Anyone
@@ -161,13 +177,23 @@ func Home(e *event.Event) (slug, page string) {
 	return slug, Page(e.MemoryType, subject, e.Since())
 }
 
-// SlugOf undoes Page.
-func SlugOf(page string) string {
-	top, slug, _ := strings.Cut(strings.TrimSuffix(page, ".md"), "/")
-	if _, rest, dated := strings.Cut(slug, "/"); dated && top == string(event.Episodic) {
+// SubjectOf undoes Page, and gives a subject to a page that a person named.
+func SubjectOf(page string) string {
+	stem := strings.TrimSuffix(page, ".md")
+	top, subject, nested := strings.Cut(stem, "/")
+	if !nested || !IsMemoryFolder(top) {
+		return stem
+	}
+	day, rest, nested := strings.Cut(subject, "/")
+	if _, err := time.Parse(time.DateOnly, day); nested && top == string(event.Episodic) && err == nil {
 		return rest
 	}
-	return slug
+	return subject
+}
+
+// SlugOf returns the slug of a page's subject.
+func SlugOf(page string) string {
+	return Slug(SubjectOf(page))
 }
 
 // Relative returns the path that leads from the page at from to the file at to.

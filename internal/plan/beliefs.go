@@ -60,7 +60,7 @@ func (p *Planner) index(b *compiler.Belief) {
 	}
 	s := p.ensure(b.Slug)
 	s.beliefs = append(s.beliefs, b)
-	if b.Section != nil || b.Turn {
+	if b.Section != nil || b.Turn || b.Kind == event.Prose {
 		return
 	}
 	gist := naming.Gist(b.Content)

@@ -70,14 +70,14 @@ func (p *Planner) enlist(b *compiler.Belief) {
 // it is, and one of lasting knowledge before an episode.
 func (p *Planner) page(name string) (cache.Page, bool) {
 	slug := naming.Slug(name)
-	pages := p.pagesNamed(slug)
+	pages := slices.DeleteFunc(slices.Clone(p.pagesNamed(slug)), archived)
 	if len(pages) == 0 || slug == naming.Unplaced {
 		return cache.Page{}, false
 	}
 	rank := func(page cache.Page) int {
 		top, _, _ := strings.Cut(page.Path, "/")
 		r := slices.Index([]event.MemoryType{event.Semantic, event.Procedural, event.Prospective, event.Episodic}, event.MemoryType(top))
-		if page.Slug != slug {
+		if r = max(r, 0); page.Slug != slug {
 			r += 4
 		}
 		return r

@@ -14,6 +14,8 @@ import (
 // that it replaces or repeats if there is one, and otherwise from its words.
 func (p *Planner) place(e *event.Event, replaced []*compiler.Belief) {
 	e.Subject, e.Key = strings.TrimSpace(e.Subject), strings.TrimSpace(e.Key)
+	typed := e.MemoryType != ""
+	p.nickname(e)
 	if kin := p.kin(e, replaced); kin != nil {
 		e.Subject, e.Key = cmp.Or(e.Subject, kin.Subject), cmp.Or(e.Key, kin.Key)
 		if e.MemoryType == "" && kin.MemoryType != event.Episodic {
@@ -25,6 +27,7 @@ func (p *Planner) place(e *event.Event, replaced []*compiler.Belief) {
 	}
 	e.Confidence = cmp.Or(e.Confidence, event.High)
 	e.Page = naming.Page(e.MemoryType, e.Subject, e.Since())
+	p.lodge(e, typed)
 }
 
 // kin returns an earlier fact that shows where e belongs, or nil.

@@ -175,7 +175,7 @@ func (p *Planner) retiredBy(d draft) []*compiler.Belief {
 	var retired []*compiler.Belief
 	for _, slug := range slices.Compact(slugs) {
 		retired = append(retired, filter(p.subject(slug).beliefs, func(b *compiler.Belief) bool {
-			return isCurrent(b) && b.Section == nil && !b.Turn && b.MemoryType != event.Episodic && d.outranks(b) &&
+			return isCurrent(b) && b.Kind == event.Fact && b.Section == nil && !b.Turn && b.MemoryType != event.Episodic && d.outranks(b) &&
 				strings.Contains(strings.ToLower(b.Content), old) && change.Retires(b.Content)
 		})...)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/internal/search"
 	"github.com/engram9/engram9/okf"
 )
@@ -21,6 +22,7 @@ const candidates = 50
 const (
 	untimely = 0.7 // its end has passed, or its start has not come
 	proposed = 0.7 // a decision that has not been accepted
+	shelved  = 0.3 // an authored page that is archived or deprecated
 	leading  = 1.3 // the section that says what its document is about
 	incident = 0.7 // a section found by its title or headings alone
 	repeated = 0.7 // for each better section of the same document
@@ -59,6 +61,9 @@ func weight(m cache.Match, terms []string, now time.Time) float64 {
 	if Proposed(m) {
 		w *= proposed
 	}
+	if Archived(m) || m.Authored != nil && m.Authored.Status == okf.Deprecated {
+		w *= shelved
+	}
 	if m.Section != nil && m.Section.Summary != "" {
 		w *= leading
 	} else if m.Section != nil && search.Matches(m.Content, terms) == 0 {
@@ -74,7 +79,12 @@ func Expired(m cache.Match, now time.Time) bool { return !m.To.IsZero() && !m.To
 func Upcoming(m cache.Match, now time.Time) bool { return m.From.After(now.Add(cache.ClockSkew)) }
 
 // Proposed reports whether m is part of a decision that has not been accepted.
-func Proposed(m cache.Match) bool { return m.Section != nil && m.Section.Status == string(okf.Draft) }
+func Proposed(m cache.Match) bool {
+	return m.Section != nil && m.Section.Status == string(okf.Draft) || m.Authored != nil && m.Authored.Status == okf.Draft
+}
+
+// Archived reports whether m is on a page that has been set aside.
+func Archived(m cache.Match) bool { return naming.IsArchived(m.Page) }
 
 // sort puts the newer of two equally good matches first.
 func sort(matches []cache.Match) {

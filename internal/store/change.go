@@ -15,7 +15,6 @@ import (
 
 // A change is the makings of one commit. Its paths are within the store.
 type change struct {
-	head     gitstore.Head
 	files    []gitstore.File
 	setUp    bool     // it holds the store's first files
 	unsealed bool     // a pending file has no seal yet
@@ -26,24 +25,29 @@ type change struct {
 	left     []*fault.Error
 }
 
-func (s *Store) gather(tx *cache.Tx, head gitstore.Head, l landing, blocked bool) (*change, error) {
-	c := &change{head: head}
+func (s *Store) gather(tx *cache.Tx, l landing, blocked bool) (*change, error) {
+	c := &change{}
 	var err error
-	if c.files, err = s.scaffold(head); err != nil {
+	if c.files, err = s.scaffold(s.head); err != nil {
 		return nil, err
 	}
-	c.setUp = len(c.files) > 0
+	if c.setUp = len(c.files) > 0; c.setUp {
+		if err := s.gatherInherited(c); err != nil {
+			return nil, err
+		}
+	}
+	c.files = append(c.files, l.imported...)
 	if err := s.gatherPending(tx, c); err != nil {
 		return nil, err
 	}
-	if err := s.gatherStrays(tx, c, l.compile); err != nil {
+	if err := s.gatherStrays(tx, c, l.compile || c.setUp); err != nil {
 		return nil, err
 	}
 	w := &weaver{Store: s, tx: tx, change: c}
 	switch {
-	case l.compile && s.canRender():
+	case l.compile && s.canRender(), s.weaves(s.head) && (c.setUp || len(l.imported) > 0):
 		err = w.everything()
-	case s.weaves(head) && !blocked || c.setUp:
+	case s.weaves(s.head) && !blocked || c.setUp:
 		err = w.touched()
 	}
 	return c, err
@@ -55,7 +59,7 @@ func (s *Store) gatherPending(tx *cache.Tx, c *change) error {
 		return err
 	}
 	for _, name := range names {
-		if entry, err := s.committed(c.head, name); err != nil {
+		if entry, err := s.committed(s.head, name); err != nil {
 			return err
 		} else if entry.ID != "" {
 			continue
@@ -81,7 +85,7 @@ func (s *Store) gatherPending(tx *cache.Tx, c *change) error {
 // gatherStrays adds the log files that only the work tree has, as after a mixed
 // reset: the write may refer to their events. The shared log waits for a compile.
 func (s *Store) gatherStrays(tx *cache.Tx, c *change, shared bool) error {
-	names, err := s.uncommitted(tx, c.head)
+	names, err := s.uncommitted(tx, s.head)
 	if err != nil {
 		return err
 	}

@@ -35,12 +35,12 @@ func (s *Store) Check(ctx context.Context, depth Depth, decide Decision) (stale 
 	}
 	var c *change
 	var events []*event.Event
-	err = s.use(ctx, depth, func(head gitstore.Head) error {
+	err = s.use(ctx, depth, func() error {
 		return s.cache.Update(ctx, func(tx *cache.Tx) (err error) {
 			if events, err = s.wholeLog(decide)(tx); err != nil {
 				return err
 			}
-			c = &change{head: head}
+			c = &change{}
 			return (&weaver{Store: s, change: c, tx: tx}).everything()
 		})
 	})
@@ -78,7 +78,7 @@ func (s *Store) otherRender() *fault.Error {
 // everything weaves the whole wiki. Pages whose bytes the cache can vouch for
 // are not rendered again.
 func (w *weaver) everything() error {
-	published, err := w.publishedFiles()
+	published, err := w.publishedFiles(w.head)
 	if err != nil {
 		return err
 	}
@@ -89,7 +89,9 @@ func (w *weaver) everything() error {
 	wanted := make(map[string]bool, len(pages))
 	var slugs []string
 	for _, p := range pages {
-		wanted[p.Path] = true
+		if wanted[p.Path] = true; p.Authored {
+			continue
+		}
 		if fresh, err := w.holds(p, published[p.Path]); err != nil {
 			return err
 		} else if !fresh {
@@ -100,7 +102,7 @@ func (w *weaver) everything() error {
 	err = w.tx.EachPage(slugs, func(p *compiler.Page) error {
 		done++
 		w.Progress("Writing pages", min(done, len(slugs)), len(slugs))
-		return w.putPage(p.Path, p.Bytes())
+		return w.putPage(p, p.Bytes())
 	})
 	if err != nil {
 		return err
@@ -123,17 +125,17 @@ func (w *weaver) holds(p cache.Page, published gitstore.ID) (bool, error) {
 	if p.Blob == "" || w.repo != nil && p.Blob != string(published) {
 		return false, nil
 	}
-	data, err := w.current(p.Path)
+	data, err := w.wikiFile(w.head, p.Path)
 	return p.Blob == string(gitstore.BlobID(data)), err
 }
 
-func (w *weaver) publishedFiles() (map[string]gitstore.ID, error) {
+func (s *Store) publishedFiles(head gitstore.Head) (map[string]gitstore.ID, error) {
 	files := make(map[string]gitstore.ID)
-	tree, err := w.committed(w.head, wikiDir)
+	tree, err := s.committed(head, wikiDir)
 	if tree.ID == "" {
 		return files, err
 	}
-	entries, err := w.repo.Diff("", tree.ID)
+	entries, err := s.repo.Diff("", tree.ID)
 	for _, e := range entries {
 		files[e.Path] = e.ID
 	}
@@ -171,10 +173,10 @@ func (w *weaver) sweep(wanted map[string]bool, published map[string]gitstore.ID)
 		if wanted[name] || !strings.HasSuffix(name, ".md") {
 			continue
 		}
-		data, err := w.current(name)
+		data, err := w.wikiFile(w.head, name)
 		onDisk := data != nil
 		if err == nil && !onDisk {
-			data, err = w.published(name)
+			data, err = w.published(w.head, name)
 		}
 		if err != nil {
 			return err

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -38,19 +37,21 @@ func message(c *change, l landing) string {
 }
 
 func headline(c *change, l landing, subjects []string) string {
-	events := slices.DeleteFunc(slices.Clone(l.events), (*event.Event).IsNote)
+	events := slices.DeleteFunc(slices.Clone(l.events), func(e *event.Event) bool { return e.IsNote() || e.Kind == event.Prose })
 	scope := ""
 	if len(subjects) == 1 {
 		scope = "(" + subjects[0] + ")"
 	}
 	switch {
+	case len(l.imported) > 0:
+		return "import: " + wording.Count(len(l.imported), "file")
 	case c.setUp && len(l.events) == 0:
 		return "init: set up the knowledge store"
 	case l.compile:
 		return "compile: " + compiled(c, len(events))
 	case len(l.events) == 0:
 		return "remember: earlier writes"
-	case slices.ContainsFunc(l.events, func(e *event.Event) bool { return e.Origin != nil }):
+	case slices.ContainsFunc(events, func(e *event.Event) bool { return e.Origin != nil }):
 		return "ingest" + scope + ": " + wording.Count(len(l.events), "event")
 	case len(events) != 1:
 		return "remember" + scope + ": " + wording.Count(len(events), "fact")
@@ -88,7 +89,7 @@ func compiled(c *change, facts int) string {
 func CountPages(paths []string) int {
 	n := 0
 	for _, p := range paths {
-		if path.Base(p) != indexFile {
+		if naming.IsPage(p) {
 			n++
 		}
 	}

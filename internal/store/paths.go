@@ -37,7 +37,7 @@ func (s *Store) Exists(ctx context.Context, name string) bool {
 
 // Owns reports whether the file of the given Name is part of the log or the wiki.
 func (s *Store) Owns(name string) bool {
-	return !s.blank && (strings.HasPrefix(name, s.inRepo(rawDir)+"/") || strings.HasPrefix(name, s.inRepo(wikiDir)+"/"))
+	return (!s.blank || exists(s.file(sharedLog))) && (strings.HasPrefix(name, s.inRepo(rawDir)+"/") || strings.HasPrefix(name, s.inRepo(wikiDir)+"/"))
 }
 
 // Route returns the way from the store to the file of the given Name, or "" if

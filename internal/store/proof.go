@@ -55,7 +55,7 @@ func (s *Store) Proofs(ctx context.Context, tx *cache.Tx, events []*event.Event)
 		return Signature{Present: true, Good: true, Signer: key.Fingerprint(), Listed: slices.Contains(listed, key.String())}
 	}
 	for _, name := range names {
-		data, err := s.logFile(tx, name)
+		data, err := s.cachedVersion(tx, name)
 		if err != nil {
 			return nil, err
 		}
@@ -87,8 +87,8 @@ func (s *Store) added(ctx context.Context, names []string) (map[string]gitstore.
 	return s.repo.Added(ctx, paths)
 }
 
-// logFile returns the very version of a log file that the cache holds.
-func (s *Store) logFile(tx *cache.Tx, name string) ([]byte, error) {
+// cachedVersion returns the very version of a log file that the cache holds.
+func (s *Store) cachedVersion(tx *cache.Tx, name string) ([]byte, error) {
 	f, err := tx.File(name)
 	if err != nil {
 		return nil, err

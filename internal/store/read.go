@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/naming"
@@ -24,19 +23,21 @@ const (
 // Read runs read on a cache that is level with the log. If the cache turns out
 // to be damaged, read runs again on a new one.
 func (s *Store) Read(ctx context.Context, depth Depth, read func(*cache.Tx) error) error {
-	return s.use(ctx, depth, func(gitstore.Head) error { return s.cache.View(ctx, read) })
+	return s.use(ctx, depth, func() error { return s.cache.View(ctx, read) })
 }
 
-// use brings the cache level with the log and calls run with the HEAD that it
-// then reflects. A cache that fails is deleted and built again; where none can
+// use brings the cache level with the log and calls run.
+// A cache that fails is deleted and built again; where none can
 // be kept, the next place is tried.
-func (s *Store) use(ctx context.Context, depth Depth, run func(gitstore.Head) error) error {
+func (s *Store) use(ctx context.Context, depth Depth, run func() error) error {
 	try := func() error {
 		head, err := s.sync(ctx, depth)
 		if err != nil {
 			return err
 		}
-		return run(head)
+		s.head = head
+		s.cache.SetCursor(s.cursor())
+		return run()
 	}
 	var err error
 	if s.cache != nil {

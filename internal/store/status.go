@@ -26,13 +26,13 @@ type Status struct {
 
 // Status looks the whole store over. It changes nothing but the cache.
 func (s *Store) Status(ctx context.Context) (st Status, err error) {
-	err = s.use(ctx, Scan, func(head gitstore.Head) error {
+	err = s.use(ctx, Scan, func() error {
 		return s.cache.Update(ctx, func(tx *cache.Tx) error {
-			st = Status{Branch: head.Branch, Woven: s.weaves(head)}
+			st = Status{Branch: s.head.Branch, Woven: s.weaves(s.head)}
 			if st.Counts, err = tx.Counts(); err != nil {
 				return err
 			}
-			if st.Uncommitted, err = s.countUncommitted(tx, head); err != nil {
+			if st.Uncommitted, err = s.countUncommitted(tx, s.head); err != nil {
 				return err
 			}
 			if st.Clashes, err = tx.Clashes(); err != nil {
@@ -48,7 +48,7 @@ func (s *Store) Status(ctx context.Context) (st Status, err error) {
 				st.Notices = append(st.Notices, s.otherRender())
 				return nil
 			}
-			c := &change{head: head}
+			c := &change{}
 			err := (&weaver{Store: s, change: c, tx: tx}).everything()
 			st.Stale, st.Notices = c.pages, append(st.Notices, c.left...)
 			return err

@@ -47,7 +47,8 @@ type Store struct {
 	virtual bool           // in HEAD, but left out of a sparse checkout
 
 	cache   *cache.Cache
-	writing bool // the write lock is held
+	head    gitstore.Head // that the cache reflects
+	writing bool          // the write lock is held
 }
 
 // Open opens the store in dir. It changes nothing.

@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -14,7 +13,10 @@ import (
 	"github.com/engram9/engram9/internal/fault"
 )
 
-const indexFile = "index.md"
+const (
+	indexFile = "index.md"
+	logFile   = "log.md"
+)
 
 // A weaver adds pages to a change. Its paths are relative to wiki/.
 type weaver struct {
@@ -43,16 +45,14 @@ func (w *weaver) touched() error {
 			return nil
 		}
 		data := p.Bytes()
-		old, err := w.published(p.Path)
+		old, err := w.published(w.head, p.Path)
 		if err != nil {
 			return err
 		}
-		if !compiler.SameListing(old, data) {
-			if err := w.list(relist, p.Path); err != nil {
-				return err
-			}
+		if p.HasProse() || !compiler.SameListing(old, data) {
+			w.list(relist, p.Path)
 		}
-		return w.putPage(p.Path, data)
+		return w.putPage(p, data)
 	})
 	if err != nil {
 		return err
@@ -67,16 +67,18 @@ func (w *weaver) touched() error {
 
 // list notes that name needs a line in its folder's index, as does that folder
 // in its parent's if it is new.
-func (w *weaver) list(relist map[string][]string, name string) error {
+func (w *weaver) list(relist map[string][]string, name string) {
 	dir := path.Dir(name)
 	relist[dir] = append(relist[dir], path.Base(name))
-	if dir == "." || len(relist[dir]) > 1 {
-		return nil
+	if dir != "." && len(relist[dir]) == 1 && !w.indexed(dir) {
+		w.list(relist, dir)
 	}
-	if index, err := w.committed(w.head, path.Join(wikiDir, dir, indexFile)); index.ID != "" || err != nil {
-		return err
-	}
-	return w.list(relist, dir)
+}
+
+// indexed reports whether HEAD has an index for a folder.
+func (w *weaver) indexed(dir string) bool {
+	index, _ := w.committed(w.head, path.Join(wikiDir, dir, indexFile)) // if in doubt, it is written
+	return index.ID != ""
 }
 
 // reindex weaves a folder's index. It lists what is published or being added,
@@ -104,7 +106,7 @@ func (w *weaver) reindex(dir string, added []string) error {
 		}
 		if listed, err := w.tx.HasPagesBelow(path.Join(dir, name)); err != nil {
 			return err
-		} else if listed {
+		} else if listed && (slices.Contains(added, name) || w.indexed(path.Join(dir, name))) {
 			folder.Subfolders = append(folder.Subfolders, name)
 		}
 	}
@@ -122,30 +124,34 @@ func (w *weaver) reindex(dir string, added []string) error {
 
 func (w *weaver) putAll(files map[string][]byte) error {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if err := w.put(name, files[name]); err != nil {
+		if err := w.put(name, files[name], nil); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (w *weaver) putPage(name string, data []byte) error {
-	if err := w.tx.SetBlob(name, string(gitstore.BlobID(data))); err != nil {
+func (w *weaver) putPage(p *compiler.Page, data []byte) error {
+	if err := w.tx.SetBlob(p.Path, string(gitstore.BlobID(data))); err != nil {
 		return err
 	}
-	return w.put(name, data)
+	return w.put(p.Path, data, p)
 }
 
-// put makes a file hold data, unless that would overwrite a person's work.
-func (w *weaver) put(name string, data []byte) error {
+// put makes a file hold data, unless that would overwrite a person's work. p is
+// the page that data renders, or nil for an index.
+func (w *weaver) put(name string, data []byte, p *compiler.Page) error {
 	file := path.Join(wikiDir, name)
-	old, err := w.current(name)
+	old, err := w.wikiFile(w.head, name)
 	if err != nil {
 		return err
 	}
 	if !bytes.Equal(old, data) {
-		if who := compiler.Inspect(name, old); old != nil && who != compiler.Compiled {
-			w.leave(name, who)
+		if old != nil && !replaceable(name, old) && (p == nil || !p.Holds(decoded(old))) {
+			// An index that a person wrote is their choice, and nothing to report.
+			if who := compiler.Inspect(name, old); p != nil || who == compiler.Edited {
+				w.leave(name, who)
+			}
 			return nil
 		}
 		w.pages = append(w.pages, name)
@@ -162,32 +168,8 @@ func (w *weaver) leave(name string, who compiler.Authorship) {
 		Next(`record the change with "engram9 remember", then delete the file and run "engram9 compile"`)
 	if who == compiler.Authored {
 		notice = fault.New("not written by engram9, so it was left as it is; the facts that belong here are in the log").
-			Next(`to get the compiled page, move this one away and run "engram9 compile"`)
+			Next(`"engram9 compile" adds them to the page if it can`)
 	}
 	w.left = append(w.left, notice.At(w.Shown(path.Join(wikiDir, name)), 0))
 	w.kept = append(w.kept, name)
-}
-
-// current returns a file as its user would find it, or nil if there is none.
-// Anything but a regular file reads as an empty one, which is not ours.
-func (w *weaver) current(name string) ([]byte, error) {
-	file := w.file(path.Join(wikiDir, name))
-	switch info, err := os.Lstat(file); {
-	case missing(err) && w.virtual:
-		return w.published(name)
-	case missing(err):
-		return nil, nil
-	case err != nil || !info.Mode().IsRegular():
-		return []byte{}, nil
-	}
-	return os.ReadFile(file)
-}
-
-// published returns a file as HEAD has it, or nil.
-func (w *weaver) published(name string) ([]byte, error) {
-	entry, err := w.committed(w.head, path.Join(wikiDir, name))
-	if entry.ID == "" || entry.Dir {
-		return nil, err
-	}
-	return w.repo.Read(entry.ID)
 }

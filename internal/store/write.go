@@ -38,8 +38,9 @@ func (s *Store) Write(ctx context.Context, decide Decision) (r Receipt, err erro
 
 // A landing is what a commit is for.
 type landing struct {
-	events  []*event.Event // this command's own
-	compile bool           // bring every page up to date, on any branch
+	events   []*event.Event  // this command's own
+	imported []gitstore.File // authored files to add
+	compile  bool            // bring every page up to date, on any branch
 }
 
 func (s *Store) record(ctx context.Context, depth Depth, decide Decision, l landing) (Receipt, error) {
@@ -90,9 +91,9 @@ func (s *Store) tryLand(ctx context.Context, l landing) (Receipt, error) {
 		obstacle = fmt.Errorf("%w: %w", errSigning, err)
 	}
 	var c *change
-	err := s.use(ctx, Quick, func(head gitstore.Head) error {
+	err := s.use(ctx, Quick, func() error {
 		return s.cache.Update(ctx, func(tx *cache.Tx) (err error) {
-			c, err = s.gather(tx, head, l, obstacle != nil)
+			c, err = s.gather(tx, l, obstacle != nil)
 			return err
 		})
 	})
@@ -102,7 +103,7 @@ func (s *Store) tryLand(ctx context.Context, l landing) (Receipt, error) {
 	for _, left := range c.left {
 		s.Notify(left)
 	}
-	r := Receipt{Woven: s.weaves(c.head), Pages: c.pages}
+	r := Receipt{Woven: s.weaves(s.head), Pages: c.pages}
 	if len(c.files) == 0 && !c.unsealed {
 		return r, nil
 	}
@@ -168,12 +169,12 @@ func (s *Store) commit(ctx context.Context, c *change, l landing) (gitstore.ID, 
 		l.events = c.backlog()
 	}
 	s.Progress("Committing", 0, 0)
-	id, err := s.repo.Commit(ctx, gitstore.Change{Parent: c.head, Message: message(c, l), Files: s.placed(files), Signer: signer{s.Key}})
+	id, err := s.repo.Commit(ctx, gitstore.Change{Parent: s.head, Message: message(c, l), Files: s.placed(files), Signer: signer{s.Key}})
 	if err != nil {
 		return "", err
 	}
 	for _, name := range c.pending {
-		if err := s.landed(name, c.head, id); err != nil {
+		if err := s.landed(name, s.head, id); err != nil {
 			return id, err
 		}
 	}

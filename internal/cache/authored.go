@@ -1,0 +1,92 @@
+package cache
+
+import (
+	"encoding/json"
+	"errors"
+	"path"
+	"time"
+
+	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/authored"
+	"github.com/engram9/engram9/internal/naming"
+	"github.com/engram9/engram9/internal/search"
+)
+
+// WikiStamps returns how the pages of the wiki looked when they were last read, by
+// path: all of them, or only the authored ones.
+func (tx *Tx) WikiStamps(all bool) (map[string]string, error) {
+	query := `SELECT path, stamp FROM authored JOIN wiki USING (n, path)`
+	if all {
+		query = `SELECT path, stamp FROM wiki`
+	}
+	stamps := make(map[string]string)
+	var name, stamp string
+	err := tx.each(query, nil, func() error {
+		stamps[name] = stamp
+		return nil
+	}, &name, &stamp)
+	return stamps, err
+}
+
+// PutWiki notes what is at a path of the wiki: an authored page, some other page if
+// p is nil, or nothing if stamp is empty too.
+func (tx *Tx) PutWiki(name, stamp string, p *authored.Page) error {
+	var n int64
+	err := errors.Join(
+		tx.scan(`INSERT INTO wiki (path, stamp) VALUES (?1, ?2) ON CONFLICT (path) DO UPDATE SET stamp = ?2 RETURNING n`, args{name, stamp}, &n),
+		tx.exec(`DELETE FROM search WHERE rowid = (SELECT -n FROM authored WHERE path = ?)`, name),
+		tx.exec(`DELETE FROM authored WHERE path = ?`, name))
+	switch {
+	case err != nil:
+		return err
+	case stamp == "":
+		return tx.exec(`DELETE FROM wiki WHERE n = ?`, n)
+	case p == nil:
+		return nil
+	}
+	slug := naming.Slug(p.Subject)
+	sources, _ := json.Marshal(p.Events) // strings always marshal
+	return errors.Join(
+		tx.exec(`INSERT INTO authored VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, n, name, path.Dir(name), slug, path.Base(slug),
+			p.Subject, p.Title, p.Description, string(p.Status), p.Time.Unix(), int64(p.Trust), sources, p.Body),
+		tx.index(-n, p.Title+" "+path.Base(p.Subject), p.Description, p.Body))
+}
+
+func (tx *Tx) index(rowid int64, subject, label, text string) error {
+	return tx.exec(`INSERT INTO search (rowid, subject, label, text) VALUES (?, ?, ?, ?)`,
+		rowid, search.Indexable(subject), search.Indexable(label), search.Indexable(text))
+}
+
+// Contested returns the authored pages that the log has facts for.
+func (tx *Tx) Contested() ([]string, error) {
+	return column[string](tx, `SELECT path FROM authored JOIN pages USING (path) ORDER BY path`)
+}
+
+// searchAuthored returns the authored pages that match, as prose that is in no log.
+func (tx *Tx) searchAuthored(query string, by time.Time, limit int) ([]Match, error) {
+	var (
+		matches []Match
+		e       = event.Event{Kind: event.Prose}
+		page    authored.Page
+		at      int64
+		sources []byte
+		score   float64
+	)
+	err := tx.each(`SELECT path, subject, title, status, at, trust, sources, body, score FROM (
+			SELECT -rowid AS n, `+bm25+` AS score FROM search WHERE search MATCH ?1 AND rowid < 0 ORDER BY score DESC LIMIT ?2
+		) CROSS JOIN authored USING (n) WHERE at <= ?3 ORDER BY score DESC, path`, args{query, limit, by.Unix()}, func() error {
+		e, page := e, page
+		e.ID, e.Subject, e.Content = e.Page, page.Subject, page.Body
+		err := json.Unmarshal(sources, &page.Events)
+		if len(page.Events) == 0 {
+			page.Events = []string{e.ID}
+		}
+		matches = append(matches, Match{
+			Statement: compiler.Statement{Event: &e, Name: e.ID}, Authored: &page, Status: compiler.Current, Trust: e.Tier(),
+			From: time.Unix(at, 0).UTC(), Sources: page.Events, Score: score,
+		})
+		return classify(err)
+	}, &e.Page, &page.Subject, &page.Title, &page.Status, &at, &e.Trust, &sources, &page.Body, &score)
+	return matches, err
+}

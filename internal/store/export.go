@@ -1,0 +1,111 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/internal/authored"
+	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/naming"
+	"github.com/engram9/engram9/internal/textfile"
+	"github.com/engram9/engram9/okf"
+)
+
+// Export returns the wiki as a bundle that stands alone, by path. Its pages come
+// from the log, so they are current on any branch; what people wrote or edited
+// comes as it is.
+func (s *Store) Export(ctx context.Context) (files map[string][]byte, err error) {
+	err = s.Read(ctx, Scan, func(tx *cache.Tx) error {
+		problems, err := s.Problems(tx)
+		if err = errors.Join(err, fault.Join(problems)); err != nil {
+			return err
+		}
+		if files, err = s.peoplesFiles(); err != nil {
+			return err
+		}
+		pages, err := tx.Pages()
+		if err != nil {
+			return err
+		}
+		log := make(okf.Log)
+		log.Include(files[logFile])
+		var slugs []string
+		for _, p := range pages {
+			if !p.Authored {
+				slugs = append(slugs, p.Slug)
+			} else if at := authored.Parse(p.Path, decoded(files[p.Path])).Time; !at.IsZero() && files[logFile] == nil {
+				log.Add(at, "Update", okf.Entry{Path: p.Path, Title: p.Title})
+			}
+		}
+		err = tx.EachPage(slugs, func(p *compiler.Page) error {
+			if p.AddTo(log); files[p.Path] == nil || p.Holds(decoded(files[p.Path])) {
+				files[p.Path] = p.Standalone()
+			} else {
+				s.Notify(fault.New("written or edited by hand, so it was exported as it is, and may lack facts").At(s.Shown(path.Join(wikiDir, p.Path)), 0))
+			}
+			return nil
+		})
+		for _, folder := range folders(pages) {
+			for name, index := range folder.Indexes() {
+				if files[name] == nil {
+					files[name] = index
+				}
+			}
+		}
+		files[logFile] = log.Bytes()
+		return err
+	})
+	return files, err
+}
+
+// peoplesFiles returns the files of the wiki that no compile would give back.
+func (s *Store) peoplesFiles() (map[string][]byte, error) {
+	published, err := s.publishedFiles(s.head)
+	if err != nil {
+		return nil, err
+	}
+	names := slices.Collect(maps.Keys(published))
+	if err := s.walk(wikiDir, func(name string) { names = append(names, strings.TrimPrefix(name, wikiDir+"/")) }); err != nil {
+		return nil, err
+	}
+	slices.Sort(names)
+	files := make(map[string][]byte)
+	for _, name := range slices.Compact(names) {
+		if strings.Contains("/"+name, "/.") || strings.HasSuffix(name, ".md.bak") {
+			continue
+		}
+		if s.pageStamp(s.head, name) == "" || !s.virtual && s.behindLink(path.Join(wikiDir, name)) {
+			if exists(s.file(path.Join(wikiDir, name))) {
+				s.Notify(fault.New("not a regular file, so it was left out").At(s.Shown(path.Join(wikiDir, name)), 0))
+			}
+			continue
+		}
+		data, err := s.wikiFile(s.head, name)
+		if err != nil {
+			return nil, err
+		}
+		if naming.IsPage(name) && compiler.Inspect(name, data) == compiler.Edited {
+			files[name] = compiler.Unstamp(data)
+		} else if !replaceable(name, data) {
+			files[name] = data
+		}
+	}
+	return files, nil
+}
+
+// replaceable reports whether a file holds nothing but what a compiler wrote.
+func replaceable(name string, data []byte) bool {
+	return compiler.Inspect(name, data) == compiler.Compiled || path.Base(name) == indexFile && authored.IsOldIndex(decoded(data))
+}
+
+// decoded returns a file's text, or "" if it is not text.
+func decoded(data []byte) string {
+	text, _ := textfile.Decode(data)
+	return text
+}

@@ -1,0 +1,127 @@
+package store
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/gitstore"
+	"github.com/engram9/engram9/internal/authored"
+	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/frontmatter"
+	"github.com/engram9/engram9/internal/naming"
+	"github.com/engram9/engram9/internal/redact"
+	"github.com/engram9/engram9/internal/textfile"
+)
+
+// surveyWiki finds the pages that have changed since the cache read them, so that
+// the authored ones can be searched and listed. Short of a scan it looks only at
+// those, and at what changed in HEAD.
+func (s *Store) surveyWiki(tx *cache.Tx, v *survey, moved []string, scan bool) (err error) {
+	had := make(map[string]string)
+	if !v.restart {
+		if had, err = tx.WikiStamps(scan); err != nil {
+			return err
+		}
+	}
+	names := append(slices.Collect(maps.Keys(had)), moved...)
+	if scan {
+		err = s.walk(wikiDir, func(name string) { names = append(names, strings.TrimPrefix(name, wikiDir+"/")) })
+	}
+	v.pages = make(map[string]string)
+	for _, name := range names {
+		if !naming.IsPage(name) {
+			continue
+		}
+		if stamp := s.pageStamp(v.head, name); stamp != had[name] {
+			v.pages[name] = stamp
+		}
+	}
+	return err
+}
+
+// pageStamp returns something that changes when a page does, or "" if there is none.
+func (s *Store) pageStamp(head gitstore.Head, name string) string {
+	stamp := stampOf(s.file(path.Join(wikiDir, name)))
+	if stamp == "" && s.virtual {
+		entry, _ := s.committed(head, path.Join(wikiDir, name))
+		return string(entry.ID)
+	}
+	return stamp
+}
+
+// stampOf returns "" for anything but a regular file.
+func stampOf(file string) string {
+	info, err := os.Lstat(file)
+	if err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	return fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano())
+}
+
+func (s *Store) loadWiki(tx *cache.Tx, v survey) error {
+	redactor := redact.New(false)
+	for i, name := range slices.Sorted(maps.Keys(v.pages)) {
+		s.Progress("Reading pages", i, len(v.pages))
+		var page *authored.Page
+		if text, ok := s.authoredAt(v.head, name); ok && v.pages[name] != "" {
+			text, _ = redactor.Text(text)
+			page = new(authored.Parse(name, text))
+		}
+		if err := tx.PutWiki(name, v.pages[name], page); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Authored returns the text of a page, if it is one that the compiler did not
+// write. It is for a [Decision] to call.
+func (s *Store) Authored(name string) (text string, ok bool) { return s.authoredAt(s.head, name) }
+
+func (s *Store) authoredAt(head gitstore.Head, name string) (string, bool) {
+	data, err := s.wikiFile(head, name)
+	if err != nil || len(data) > frontmatter.MaxPage || compiler.Inspect(name, data) != compiler.Authored {
+		return "", false
+	}
+	text, err := textfile.Decode(data)
+	return text, err == nil && strings.TrimSpace(text) != ""
+}
+
+// wikiFile returns a file as its user would find it, or nil if there is none.
+// Anything but a regular file within the store reads as an empty one.
+func (s *Store) wikiFile(head gitstore.Head, name string) ([]byte, error) {
+	file := s.file(path.Join(wikiDir, name))
+	switch info, err := os.Lstat(file); {
+	case missing(err) && s.virtual:
+		return s.published(head, name)
+	case missing(err):
+		return nil, nil
+	case err != nil || !info.Mode().IsRegular() || s.behindLink(path.Join(wikiDir, name)):
+		return []byte{}, nil
+	}
+	return os.ReadFile(file)
+}
+
+// behindLink reports whether a folder on the way to a file is a symbolic link.
+func (s *Store) behindLink(name string) bool {
+	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+		if info, err := os.Lstat(s.file(dir)); err != nil || !info.IsDir() {
+			return true
+		}
+	}
+	return false
+}
+
+// published returns a file of the wiki as head has it, or nil.
+func (s *Store) published(head gitstore.Head, name string) ([]byte, error) {
+	entry, err := s.committed(head, path.Join(wikiDir, name))
+	if entry.ID == "" || entry.Dir {
+		return nil, err
+	}
+	return s.repo.Read(entry.ID)
+}
