@@ -5,8 +5,6 @@ package frontmatter
 import (
 	"bytes"
 	"errors"
-	"fmt"
-	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -37,8 +35,9 @@ type Page struct {
 }
 
 // Parse reads a UTF-8 page, which may have a byte order mark and CRLF line
-// endings. Aliases are not expanded, so no input can grow in memory. After an
-// error in the YAML, the page's offsets still hold.
+// endings. It refuses YAML that is nested too deeply or that its aliases would
+// blow up, so a caller may walk all of Root, aliases included. After an error in
+// the YAML, the page's offsets still hold.
 func Parse(data []byte) (Page, error) {
 	p := Page{Data: data, Body: len(data) - len(bytes.TrimPrefix(data, []byte("\ufeff")))}
 	if len(data) > MaxPage {
@@ -70,13 +69,9 @@ func (p *Page) decode() error {
 	if p.End-p.Start > MaxYAML {
 		return fault.New("the frontmatter is %w of 1 MiB", ErrTooLarge).At("", 1).Next("move the bulk of it into the body")
 	}
-	var document yaml.Node
-	if err := yaml.Unmarshal(p.Data[p.Start:p.End], &document); err != nil {
-		message, line := strings.TrimPrefix(err.Error(), "yaml: "), 1
-		if _, err := fmt.Sscanf(message, "line %d:", &line); err == nil {
-			_, message, _ = strings.Cut(message, ": ")
-		}
-		return fault.New("%w: %s", ErrYAML, message).At("", line+1).Next("put double quotes around a value that has a colon, braces or brackets in it")
+	document, err := parseYAML(p.Data[p.Start:p.End])
+	if err != nil {
+		return err
 	}
 	switch {
 	case len(document.Content) == 0:
@@ -141,11 +136,12 @@ func (p Page) Fields() ([]Field, bool) {
 	if p.Root == nil || p.Root.Style&yaml.FlowStyle != 0 {
 		return nil, p.Root == nil
 	}
-	if bytes.ContainsAny(p.Data[p.Start:p.End], "\u0085\u2028\u2029") {
+	source := p.Data[p.Start:p.End]
+	if bytes.ContainsAny(source, "\u0085\u2028\u2029") || bytes.Count(source, []byte("\r")) != bytes.Count(source, []byte("\r\n")) {
 		return nil, false // YAML counts these as line breaks
 	}
 	starts := []int{0, p.Start} // by line number in the YAML
-	for line := range bytes.Lines(p.Data[p.Start:p.End]) {
+	for line := range bytes.Lines(source) {
 		starts = append(starts, starts[len(starts)-1]+len(line))
 	}
 	var fields []Field
