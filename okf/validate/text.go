@@ -1,0 +1,105 @@
+package validate
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/redact"
+	"github.com/engram9/engram9/internal/textfile"
+)
+
+// decode returns a page as UTF-8. If it was saved otherwise the error says how,
+// and the text, unless it is beyond reading, comes back for the other checks.
+func decode(data []byte) ([]byte, error) {
+	wide, valid := bytes.IndexByte(data, 0) >= 0, utf8.Valid(data)
+	bareCR := bytes.IndexByte(data, '\n') < 0 && bytes.IndexByte(data, '\r') >= 0
+	if valid && !wide && !bareCR {
+		return data, nil
+	}
+	text, err := textfile.Decode(data)
+	if damage, ok := errors.AsType[*textfile.DamageError](err); ok {
+		return nil, fault.New("the page is damaged %s", damage.Encoding).At("", damage.Line).Next("retype the broken character, and save it as UTF-8")
+	}
+	var problem *fault.Error
+	switch {
+	case err != nil:
+		return nil, fault.New("the page is %w", err).Next("restore it, or give it a name that does not end in .md")
+	case bytes.Contains(data, []byte("\x00\x00\x00")):
+		problem = fault.New("the page is UTF-32")
+	case wide || bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")):
+		problem = fault.New("the page is UTF-16")
+	case valid:
+		return []byte(text), fault.New("the page's lines end in a bare CR").Next("save it with LF or CRLF line endings")
+	default:
+		problem = fault.New("the page is not UTF-8, and looks like Windows-1252").At("", firstInvalidLine(data))
+	}
+	return []byte(text), problem.Next("save it as UTF-8")
+}
+
+func firstInvalidLine(data []byte) int {
+	number := 0
+	for line := range bytes.Lines(data) {
+		if number++; !utf8.Valid(line) {
+			break
+		}
+	}
+	return number
+}
+
+var redactor = redact.New(false)
+
+// checkSecrets relies on redaction keeping every line in its place.
+func (p *page) checkSecrets() {
+	text := string(p.Data)
+	clean, found := redactor.Text(text)
+	if len(found) == 0 {
+		return
+	}
+	p.redacted = strings.Split(clean, "\n")
+	for i, line := range strings.Split(text, "\n") {
+		if p.redacted[i] == line {
+			continue
+		}
+		for kind := range kindsRedacted(p.redacted[i]) {
+			if marker := markerOpen + kind + markerClose; strings.Count(p.redacted[i], marker) > strings.Count(line, marker) {
+				p.add(secretFound, i+1, "this looks like a secret (%s); remove it, and revoke it if it was ever shared", kind)
+			}
+		}
+	}
+}
+
+const markerOpen, markerClose = "«redacted:", "»"
+
+// kindsRedacted returns the kinds of secret that the markers in a line name.
+func kindsRedacted(line string) map[string]bool {
+	const most = 100 // each costs a pass over the line
+	kinds := map[string]bool{}
+	for _, rest := range strings.Split(line, markerOpen)[1:] {
+		if kind, _, closed := strings.Cut(rest, markerClose); closed && len(kinds) < most {
+			kinds[kind] = true
+		}
+	}
+	return kinds
+}
+
+// checkConflictMarkers reports each conflict once. It looks inside code too, as git
+// does. A row of equals signs alone may be the underline of a heading.
+func (p *page) checkConflictMarkers() {
+	const opening, closing = "<<<<<<<", ">>>>>>>"
+	if !bytes.Contains(p.Data, []byte(opening)) && !bytes.Contains(p.Data, []byte(closing)) {
+		return
+	}
+	number, open := 0, false
+	for line := range bytes.Lines(p.Data) {
+		number++
+		word, _, _ := bytes.Cut(bytes.TrimRight(line, "\r\n"), []byte(" "))
+		opens, closes := string(word) == opening, string(word) == closing
+		if opens || closes && !open {
+			p.add(conflictMarker, number, "a merge conflict is not resolved; keep the right text and delete the markers")
+		}
+		open = opens || open && !closes
+	}
+}
