@@ -19,11 +19,25 @@ const (
 
 var helixMark = pattern(`"format"\s*:\s*"` + helixFormat + `"`)
 
+// withoutAsides empties comment lines and the fence around a model's reply.
+func withoutAsides(text string) string {
+	var b strings.Builder
+	for line := range strings.Lines(text) {
+		if rest := strings.TrimSpace(line); strings.HasPrefix(rest, "```") || strings.HasPrefix(rest, "//") {
+			line = "\n"
+		}
+		b.WriteString(line)
+	}
+	return b.String()
+}
+
 // isHelix reports whether text is a Helix export, even a damaged one, rather
 // than records that speak of the format.
 func isHelix(text string) bool {
-	text = strings.TrimSpace(text)
-	if !strings.HasPrefix(text, "{") || !strings.Contains(text, `"`+helixFormat+`"`) {
+	if !strings.Contains(text, `"`+helixFormat+`"`) {
+		return false
+	}
+	if text = strings.TrimSpace(withoutAsides(text)); !strings.HasPrefix(text, "{") {
 		return false
 	}
 	size, err := valueLength(text)
@@ -44,7 +58,7 @@ type helixExport struct {
 
 // readHelix also returns a notice for each memory that Helix itself withholds.
 func readHelix(text string, faults *report) (records []Record, withheld []error, _ error) {
-	x := helixExport{text: text, faults: faults}
+	x := helixExport{text: withoutAsides(text), faults: faults}
 	if err := x.open(); err != nil {
 		return nil, nil, err.At(faults.file, err.Line)
 	}

@@ -52,6 +52,7 @@ func TestHelixFields(t *testing.T) {
 			"helix_edges": []byte(`[{"from":"b","to":"c","relation":"related_to"}]`),
 		},
 	}}})
+	equal(t, "fenced", contents(read(t, "a.json", "```json\n// export\n"+helixSample+"\n```")), "4:Use tabs.")
 	equal(t, "a record about the format", read(t, "", `{"content":"x","format":"portable-agent-memory"}`).Format, JSONL)
 }
 
