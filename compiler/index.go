@@ -61,7 +61,7 @@ func (f Folder) Indexes() map[string][]byte {
 	files := make(map[string][]byte)
 	index := okf.Index{Title: capitalise(path.Base(f.Path)), Intro: folderDescriptions[f.Path]}
 	if f.Path == "." {
-		index = okf.Index{Root: true, Title: "Knowledge", Intro: "Compiled by engram9 from the event log in `raw/`."}
+		index = okf.Index{Root: true, Title: "Knowledge", Intro: "What this project knows, compiled by engram9."}
 		rank := func(r row) uint { return uint(slices.Index(topFolders, r.name)) } // any other comes last
 		slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(rank(a), rank(b)) })
 		if len(rows) == 0 {

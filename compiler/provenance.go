@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/authored"
 	"github.com/engram9/engram9/internal/markdown"
 	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/okf"
@@ -98,6 +99,9 @@ func (r *renderer) frontmatter() okf.Frontmatter {
 	for _, b := range r.cited {
 		for _, s := range b.Statements {
 			ids = append(append(ids, s.Name), s.Sources...)
+		}
+		if b.Kind == event.Prose {
+			ids = append(ids, authored.Parse(b.Path, b.Content).Events...)
 		}
 		f.Sources = append(f.Sources, okf.Source{ID: label(b.Name), Resource: r.resource(b), Title: sourceName(b.Statement)})
 		f.GeneratedAt = slices.MaxFunc([]time.Time{f.GeneratedAt, b.changed()}, time.Time.Compare)

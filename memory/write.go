@@ -8,6 +8,7 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/authored"
 	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/plan"
@@ -39,7 +40,11 @@ type Fact struct {
 }
 
 func factOf(b *compiler.Belief) Fact {
-	return Fact{ID: b.Name, Text: b.Content, Subject: b.Subject, Key: b.Key, Page: b.Path}
+	f := Fact{ID: b.Name, Text: b.Content, Subject: b.Subject, Key: b.Key, Page: b.Path}
+	if b.Kind == event.Prose {
+		f.Text = authored.Parse(b.Path, b.Content).Body
+	}
+	return f
 }
 
 func factsOf(beliefs []*compiler.Belief) []Fact {

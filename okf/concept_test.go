@@ -3,6 +3,7 @@ package okf
 import (
 	"bytes"
 	"testing"
+	"time"
 	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
@@ -33,4 +34,40 @@ func FuzzTextStaysAString(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestExtend(t *testing.T) {
+	const page = "---\n# mine\ntitle:  Mine\ndescription:\ngenerated: {by: me}\nseen: x\nids: a\nsources:\n- id: s\n  tags: [1, no]\n---\nBody\n"
+	const want = `---
+# mine
+title:  Mine
+type: concept
+description: "Ours"
+generated: { by: "us", at: "0001-01-01T00:00:00Z" }
+seen: z
+ids:
+  - a
+  - b
+sources:
+  - { id: s, tags: [1, "no"] }
+  - { id: t, resource: "r" }
+---
+`
+	got := Frontmatter{
+		Type: "concept", Title: "Ours", Description: "Ours", GeneratedBy: "us",
+		Extensions: []Field{{Key: "seen", Value: "z"}, {Key: "ids", List: []string{"a", "b"}}}, Sources: []Source{{ID: "t", Resource: "r"}},
+	}.Extend([]byte(page), "seen")
+	if string(got) != want {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+func TestLog(t *testing.T) {
+	log := make(Log)
+	log.Include([]byte("---\ntitle: x\n---\n# Old\n\n## [2026-01-02] ingest | Notes\n- one\n\n## 2026-01-01\n- two\n"))
+	log.Add(time.Date(2026, 1, 2, 9, 0, 0, 0, time.UTC), "Update", Entry{Path: "a b.md", Title: "A"})
+	const want = "# Log\n\n## 2026-01-02\n\ningest | Notes\n- one\n- **Update**: [A](a%20b.md)\n\n## 2026-01-01\n\n- two\n"
+	if got := log.Bytes(); string(got) != want {
+		t.Errorf("got:\n%s", got)
+	}
 }

@@ -14,10 +14,10 @@ func (s *session) ingestCommand() *cli.Command {
 	return &cli.Command{
 		Name: "ingest", ArgsUsage: "PATH...|-",
 		Usage: "record documents, notes or event records, as one commit",
-		Description: `Reads Markdown, plain text, JSON Lines and JSON arrays from files, folders or standard
-input. Run it again after editing: only what changed is recorded.`,
+		Description: `Reads Markdown, plain text, JSON event records and Helix exports from files, folders or
+standard input. Run it again after editing: only what changed is recorded.`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "format", Usage: "`FORMAT`: markdown, text, jsonl or json; by default detected"},
+			&cli.StringFlag{Name: "format", Usage: "`FORMAT`: markdown, text, jsonl, json or helix; by default detected"},
 			switchFlag("skip-bad", "report bad records and ingest the rest"),
 			&cli.StringFlag{Name: "trust", Usage: "the `TIER` of whatever states none: T1, T2 or T3"},
 			&cli.StringFlag{Name: "actor", Usage: "`WHO` is behind whatever names nobody; by default git's user name"},

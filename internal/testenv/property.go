@@ -39,12 +39,15 @@ func Log(t *rapid.T) [][]byte {
 	for i := range lines {
 		e := event.Event{
 			ID: id.Draw(t, "id"), Timestamp: day("timestamp"), Content: pick("content", "word A", "word B", "word A.", "word\n\n# C"),
-			Kind:  event.Kind(pick("kind", "fact", "fact", "fact", "fact", "note", "retract", "end", "unknown")),
+			Kind:  event.Kind(pick("kind", "fact", "fact", "fact", "fact", "note", "prose", "retract", "end", "unknown")),
 			Actor: pick("actor", "al", "bo"), Trust: event.Trust(rapid.IntRange(0, 3).Draw(t, "trust")),
 		}
 		switch e.Kind {
 		case event.Retract, event.End:
 			e.Targets = ids.Draw(t, "targets")
+		case event.Prose:
+			e.Subject, e.Page, e.Supersedes = "db", "semantic/db.md", ids.Draw(t, "supersedes")
+			e.Content, e.Origin = pick("frontmatter", "", "---\nsources: [a]\n---\n", "---\n{a: b\n---\n")+e.Content, &event.Origin{Place: "page"}
 		case event.Fact:
 			e.Subject, e.Key = pick("subject", "api", "API", "db", "people/al"), pick("key", "", "port", "Port")
 			e.MemoryType = event.MemoryType(pick("type", "semantic", "semantic", "episodic"))
