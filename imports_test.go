@@ -18,7 +18,7 @@ var layers = []string{
 	"internal/cache okf/validate okf/migrate",
 	"compiler internal/logfile internal/ingest internal/extract gitstore internal/testenv",
 	"internal/authored",
-	"okf internal/naming internal/signing internal/archive",
+	"okf internal/naming internal/signing internal/archive internal/wikilink",
 	"compiler/event internal/redact internal/search internal/markdown internal/textfile internal/frontmatter",
 	"internal/fault internal/when internal/wording",
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
@@ -17,7 +18,7 @@ import (
 type Intake struct {
 	Paths   []string    // files and folders
 	Reader  io.Reader   // an input with no name, such as stdin; may be nil
-	Format  string      // jsonl, json, markdown or text; detected if empty
+	Format  string      // jsonl, json, helix, markdown or text; detected if empty
 	SkipBad bool        // report bad records and go on, rather than write nothing
 	Trust   event.Trust // for whatever states none
 	Actor   string      // for whatever states none; git's user name if empty
@@ -65,7 +66,7 @@ func (s *Store) Ingest(ctx context.Context, in Intake) (Ingested, error) {
 	if err != nil {
 		return Ingested{}, err
 	}
-	bad := append(l.bad, tally.Bad...)
+	bad := slices.Concat(l.bad, tally.Bad, l.withheld)
 	for _, err := range bad[:min(len(bad), maxListed)] {
 		s.store.Notify(fault.New("%w; skipped", err))
 	}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/ingest"
@@ -22,6 +23,7 @@ type loader struct {
 	seen     map[string]bool
 	batch    plan.Batch
 	bad      []error
+	withheld []error // records that say themselves that they are not to be believed
 }
 
 func (l *loader) load(in Intake) error {
@@ -97,7 +99,7 @@ func (l *loader) parse(name, given string, data []byte) error {
 			in, bad, err = ingest.Read(name, []byte(clean), in.Format)
 		}
 	}
-	for _, problem := range append(bad, err) {
+	for _, problem := range slices.Concat(bad, in.Withheld, []error{err}) {
 		if f, ok := errors.AsType[*fault.Error](problem); ok {
 			f.File = filepath.ToSlash(given)
 		}
@@ -106,7 +108,7 @@ func (l *loader) parse(name, given string, data []byte) error {
 		return err
 	}
 	l.noteRedaction(filepath.ToSlash(given), found)
-	l.bad = append(l.bad, bad...)
+	l.bad, l.withheld = append(l.bad, bad...), append(l.withheld, in.Withheld...)
 	l.batch.Sources = append(l.batch.Sources, plan.Source{Input: in, Name: name, Route: l.store.Route(name), Partial: len(bad) > 0})
 	return nil
 }

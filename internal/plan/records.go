@@ -88,7 +88,11 @@ func (in *ingestion) record(e, prior *event.Event, r *reading) {
 		return
 	}
 	for _, name := range e.Supersedes {
-		if b := in.belief(name); b != nil {
+		b := in.belief(name)
+		for b != nil && b.Successor != nil && samePlace(b, b.Successor) {
+			b = b.Successor // an edited record has a new id, but its file still calls it by the old
+		}
+		if b != nil {
 			explicit = append(explicit, b)
 		}
 	}
@@ -103,6 +107,10 @@ func (in *ingestion) record(e, prior *event.Event, r *reading) {
 		in.count(in.restate(in.draft(e, explicit), r))
 	}
 	r.passed[e.ID] = true
+}
+
+func samePlace(a, b *compiler.Belief) bool {
+	return a.Origin != nil && b.Origin != nil && a.Origin.Place == b.Origin.Place
 }
 
 // claim notes that e's text goes by its id, and reports whether that is news.
@@ -152,6 +160,11 @@ func (in *ingestion) restate(d draft, r *reading) Outcome {
 		if stale {
 			return Outcome{Belief: past, Duplicate: true}
 		}
+	}
+	// A record that arrives already over does not displace one that still holds.
+	holder := last(d.timeline.holders, func(b *compiler.Belief) bool { return isCurrent(b) && b.To.IsZero() })
+	if holder != nil && len(d.explicit) == 0 && !d.ValidTo.IsZero() && d.ValidTo.Before(in.now) && d.later() == nil {
+		return in.backdate(d, holder)
 	}
 	return in.state(d)
 }
