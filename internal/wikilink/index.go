@@ -1,0 +1,83 @@
+package wikilink
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// An Index knows every name by which a wiki's files can be linked to. Paths are
+// slash-separated and relative to the wiki's root.
+type Index struct {
+	paths   map[string][]string // each map is keyed by folded names
+	tails   map[string][]string // the last one or more segments of a path
+	aliases map[string][]string
+}
+
+// NewIndex indexes files of any kind.
+func NewIndex(files []string) *Index {
+	x := &Index{paths: map[string][]string{}, tails: map[string][]string{}, aliases: map[string][]string{}}
+	for _, file := range files {
+		key := fold(file)
+		x.paths[key] = append(x.paths[key], file)
+		for more := true; more; _, key, more = strings.Cut(key, "/") {
+			x.tails[key] = append(x.tails[key], file)
+		}
+	}
+	return x
+}
+
+// Alias gives a file another name.
+func (x *Index) Alias(name, file string) {
+	if key := fold(name); !slices.Contains(x.aliases[key], file) {
+		x.aliases[key] = append(x.aliases[key], file)
+	}
+}
+
+// Resolve returns the files that target may mean on the page at from: none, one,
+// or several if it is ambiguous. It tries a path from the root and one from the
+// page (for a bare name, in the other order), the end of any path, and aliases.
+func (x *Index) Resolve(from, target string) []string {
+	rooted, nearby := path.Clean(strings.TrimLeft(target, "/")), path.Join(path.Dir(from), target)
+	type place struct {
+		files map[string][]string
+		name  string
+	}
+	var places []place
+	switch {
+	case strings.HasPrefix(target, "/"):
+		places = []place{{x.paths, rooted}}
+	case strings.HasPrefix(target, "./"), strings.HasPrefix(target, "../"):
+		places = []place{{x.paths, nearby}}
+	case strings.Contains(target, "/"):
+		places = []place{{x.paths, rooted}, {x.paths, nearby}, {x.tails, rooted}}
+	default:
+		places = []place{{x.paths, nearby}, {x.paths, rooted}, {x.tails, rooted}}
+	}
+	for _, p := range places {
+		for _, name := range []string{p.name + ".md", p.name} {
+			if found := p.files[fold(name)]; len(found) > 0 {
+				return preferExact(found, name)
+			}
+		}
+	}
+	return x.aliases[fold(target)]
+}
+
+// preferExact tells apart files whose names differ only in case.
+func preferExact(files []string, name string) []string {
+	var exact []string
+	for _, file := range files {
+		if strings.HasSuffix(file, name) {
+			exact = append(exact, file)
+		}
+	}
+	if len(exact) == 0 {
+		return files
+	}
+	return exact
+}
+
+func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }

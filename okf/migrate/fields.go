@@ -1,0 +1,124 @@
+package migrate
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"gopkg.in/yaml.v3"
+
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/frontmatter"
+)
+
+func (p *page) get(key string) *yaml.Node { return frontmatter.Get(p.front.Root, key) }
+func (p *page) value(key string) string   { return strings.TrimSpace(frontmatter.Text(p.get(key))) }
+
+// checkKeys refuses mappings that readers disagree on: those with a key twice, and
+// those with a key that is no scalar, as a template's {{date}} is to YAML.
+func checkKeys(n *yaml.Node) error {
+	if n == nil {
+		return nil
+	}
+	seen := map[string]bool{}
+	for i, child := range n.Content {
+		if n.Kind == yaml.MappingNode && i%2 == 0 {
+			if child.Kind == yaml.MappingNode || child.Kind == yaml.SequenceNode {
+				return fault.New("%w: braces open a mapping, and this one has no proper key", frontmatter.ErrYAML).At("", child.Line+1).
+					Next(`put double quotes around a value such as {{date}}`)
+			}
+			if seen[child.Value] {
+				return fault.New("the frontmatter has the key %q twice", child.Value).At("", child.Line+1).Next("keep one")
+			}
+			seen[child.Value] = true
+		}
+		if err := checkKeys(child); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// field returns a top-level key for editing; its Key is nil if the page has none.
+func (p *page) field(key string) (frontmatter.Field, error) {
+	fields, ok := p.front.Fields()
+	if !ok {
+		return frontmatter.Field{}, fault.New("the frontmatter cannot be edited line by line").At("", 2).
+			Next(`write it as lines of "key: value" that are not indented`)
+	}
+	for _, f := range fields {
+		if f.Key.Value == key {
+			return f, nil
+		}
+	}
+	return frontmatter.Field{}, nil
+}
+
+// A cursor is the place that offset last found, so that it walks a long line once.
+type cursor struct{ line, column, at int }
+
+// offset returns where a node of the frontmatter begins in the text.
+func (p *page) offset(n *yaml.Node) int {
+	breaks := p.lineBreaks()
+	c := &p.cursor
+	if c.line != n.Line || c.column > n.Column {
+		*c = cursor{n.Line, 1, breaks[min(n.Line, len(breaks))-1] + 1}
+	}
+	for ; c.column < n.Column && c.at < p.front.End; c.column++ {
+		_, size := utf8.DecodeRuneInString(p.text[c.at:])
+		c.at += size
+	}
+	return min(c.at, p.front.End)
+}
+
+// addFields puts lines of YAML at the end of the frontmatter, which it starts if
+// there is none.
+func (p *page) addFields(lines string) error {
+	if p.front.Root == nil {
+		if first, _, _ := strings.Cut(p.body(), "\n"); strings.TrimSpace(first) == "+++" {
+			return fault.New("the frontmatter is TOML").At("", 1).Next("rewrite it as YAML, between lines of three dashes")
+		}
+		p.insert(p.top(), "---\n"+lines+"---\n")
+		return nil
+	}
+	if lines == "" {
+		return nil
+	}
+	_, err := p.field("")
+	p.insert(p.front.End, lines)
+	return err
+}
+
+// fillField gives a value to a key that has none. It keeps a comment on the line.
+func (p *page) fillField(f frontmatter.Field, value string) {
+	_, end := p.lineAt(f.Start)
+	colon := f.Start + strings.IndexByte(p.text[f.Start:end], ':') + 1
+	if blank, _, commented := strings.Cut(p.text[colon:end], "#"); commented {
+		end = colon + len(strings.TrimRight(blank, " \t"))
+	}
+	p.replace(colon, end, value)
+}
+
+// isBlank reports whether a field is null, "" or [], all on the line of its key.
+func isBlank(f frontmatter.Field) bool {
+	empty := f.Value.Kind == yaml.SequenceNode || f.Value.Kind == yaml.ScalarNode && strings.TrimSpace(frontmatter.Text(f.Value)) == ""
+	return empty && len(f.Value.Content) == 0 && f.Value.Line == f.Key.Line && f.Value.Anchor == ""
+}
+
+// setAside renames a key whose value the format would misread, and puts lines
+// before it.
+func (p *page) setAside(f frontmatter.Field, lines string) {
+	name := "x-engram9-original-" + f.Key.Value
+	for n := 2; p.get(name) != nil; n++ {
+		name = fmt.Sprintf("x-engram9-original-%s-%d", f.Key.Value, n)
+	}
+	at := f.Start + max(0, strings.Index(p.text[f.Start:f.End], f.Key.Value))
+	p.insert(f.Start, lines)
+	p.replace(at, at+len(f.Key.Value), name)
+}
+
+// quote writes a YAML string. Every escape of Go's is also one of YAML's.
+func quote(s string) string { return strconv.Quote(s) }
+
+func yamlLine(key, value string) string { return key + ": " + quote(value) + "\n" }

@@ -1,0 +1,210 @@
+package migrate
+
+import (
+	"cmp"
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/engram9/engram9/internal/markdown"
+	"github.com/engram9/engram9/internal/wikilink"
+	"github.com/engram9/engram9/internal/wording"
+)
+
+// A link is what a wikilink becomes.
+type link struct {
+	label       string
+	destination string // percent-encoded
+	image       bool
+}
+
+func (l link) String() string {
+	label := l.label
+	if strings.HasSuffix(label, `\`) {
+		label += " "
+	}
+	if strings.HasPrefix(label, "^") {
+		label = `\` + label // or it would be a footnote
+	}
+	text := "[" + strings.ReplaceAll(label, "|", `\|`) + "](" + l.destination + ")"
+	if l.image {
+		return "!" + text
+	}
+	return text
+}
+
+func (p *page) convertLinks() error {
+	if err := p.convertFieldLinks(); err != nil || !strings.Contains(p.body(), "[[") {
+		return err
+	}
+	o, err := p.outline()
+	if err != nil {
+		return err
+	}
+	for _, w := range o.links(p.body(), p.front.Body) {
+		if l, ok := p.follow(w, p.candidates(w, o)); ok {
+			p.replace(w.Start, w.End, l.String())
+		}
+	}
+	return nil
+}
+
+// hasLiveLink reports whether a wikilink on the page names a file.
+func (p *page) hasLiveLink() bool {
+	isLive := func(w wikilink.Link) bool { return w.Target != "" && len(p.wiki.names.Resolve(p.path, w.Target)) > 0 }
+	if slices.ContainsFunc(slices.Collect(wikilink.All(p.text[:p.front.Body])), isLive) {
+		return true
+	}
+	if !strings.Contains(p.body(), "[[") {
+		return false
+	}
+	o, err := p.outline()
+	return err == nil && slices.ContainsFunc(o.links(p.body(), p.front.Body), isLive)
+}
+
+// candidates returns the files that a wikilink in the body may mean. Foam says
+// which, in a reference definition.
+func (p *page) candidates(w wikilink.Link, o *outline) []string {
+	defined, _, _ := strings.Cut(o.definition(w.Inner), "#")
+	if name, err := url.PathUnescape(defined); err == nil && name != "" {
+		if !path.IsAbs(name) {
+			name = "./" + name
+		}
+		if files := p.wiki.names.Resolve(p.path, name); len(files) == 1 {
+			return files
+		}
+	}
+	return p.named(w)
+}
+
+// named returns the files that a wikilink's target names.
+func (p *page) named(w wikilink.Link) []string {
+	target, _ := splitQuery(w.Target)
+	return p.wiki.names.Resolve(p.path, target)
+}
+
+// splitQuery leaves the question mark in a title alone.
+func splitQuery(target string) (name, query string) {
+	name, query, ok := strings.Cut(target, "?")
+	if !ok || !strings.HasSuffix(name, ".md") && !strings.Contains(query, "=") {
+		return target, ""
+	}
+	return name, "?" + escapeURL(query)
+}
+
+// follow returns what a wikilink becomes, given the files that it may mean. If it
+// has to stay, follow gives notice.
+func (p *page) follow(w wikilink.Link, files []string) (link, bool) {
+	target, query := splitQuery(w.Target)
+	switch {
+	case isExternal(w.Target):
+		address := strings.TrimSuffix(w.Target+"#"+w.Fragment, "#")
+		return link{cmp.Or(w.Label, address), escapeURL(address), w.Embed && isImage(target)}, true
+	case w.Target == "":
+		return link{label: cmp.Or(w.Label, w.Fragment), destination: fragment(p.path, w.Fragment)}, true
+	case len(files) > 1:
+		p.notice(w.Start, "write the path of the one that is meant", "[[%s]] is ambiguous, and is left as it is: it may mean %s", w.Inner, wording.List(files, 4))
+		return link{}, false
+	case len(files) == 0:
+		file, ok := p.unwritten(target)
+		if !ok {
+			p.notice(w.Start, "write the page or correct the name, and run this again", "[[%s]] names no file here, and is left as it is", w.Inner)
+			return link{}, false
+		}
+		p.notice(w.Start, "write the page, or correct the link", "[[%s]] becomes a link to %s, which does not exist", w.Inner, file)
+		files = []string{file}
+	}
+	destination := markdown.Destination(relative(p.path, files[0])) + query + fragment(files[0], w.Fragment)
+	image := w.Embed && isImage(files[0])
+	return link{p.label(w, target, image), destination, image}, true
+}
+
+// unwritten returns the path of a target that does not exist, if that can be told.
+// A bare name could be anywhere, except in the earlier engram9's wikis.
+func (p *page) unwritten(target string) (string, bool) {
+	top, _, isPath := strings.Cut(target, "/")
+	isFile := path.Ext(target) == ".md" || isImage(target) || strings.EqualFold(path.Ext(target), ".pdf")
+	if !isPath && path.Ext(target) != ".md" && !p.wiki.legacy || target == "" || strings.HasSuffix(target, "/") {
+		return "", false
+	}
+	if !isFile {
+		target += ".md"
+	}
+	file := path.Join(path.Dir(p.path), target)
+	if isPath && (top == "" || top == "archive" || isMemoryType(top) || p.wiki.folders[top]) {
+		file = path.Clean(strings.TrimLeft(target, "/"))
+	}
+	return file, !strings.HasPrefix(file, "../")
+}
+
+// label returns the text that the wiki's own tool shows for a link.
+func (p *page) label(w wikilink.Link, target string, image bool) string {
+	switch {
+	case image && w.Label != "" && strings.Trim(w.Label, "0123456789x") == "":
+		return target + "|" + w.Label // a size, where Obsidian still reads it
+	case w.Label != "":
+		return w.Label
+	case p.wiki.legacy && !image:
+		return titleOf(target)
+	case w.Fragment != "":
+		return target + " > " + strings.ReplaceAll(w.Fragment, "#", " > ")
+	}
+	return target
+}
+
+// fragment returns the end of a link to a place in a file.
+func fragment(file, place string) string {
+	if place == "" {
+		return ""
+	}
+	if path.Ext(file) == ".md" && !strings.HasPrefix(place, "^") {
+		return "#" + wikilink.Anchor(place[strings.LastIndexByte(place, '#')+1:])
+	}
+	return "#" + escapeURL(place)
+}
+
+// relative returns the path to a file from the page at from.
+func relative(from, file string) string {
+	up := ""
+	for dir := path.Dir(from); dir != "."; dir, up = path.Dir(dir), up+"../" {
+		if rest, ok := strings.CutPrefix(file, dir+"/"); ok {
+			return up + rest
+		}
+	}
+	return up + file
+}
+
+// escapeURL encodes only what Markdown would misread in a link's destination.
+func escapeURL(address string) string {
+	var out strings.Builder
+	for _, r := range address {
+		if r <= ' ' || strings.ContainsRune("()<>\\|^\"`", r) {
+			out.WriteString(markdown.Destination(string(r)))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+func isExternal(target string) bool {
+	scheme, _, ok := strings.Cut(strings.ToLower(target), ":")
+	return ok && slices.Contains([]string{"http", "https", "ftp", "mailto", "tel"}, scheme)
+}
+
+func isImage(file string) bool {
+	return slices.Contains([]string{".avif", ".bmp", ".gif", ".jpeg", ".jpg", ".png", ".svg", ".webp"}, strings.ToLower(path.Ext(file)))
+}
+
+// titleOf makes "Cache Policy" of "semantic/cache-policy.md".
+func titleOf(file string) string {
+	words := strings.FieldsFunc(strings.TrimSuffix(path.Base(file), ".md"), func(r rune) bool { return r == '-' || r == '_' || r == ' ' })
+	for i, word := range words {
+		letters := []rune(word)
+		letters[0] = unicode.ToTitle(letters[0])
+		words[i] = string(letters)
+	}
+	return cmp.Or(strings.Join(words, " "), file)
+}

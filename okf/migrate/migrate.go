@@ -1,0 +1,94 @@
+// Package migrate turns a folder of Markdown into an Open Knowledge Format 0.2
+// bundle. It reads the earlier engram9's wikis, Obsidian and Foam vaults, and OKF
+// 0.1 bundles.
+//
+// A migration changes only the bytes that it must, invents no provenance, and
+// leaves nothing for a second one to do. What it cannot decide, it reports and
+// leaves as it is. It never follows a symbolic link or leaves the folder.
+package migrate
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/engram9/engram9/internal/fault"
+)
+
+// A Migration is what has to change in a folder.
+type Migration struct {
+	Files   int      // how many Markdown files were looked at
+	Changes []Change // by path
+	Notices []Notice // by path and line
+
+	dir string
+}
+
+// A Change is a file's content before and after.
+type Change struct {
+	Path     string // slash-separated, relative to the folder
+	Old, New []byte
+}
+
+// A Notice is something that a person has to look at.
+type Notice struct {
+	Path       string `json:"path"`
+	Line       int    `json:"line"` // from 1, before any change; 0 when the whole file is meant
+	Message    string `json:"message"`
+	Hint       string `json:"hint"`       // what to do
+	Unreadable bool   `json:"unreadable"` // the whole page is left as it is
+}
+
+// Plan works out the migration of the folder dir, and writes nothing. A page that
+// cannot be read is a [Notice], not an error.
+func Plan(ctx context.Context, dir string) (*Migration, error) {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return nil, fault.Usage("%w", cause(err)).At(dir, 0).Next("name a folder of Markdown files")
+	}
+	defer root.Close()
+	w, err := survey(ctx, root.FS())
+	if err != nil {
+		return nil, err
+	}
+	m := &Migration{Files: len(w.pages), Notices: w.notices, dir: dir}
+	for _, name := range w.pages {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		change, notices, err := w.migrate(name)
+		if err != nil {
+			m.Notices = append(m.Notices, unreadable(name, err))
+			continue
+		}
+		m.Notices = append(m.Notices, notices...)
+		if !bytes.Equal(change.Old, change.New) {
+			m.Changes = append(m.Changes, change)
+		}
+	}
+	slices.SortStableFunc(m.Notices, func(a, b Notice) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
+	})
+	m.Notices = slices.Compact(m.Notices)
+	return m, nil
+}
+
+func unreadable(name string, err error) Notice {
+	n := Notice{Path: name, Message: cause(err).Error(), Hint: "check its permissions", Unreadable: true}
+	if f, ok := errors.AsType[*fault.Error](err); ok {
+		n.Path, n.Line, n.Message, n.Hint = cmp.Or(f.File, name), f.Line, f.Err.Error(), f.Hint
+	}
+	return n
+}
+
+// cause strips the name of the system call, and the path, from an error.
+func cause(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	return err
+}

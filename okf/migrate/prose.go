@@ -1,0 +1,159 @@
+package migrate
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/wikilink"
+)
+
+var proseParser = sync.OnceValue(func() parser.Parser {
+	return goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithParserOptions(
+		parser.WithBlockParsers(util.Prioritized(extension.NewFootnoteBlockParser(), 999)),
+		parser.WithInlineParsers(util.Prioritized(meter{}, 0)),
+	)).Parser()
+})
+
+// An outline says which parts of some Markdown are prose: not code, raw HTML or
+// part of a link. Its offsets count from the start of the page.
+type outline struct {
+	prose       []span
+	headings    []heading // those outside lists and quotes
+	opening     span      // the first line of the first paragraph
+	definitions parser.Context
+	closed      bool // what is appended will not land in code or a comment
+}
+
+type span struct{ start, end int }
+
+type heading struct {
+	span  // of its text
+	level int
+}
+
+func (p *page) outline() (*outline, error) { return readOutline(p.body(), p.front.Body) }
+
+func readOutline(src string, base int) (*outline, error) {
+	if hasCostlyBlocks(src) {
+		return nil, errTangled()
+	}
+	const probe = "\n\nend"
+	masked := []byte(src + probe)
+	for link := range wikilink.All(src) {
+		// The bar before a label must not end a table cell.
+		copy(masked[link.Start:], strings.ReplaceAll(src[link.Start:link.End], "|", "/"))
+	}
+	e := &effort{Context: parser.NewContext()}
+	root := proseParser().Parse(text.NewReader(masked), parser.WithContext(e))
+	if e.isSpent() {
+		return nil, errTangled()
+	}
+	o := &outline{definitions: e}
+	ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering {
+			return ast.WalkContinue, nil
+		}
+		return o.visit(n, base), nil
+	})
+	slices.SortFunc(o.prose, func(a, b span) int { return a.start - b.start }) // footnotes are gathered out of order
+	o.closed = o.isProse(base + len(masked) - 1)
+	if o.opening.start >= base+len(src) {
+		o.opening = span{}
+	}
+	return o, nil
+}
+
+func errTangled() error {
+	return fault.New("the Markdown is nested too deeply, or too dense with markup, to read in good time").Next("split the page, or its longest paragraph")
+}
+
+func (o *outline) visit(n ast.Node, base int) ast.WalkStatus {
+	switch n := n.(type) {
+	case *ast.CodeSpan, *ast.Link, *ast.Image:
+		return ast.WalkSkipChildren
+	case *ast.Text:
+		if n.Segment.Len() > 0 {
+			o.prose = append(o.prose, span{base + n.Segment.Start, base + n.Segment.Stop})
+		}
+	case *ast.Heading:
+		if n.Lines().Len() > 0 && n.Parent().Kind() == ast.KindDocument {
+			o.headings = append(o.headings, heading{firstLine(n, base), n.Level})
+		}
+	case *ast.Paragraph, *ast.TextBlock:
+		if o.opening == (span{}) && n.Lines().Len() > 0 {
+			o.opening = firstLine(n, base)
+		}
+	}
+	return ast.WalkContinue
+}
+
+func firstLine(n ast.Node, base int) span {
+	line := n.Lines().At(0)
+	return span{base + line.Start, base + line.Stop}
+}
+
+func (o *outline) isProse(at int) bool {
+	i, _ := slices.BinarySearchFunc(o.prose, at, func(s span, at int) int { return s.end - 1 - at })
+	return i < len(o.prose) && o.prose[i].start <= at
+}
+
+// holds reports whether a span begins and ends in prose.
+func (o *outline) holds(s span) bool { return o.isProse(s.start) && o.isProse(s.end-1) }
+
+// links returns the wikilinks in the prose of src, which is what o was read from.
+func (o *outline) links(src string, base int) []wikilink.Link {
+	var links []wikilink.Link
+	for link := range wikilink.All(src) {
+		if link.Start, link.End = base+link.Start, base+link.End; o.holds(span{link.Start, link.End}) {
+			links = append(links, link)
+		}
+	}
+	return links
+}
+
+// definition returns the destination that a link reference definition gives a label.
+func (o *outline) definition(label string) string {
+	if ref, ok := o.definitions.Reference(util.ToLinkReference([]byte(label))); ok {
+		return string(ref.Destination())
+	}
+	return ""
+}
+
+// brackets returns each [text] in the page's prose that has no brackets in or
+// right around it.
+func (p *page) brackets(o *outline) []span {
+	var found []span
+	for at := p.front.Body; ; {
+		n := strings.IndexByte(p.text[at:], '[')
+		if n < 0 {
+			return found
+		}
+		start := at + n
+		at = start + 1
+		n = strings.IndexAny(p.text[at:], "[]\n")
+		if n < 0 || p.text[at+n] != ']' || strings.HasSuffix(p.text[:start], `\`) || strings.HasSuffix(p.text[:start], "[") {
+			continue
+		}
+		if s := (span{start, at + n + 1}); o.holds(s) {
+			found = append(found, s)
+		}
+	}
+}
+
+// cite replaces a span by footnote references.
+func (p *page) cite(s span, ids ...string) {
+	refs := "[^" + strings.Join(ids, "][^") + "]"
+	if rest := p.text[s.end:]; strings.HasPrefix(rest, ":") || strings.HasPrefix(rest, "(") {
+		refs += `\` // or it could be a definition, or a link
+	}
+	p.replace(s.start, s.end, refs)
+}
