@@ -69,15 +69,13 @@ func (p *Page) decode() error {
 	if p.End-p.Start > MaxYAML {
 		return fault.New("the frontmatter is %w of 1 MiB", ErrTooLarge).At("", 1).Next("move the bulk of it into the body")
 	}
-	document, err := parseYAML(p.Data[p.Start:p.End])
-	if err != nil {
+	switch root, err := parseYAML(p.Data[p.Start:p.End]); {
+	case err != nil:
 		return err
-	}
-	switch {
-	case len(document.Content) == 0:
+	case root == nil:
 		p.Root = &yaml.Node{Kind: yaml.MappingNode}
-	case document.Content[0].Kind == yaml.MappingNode:
-		p.Root = document.Content[0]
+	case root.Kind == yaml.MappingNode:
+		p.Root = root
 	default:
 		return fault.New("%w", ErrNotMapping).At("", 2).Next(`write it as lines of "key: value"`)
 	}

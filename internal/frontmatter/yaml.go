@@ -20,9 +20,19 @@ const (
 	maxExpanded = 4 * MaxYAML // bytes of text, and one for each node
 )
 
-// parseYAML returns the one document in source. Lines in its errors are the
-// page's, which has the opening delimiter first.
-func parseYAML(source []byte) (*yaml.Node, error) {
+// parseYAML returns the value in source, or nil if there is none. Lines in its
+// errors are the page's, which has the opening delimiter first.
+func parseYAML(source []byte) (root *yaml.Node, err error) {
+	if root = parseSimple(string(source)); root == nil {
+		root, err = parseFull(source)
+	}
+	if root == nil {
+		return nil, err
+	}
+	return root, new(expansion).walk(root, 0, 0)
+}
+
+func parseFull(source []byte) (*yaml.Node, error) {
 	if !utf8.Valid(source) { // The parser would take a stray byte order mark for UTF-16.
 		return nil, fault.New("%w: it is not UTF-8", ErrYAML).At("", 2).Next("save the page as UTF-8")
 	}
@@ -34,13 +44,13 @@ func parseYAML(source []byte) (*yaml.Node, error) {
 			err = fmt.Errorf("line %d: a second document begins", surplus.Line)
 		}
 	}
-	if !errors.Is(err, io.EOF) {
+	switch {
+	case !errors.Is(err, io.EOF):
 		return nil, syntaxError(err, bytes.Count(source, []byte("\n")))
+	case len(document.Content) == 0:
+		return nil, nil
 	}
-	if len(document.Content) > 0 {
-		return &document, new(expansion).walk(document.Content[0], 0, 0)
-	}
-	return &document, nil
+	return document.Content[0], nil
 }
 
 func syntaxError(err error, lines int) error {
