@@ -101,11 +101,11 @@ func (p *page) checkNodes(n *yaml.Node) {
 }
 
 // checkWikilinkValues finds wikilinks that stand for a whole value, as in Obsidian.
-// Titles, descriptions and a producer's own keys may hold any text.
+// Titles, descriptions, event ids and a producer's own keys may hold any text.
 func (p *page) checkWikilinkValues() {
 	for i := 0; i < len(p.Root.Content); i += 2 {
 		key, value := p.Root.Content[i].Value, p.Root.Content[i+1]
-		if key == "title" || key == "description" || strings.HasPrefix(key, "x-") || value.Kind == yaml.AliasNode {
+		if key == "title" || key == "description" || key == "source_events" || strings.HasPrefix(key, "x-") || value.Kind == yaml.AliasNode {
 			continue
 		}
 		for _, item := range frontmatter.Items(value) {
