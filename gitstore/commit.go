@@ -81,12 +81,17 @@ func (r *Repo) store(ctx context.Context, settings config, c Change) (ID, error)
 	if err != nil || root == base {
 		return "", err
 	}
+	return r.storeCommit(ctx, settings, objects, root, c)
+}
+
+// storeCommit writes a signed commit of the tree root, on c.Parent and any others.
+func (r *Repo) storeCommit(ctx context.Context, settings config, objects *looseWriter, root ID, c Change, others ...ID) (_ ID, err error) {
 	if root == "" {
 		if root, err = objects.write(plumbing.TreeObject, nil); err != nil {
 			return "", err
 		}
 	}
-	header, err := r.commitHeader(ctx, settings, root, c.Parent.Commit)
+	header, err := r.commitHeader(ctx, settings, root, append([]ID{c.Parent.Commit}, others...))
 	if err != nil {
 		return "", err
 	}
@@ -99,10 +104,12 @@ func (r *Repo) store(ctx context.Context, settings config, c Change) (ID, error)
 	return objects.write(plumbing.CommitObject, []byte(header+"gpgsig "+folded+"\n"+body))
 }
 
-func (r *Repo) commitHeader(ctx context.Context, settings config, root, parent ID) (string, error) {
+func (r *Repo) commitHeader(ctx context.Context, settings config, root ID, parents []ID) (string, error) {
 	header := fmt.Sprintf("tree %s\n", root)
-	if parent != "" {
-		header += fmt.Sprintf("parent %s\n", parent)
+	for _, parent := range parents {
+		if parent != "" {
+			header += fmt.Sprintf("parent %s\n", parent)
+		}
 	}
 	now := time.Now()
 	for _, o := range []role{author, committer} {

@@ -1,0 +1,62 @@
+package gitstore
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"github.com/engram9/engram9/internal/fault"
+)
+
+// A Branch is a local or remote-tracking branch.
+type Branch struct {
+	Name     string // without the remote's
+	Commit   ID
+	WorkTree string // where it is checked out, if it is
+}
+
+// Branches returns the local branches, and then those of remotes.
+func (r *Repo) Branches(ctx context.Context) ([]Branch, error) {
+	out, err := git(r.root, "for-each-ref", "--format=%(objectname) %(refname) %(worktreepath)", branchPrefix, remotePrefix).output(ctx)
+	var branches []Branch
+	for line := range strings.Lines(out) {
+		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 3)
+		if len(fields) < 3 {
+			continue
+		}
+		name, local := strings.CutPrefix(fields[1], branchPrefix)
+		if !local {
+			_, name, _ = strings.Cut(strings.TrimPrefix(name, remotePrefix), "/")
+		}
+		if name != "HEAD" {
+			branches = append(branches, Branch{name, ID(fields[0]), filepath.FromSlash(fields[2])})
+		}
+	}
+	return branches, err
+}
+
+// CheckBranchName returns an error if git would not give a branch that name.
+func (r *Repo) CheckBranchName(ctx context.Context, name string) error {
+	// Git expands some names, such as @{-1}, rather than refuse them.
+	if out, err := git(r.root, "check-ref-format", "--branch", name).output(ctx); err != nil || out != name+"\n" || name == "@" {
+		return fault.Usage("%q is not a valid name for a branch", name).Next(`choose one such as "memory"`)
+	}
+	return nil
+}
+
+// Sibling returns the first work tree of this repository, other than the annex,
+// that holds one of the paths; else its main work tree; else nil.
+func (r *Repo) Sibling(ctx context.Context, paths ...string) *Repo {
+	// A submodule's git directory is not inside its work tree, but names it.
+	for _, path := range append(paths, filepath.Dir(r.commonDir), r.commonDir) {
+		other, err := Open(ctx, path)
+		if err != nil {
+			continue
+		}
+		if sameFile(other.commonDir, r.commonDir) && !other.IsAnnex() {
+			return other
+		}
+		other.Close()
+	}
+	return nil
+}
