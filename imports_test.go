@@ -11,7 +11,7 @@ const module = "github.com/engram9/engram9/"
 
 // layers lists every package, top down. One may import only from layers below it.
 var layers = []string{
-	"cmd/engram9 internal/bench",
+	"cmd/engram9 internal/bench internal/stress",
 	"internal/demo",
 	"memory",
 	"internal/store internal/plan internal/rank internal/timeline",
