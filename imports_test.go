@@ -14,13 +14,14 @@ var layers = []string{
 	"cmd/engram9 internal/bench internal/stress",
 	"internal/demo",
 	"memory",
+	"internal/compare",
 	"internal/store internal/plan internal/rank internal/timeline",
 	"internal/cache okf/validate okf/migrate",
 	"compiler internal/logfile internal/ingest internal/extract gitstore internal/testenv",
 	"internal/authored",
 	"okf internal/naming internal/signing internal/archive internal/wikilink",
 	"compiler/event internal/redact internal/search internal/markdown internal/textfile internal/frontmatter",
-	"internal/fault internal/when internal/wording",
+	"internal/fault internal/textdiff internal/when internal/wording",
 }
 
 // banned lists what a package may not reach, even through others. An entry
@@ -32,7 +33,7 @@ var banned = map[string]string{
 }
 
 // pure packages may not themselves import a source of outside state.
-const pure = "compiler okf internal/authored internal/naming internal/markdown internal/extract"
+const pure = "compiler okf internal/compare internal/authored internal/naming internal/markdown internal/extract"
 
 func TestImportsPointDown(t *testing.T) {
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}}|{{join .Imports " "}}|{{join .Deps " "}}`, module+"...").Output()
