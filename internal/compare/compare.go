@@ -1,0 +1,154 @@
+package compare
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/naming"
+	"github.com/engram9/engram9/internal/wording"
+)
+
+// A Change is the difference between the base and the result of a merge.
+type Change struct {
+	Kept, Removed, Added []*event.Event
+	Files                []FileChange
+	Seal                 func(*event.Event) Seal
+}
+
+// A FileChange is two versions of a file outside the log. Nil is no file.
+type FileChange struct {
+	Path     string // within the store
+	Old, New []byte
+}
+
+// Of returns what c does. It folds only the events that c can affect.
+func Of(c Change) *Report {
+	kept := related(c.Kept, slices.Concat(c.Removed, c.Added), c.Files)
+	before, after := compiler.Fold(slices.Concat(kept, c.Removed)), compiler.Fold(slices.Concat(kept, c.Added))
+	x := comparison{Report: newReport(), seal: c.Seal, before: index(before), after: index(after)}
+	x.beliefs(before, after)
+	x.conflicts(after)
+	merged := byPath(after)
+	x.pages(byPath(before), merged)
+	for _, f := range c.Files {
+		x.file(f, merged)
+	}
+	return x.Report
+}
+
+type comparison struct {
+	*Report
+	seal          func(*event.Event) Seal
+	before, after beliefIndex
+}
+
+// A beliefIndex finds beliefs by id and text. A name will not do: it changes when
+// a merge brings in another text with the same id.
+type beliefIndex map[[2]string]*compiler.Belief
+
+func index(beliefs []*compiler.Belief) beliefIndex {
+	ix := make(beliefIndex, len(beliefs))
+	for _, b := range beliefs {
+		for _, s := range b.Statements {
+			ix[[2]string{s.ID, s.Content}] = b
+		}
+	}
+	return ix
+}
+
+// find returns the belief that shares a statement with b, or nil.
+func (ix beliefIndex) find(b *compiler.Belief) *compiler.Belief {
+	for _, s := range b.Statements {
+		if same := ix[[2]string{s.ID, s.Content}]; same != nil {
+			return same
+		}
+	}
+	return nil
+}
+
+func (x *comparison) beliefs(before, after []*compiler.Belief) {
+	heirs := make(map[*compiler.Belief]bool)
+	for _, b := range after {
+		switch was := x.before.find(b); {
+		case was == nil || was.Status == b.Status:
+		case b.Status == compiler.Current:
+			x.Revived = append(x.Revived, x.fact(b))
+		case b.Status == compiler.Retracted:
+			x.Retracted = append(x.Retracted, x.closure(b))
+		case b.Status == compiler.Ended:
+			x.Ended = append(x.Ended, x.closure(b))
+		case b.Status == compiler.Superseded:
+			heir := b.Successor
+			for heir.Successor != nil {
+				heir = heir.Successor
+			}
+			// A section that only moved in its file is issued again word for word.
+			if heirs[heir] = true; b.Section == nil || b.Content != heir.Content || b.Path != heir.Path {
+				x.Superseded = append(x.Superseded, Replacement{x.fact(b), x.fact(heir)})
+			}
+		}
+	}
+	for _, b := range after {
+		switch {
+		case x.before.find(b) != nil || heirs[b] || b.Status == compiler.Extracted:
+		case b.Status != compiler.Current:
+			x.History = append(x.History, x.fact(b))
+		case b.IsNote():
+			x.Notes = append(x.Notes, x.fact(b))
+		default:
+			x.Added = append(x.Added, x.fact(b))
+		}
+	}
+	for _, b := range before {
+		if x.after.find(b) == nil {
+			x.Removed = append(x.Removed, x.fact(b))
+		}
+	}
+}
+
+func (x *comparison) conflicts(after []*compiler.Belief) {
+	seen := make(map[*compiler.Belief]bool)
+	for _, b := range after {
+		if b.Conflict == nil || seen[b] {
+			continue
+		}
+		c := Conflict{Subject: b.Subject, Key: b.Key, Page: b.Path}
+		first, known := x.before.find(b), true
+		for _, rival := range b.Conflict {
+			was, side := x.before.find(rival), "base"
+			if was == nil {
+				side = "head"
+			}
+			seen[rival], known = true, known && first != nil && slices.Contains(first.Conflict, was)
+			c.Facts = append(c.Facts, Rival{x.fact(rival), side, wording.Command("forget", naming.Brief(rival.Name))})
+		}
+		if !known {
+			x.Conflicts = append(x.Conflicts, c)
+		}
+	}
+}
+
+func (x *comparison) fact(b *compiler.Belief) Fact {
+	f := Fact{ID: b.Name, Text: b.Content, Subject: b.Subject, Key: b.Key, Page: b.Path, Kind: "fact", Status: b.Status, Author: x.author(b.Event)}
+	switch {
+	case b.IsNote():
+		f.Kind = "note"
+	case b.Kind == event.Prose:
+		f.Kind = "prose"
+	case b.Section != nil:
+		f.Kind, f.Heading = "section", strings.Join(b.Section.Headings, " › ")
+	case b.Turn:
+		f.Kind = "turn"
+	}
+	return f
+}
+
+func (x *comparison) closure(b *compiler.Belief) Closure {
+	return Closure{x.fact(b), b.Closer.Content, x.author(b.Closer)}
+}
+
+func (x *comparison) author(e *event.Event) Author {
+	return Author{e.Actor, e.Tier(), e.Source, x.seal(e)}
+}

@@ -1,0 +1,36 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/compare"
+)
+
+// A Diff is what a merge would change. docs/diff.md lists its fields.
+type Diff = compare.Report
+
+// Diff says what merging the revision head, by default HEAD, into base would
+// change. The result depends on those two commits and their history alone.
+func (s *Store) Diff(ctx context.Context, base, head string) (*Diff, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	m, err := s.store.Merge(ctx, base, cmp.Or(head, "HEAD"))
+	if err != nil {
+		return nil, err
+	}
+	change := compare.Change{Kept: m.Kept, Removed: m.Removed, Added: m.Added, Seal: func(e *event.Event) compare.Seal {
+		seal := m.Seal(e)
+		return compare.Seal{Verdict: string(verdict(seal)), Signer: seal.Signer, Listed: seal.Listed}
+	}}
+	for _, f := range m.Files {
+		change.Files = append(change.Files, compare.FileChange(f))
+	}
+	d := compare.Of(change)
+	d.Base, d.Head, d.MergeBase = string(m.Base), string(m.Head), string(m.Ancestor)
+	for _, w := range m.Warnings {
+		d.Warnings = append(d.Warnings, compare.Warning{Path: w.File, Line: w.Line, Message: w.Err.Error()})
+	}
+	return d, nil
+}
