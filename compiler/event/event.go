@@ -21,6 +21,7 @@ const (
 	Prose   Kind = "prose"   // the text and frontmatter of a page that a person wrote
 	Retract Kind = "retract" // its targets were wrong
 	End     Kind = "end"     // its targets were true and no longer are
+	Purge   Kind = "purge"   // a tombstone: some lines' text was taken out of the log
 )
 
 // A MemoryType is one of the wiki's four top-level folders.
@@ -85,6 +86,7 @@ type Event struct {
 	Sources      []string `json:"sources,omitempty"` // the notes that a fact came from
 	Targets      []string `json:"targets,omitempty"` // what a Retract or End applies to
 	Origin       *Origin  `json:"origin,omitempty"`
+	Purged       *Remains `json:"purged,omitempty"` // on a Purge
 
 	ValidFrom time.Time `json:"valid_from,omitzero"` // Timestamp if zero
 	ValidTo   time.Time `json:"valid_to,omitzero"`

@@ -41,6 +41,9 @@ func encode(v any) ([]byte, error) {
 // Parse reads one line of a log. The event keeps line; do not change it.
 // A line with no id gets one made from its digest.
 func Parse(line []byte) (*Event, error) {
+	if len(line) >= 7 && len(bytes.Trim(line[:7], "<=>|")) == 0 {
+		return nil, errors.New("a merge left a conflict marker here")
+	}
 	if !bytes.HasPrefix(line, []byte("{")) {
 		return nil, errors.New("not a JSON object")
 	}

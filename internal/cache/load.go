@@ -1,7 +1,6 @@
 package cache
 
 import (
-	"bytes"
 	"errors"
 	"hash/fnv"
 	"maps"
@@ -76,9 +75,6 @@ func (l *Load) Put(f File, lines []logfile.Line) error {
 func (l *Load) add(file int64, line logfile.Line) error {
 	e, err := event.Parse(line.Text)
 	if err != nil {
-		if len(line.Text) >= 7 && len(bytes.Trim(line.Text[:7], "<=>|")) == 0 {
-			err = errors.New("a merge left a conflict marker here")
-		}
 		return l.tx.exec(`INSERT INTO problems VALUES (?, ?, ?)`, file, line.Number, err.Error())
 	}
 	n, topic := l.next, ""

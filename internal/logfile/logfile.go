@@ -94,13 +94,8 @@ func Lines(file []byte) []Line {
 
 // split returns the lines of file, and its seal if nothing follows that.
 func split(file []byte) (lines []Line, lastSeal []byte) {
-	// Another tool may have written it in another encoding. If it will not
-	// decode, its good lines can still be read and its bad ones reported.
-	if text, err := textfile.Decode(file); err == nil {
-		file = []byte(text)
-	}
 	number := 0
-	for line := range bytes.Lines(file) {
+	for line := range bytes.Lines(decode(file)) {
 		number++
 		switch line = bytes.TrimSpace(line); {
 		case bytes.HasPrefix(line, []byte(sealPrefix)):
@@ -112,12 +107,21 @@ func split(file []byte) (lines []Line, lastSeal []byte) {
 	return lines, lastSeal
 }
 
+// decode allows for another tool's encoding. If file will not decode, its good
+// lines can still be read and its bad ones reported.
+func decode(file []byte) []byte {
+	if text, err := textfile.Decode(file); err == nil {
+		return []byte(text)
+	}
+	return file
+}
+
 // digests is what a seal signs. Signing digests rather than text lets a line
 // give way to its digest, should it ever have to be purged.
 func digests(lines []Line) []byte {
 	var message []byte
 	for _, l := range lines {
-		message = append(append(message, event.Digest(l.Text)...), '\n')
+		message = append(append(message, l.Digest()...), '\n')
 	}
 	return message
 }

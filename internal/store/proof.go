@@ -60,7 +60,7 @@ func (s *Store) Proofs(ctx context.Context, tx *cache.Tx, events []*event.Event)
 			return nil, err
 		}
 		p := Proof{File: name, Seal: check(logfile.Verify(data)), Commit: commits[s.inRepo(name)]}
-		if len(p.Commit.Signature) > 0 {
+		if signedWithSSH(p.Commit) {
 			p.CommitSigned = check(signing.Verify("git", p.Commit.Payload, p.Commit.Signature))
 		}
 		byFile[name] = p

@@ -107,7 +107,9 @@ func safeLines(data []byte) []logfile.Line {
 	if !logfile.Sealed(data) {
 		r := redact.New(false)
 		for i := range lines {
-			lines[i].Text, _ = r.JSON(lines[i].Text)
+			if !lines[i].Purged() {
+				lines[i].Text, _ = r.JSON(lines[i].Text)
+			}
 		}
 	}
 	return lines

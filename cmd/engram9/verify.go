@@ -1,0 +1,62 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/wording"
+	"github.com/engram9/engram9/memory"
+)
+
+func (s *session) verifyCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "verify",
+		Usage: "check that the log is what its writers signed",
+		Description: `Checks seals, commit signatures, references and signers, and exits 1 on a problem.
+An unsigned commit is none: the seals survive a squash, a rebase and an amend.`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "since", Usage: "fail if a log file was changed or removed since `REV`, and trust only its keys"},
+			switchFlag("strict", "fail on warnings too: unsigned lines, unlisted keys, references to nothing"),
+		},
+		Before: expect(0, 0),
+		Action: s.withStore(reading, s.verify),
+	}
+}
+
+func (s *session) verify(c *cli.Context, store *memory.Store) error {
+	opts := memory.VerifyOptions{Since: c.String("since"), Strict: c.Bool("strict")}
+	if c.IsSet("since") && opts.Since == "" { // as from a variable that CI did not set
+		return fault.Usage("--since is empty").Next("name a branch, a tag or a commit, such as origin/main")
+	}
+	v, err := store.Verify(c.Context, opts)
+	if err != nil {
+		return err
+	}
+	err = s.report(v, func() {
+		s.sayFindings("problem", red, v.Problems)
+		s.sayFindings("warning", yellow, v.Warnings)
+		s.sayFindings("notice", yellow, v.Unchecked)
+		if v.OK {
+			s.out.line("Verified %s (%d sealed) and %s (%d signed): no problems, %s.",
+				wording.Count(v.Files, "log file"), v.Sealed, wording.Count(v.Commits, "commit"), v.Signed, wording.Count(len(v.Warnings), "warning"))
+		}
+	})
+	if v.OK || err != nil {
+		return err
+	}
+	failure := fault.New("verification failed: %s, %s", wording.Count(len(v.Problems), "problem"), wording.Count(len(v.Warnings), "warning"))
+	if len(v.Problems) == 0 {
+		failure.Next("warnings fail only under --strict")
+	}
+	return failure
+}
+
+// sayFindings gives a hint once for each run of findings that share it.
+func (s *session) sayFindings(label string, colour style, findings []memory.Finding) {
+	for i, f := range findings {
+		if i+1 < len(findings) && f.Hint == findings[i+1].Hint {
+			f.Hint = ""
+		}
+		s.log.say(label, colour, fault.New("%s", f.Message).At(f.Path, f.Line).Error(), f.Hint)
+	}
+}
