@@ -10,7 +10,10 @@ type trigger struct {
 }
 
 // A keywordIndex lists triggers by the first two bytes of their keywords.
-type keywordIndex [1 << 10][]trigger
+type keywordIndex struct {
+	triggers [1 << 10][]trigger
+	thirds   [1 << 10]uint32 // a bit for each byte that may come next; it rules out most of a text
+}
 
 // bucket gives both cases of a letter the same slot.
 func bucket(a, b byte) int { return int(a&31)<<5 | int(b&31) }
@@ -18,8 +21,13 @@ func bucket(a, b byte) int { return int(a&31)<<5 | int(b&31) }
 var keywords = sync.OnceValue(func() *keywordIndex {
 	index := new(keywordIndex)
 	for _, t := range append(ownTriggers(), gitleaksTriggers()...) {
-		slot := &index[bucket(t.keyword[0], t.keyword[1])]
-		*slot = append(*slot, t)
+		slot := bucket(t.keyword[0], t.keyword[1])
+		index.triggers[slot] = append(index.triggers[slot], t)
+		if len(t.keyword) > 2 {
+			index.thirds[slot] |= 1 << (t.keyword[2] & 31)
+		} else {
+			index.thirds[slot] = ^uint32(0)
+		}
 	}
 	return index
 })
@@ -46,7 +54,11 @@ func scan(text string) []finding {
 	own := ownSearch{text: text}
 	gitleaks := gitleaksSearch{text: text, candidates: findCandidates(text)}
 	for i := 0; i+1 < len(text); i++ {
-		triggers := index[bucket(text[i], text[i+1])]
+		slot := bucket(text[i], text[i+1])
+		if i+2 < len(text) && index.thirds[slot]&(1<<(text[i+2]&31)) == 0 {
+			continue
+		}
+		triggers := index.triggers[slot]
 		for j := range triggers {
 			switch t := &triggers[j]; {
 			case !hasPrefixFold(text[i:], t.keyword):

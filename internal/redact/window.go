@@ -33,6 +33,11 @@ type candidate struct {
 func findCandidates(text string) []candidate {
 	var candidates []candidate
 	for i := 0; i < len(text); i++ {
+		// No long run starts between here and a byte that would cut it short.
+		if cut := skipBack(text[i:], min(minCandidate, len(text)-i), isCandidateByte); cut > 0 {
+			i += cut - 1
+			continue
+		}
 		start := i
 		i = skip(text, i, isCandidateByte)
 		if i-start < minCandidate {
