@@ -30,9 +30,7 @@ func (r *renderer) document() {
 			r.block(sourceLead + r.cite(b)) // the heading had nothing under it
 			continue
 		}
-		if b.Conflict != nil {
-			r.block("> [!WARNING]", "> **Conflict.** This section was changed in more than one way. Ingest the file again to settle it.")
-		}
+		r.rival(b)
 		text := markdown.Block(b.Content, func(dest string) string { return r.relink(b, dest) })
 		r.block(markdown.Append(text, sourceLead, r.cite(b)))
 	}

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/engram9/engram9/compiler/event"
-	"github.com/engram9/engram9/internal/authored"
 	"github.com/engram9/engram9/okf"
 )
 
@@ -69,8 +68,7 @@ func newPage(beliefs []*Belief) *Page {
 	slices.SortStableFunc(p.statements, pinnedFirst)
 	p.Listing = Listing{Path: beliefs[0].Path, Title: p.title(), Description: p.description(), Status: p.status()}
 	if p.HasProse() {
-		own := authored.Parse(p.Path, p.prose[0].Content)
-		p.Title, p.Description, p.Status = own.Title, cmp.Or(own.Description, own.Title), own.Status
+		p.listProse()
 	}
 	return p
 }
@@ -113,18 +111,21 @@ func (b *Belief) reissued() bool {
 	return b.Successor != nil && b.Successor.Path == b.Path && b.Successor.Content == b.Content
 }
 
-// arrange puts statements oldest first. A new value takes the place of its key's
-// first, so replacing one changes a line in place.
+// arrange puts statements oldest first. One takes the place of its key's first
+// value, or of what it replaced, so a replacement changes a line in place.
 func arrange(statements, all []*Belief) {
 	founders := make(map[string]*Belief)
+	place := make(map[*Belief]*Belief, len(all))
 	for _, b := range all {
 		if s := slot(b.Event); s != "" {
 			founders[s] = earlier(founders[s], b)
 		}
+		if place[b] = earlier(place[b], b); b.Successor != nil {
+			place[b.Successor] = earlier(place[b.Successor], place[b])
+		}
 	}
-	place := make(map[*Belief]*Belief, len(statements))
 	for _, b := range statements {
-		place[b] = cmp.Or(founders[slot(b.Event)], b)
+		place[b] = earlier(founders[slot(b.Event)], place[b])
 	}
 	slices.SortFunc(statements, func(a, b *Belief) int { return cmp.Or(chronological(place[a], place[b]), recorded(a, b)) })
 }

@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/engram9/engram9/internal/authored"
 	"github.com/engram9/engram9/internal/frontmatter"
 	"github.com/engram9/engram9/internal/markdown"
+	"github.com/engram9/engram9/okf"
 )
 
 // A page that a person wrote enters the log as a prose event when a fact first
@@ -27,16 +29,35 @@ func (p *Page) Holds(text string) bool {
 // HasProse reports whether p began as an authored page.
 func (p *Page) HasProse() bool { return len(p.prose) > 0 }
 
+// onlyTitled reports whether p's prose sets its title or frontmatter, and no more.
+func (p *Page) onlyTitled() bool {
+	return len(p.prose) == 1 && authored.Parse(p.Path, p.prose[0].Content).OnlyTitled()
+}
+
+// listProse lets a page's own text say how it is listed.
+func (p *Page) listProse() {
+	own := authored.Parse(p.Path, p.prose[0].Content)
+	if !p.onlyTitled() {
+		p.Description, p.Status = own.Title, own.Status
+	}
+	p.Title, p.Description = own.Title, cmp.Or(own.Description, p.Description)
+	if own.Status != okf.Stable {
+		p.Status = own.Status
+	}
+}
+
 func (r *renderer) authoredText() {
 	for _, b := range r.prose {
-		if b.Conflict != nil {
-			r.block("> [!WARNING]", "> **Conflict.** This text was changed in more than one way. Forget the wrong version: "+markdown.Code(b.Name)+" is next.")
-		}
+		r.rival(b)
 		text := markdown.Block(b.Content, nil)
 		if page, _ := frontmatter.Parse([]byte(b.Content)); authored.CheckExtensible(b.Content) == nil {
 			text = strings.Trim(b.Content[page.Body:], "\n")
 		}
 		r.block(text)
-		r.block(sourceLead + r.cite(b))
+		if marker := r.cite(b); !r.onlyTitled() {
+			r.block(sourceLead + marker)
+		} else if r.Status == r.status() {
+			r.banner()
+		}
 	}
 }

@@ -22,35 +22,23 @@ const sourceLead = "Source: "
 // cite returns the footnote that marks b with its id.
 func (r *renderer) cite(b *Belief) string {
 	r.cited = append(r.cited, b)
-	return "[^" + label(b.Name) + "]"
-}
-
-// label returns an id as a footnote's label. Labels ignore case and allow few
-// characters, so any id but a plain one gains a hash.
-func label(id string) string {
-	plain := strings.Map(func(r rune) rune {
-		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' || r == '_' {
-			return r
-		}
-		return '-'
-	}, strings.ToLower(id))
-	if plain == id && len(id) <= 64 {
-		return id
-	}
-	return plain[:min(len(plain), 32)] + "-" + naming.Hash(id, 8)
+	return "[^" + naming.Label(b.Name) + "]"
 }
 
 func (r *renderer) footnotes() {
 	r.cited = slices.Compact(r.cited)
 	lines := make([]string, len(r.cited))
 	for i, b := range r.cited {
-		lines[i] = "[^" + label(b.Name) + "]: " + r.attribution(b)
+		lines[i] = "[^" + naming.Label(b.Name) + "]: " + r.attribution(b)
 	}
 	r.block(lines...)
 }
 
 // attribution says who recorded b, when, from where and on what footing.
 func (r *renderer) attribution(b *Belief) string {
+	if b.SourceType == naming.HandEdit {
+		return r.editor(b)
+	}
 	if b.Kind == event.Prose {
 		return "This page as it was written, before facts were added to it on " + day(b.Timestamp) + "."
 	}
@@ -66,6 +54,19 @@ func (r *renderer) attribution(b *Belief) string {
 		return text + " on " + day(b.From) + " (" + b.Best.String() + ")."
 	}
 	return text + ", as of " + day(b.From) + " (" + b.Best.String() + "). Recorded " + day(s.Timestamp) + "."
+}
+
+// editor is the attribution of text that was typed into the page itself.
+func (r *renderer) editor(b *Belief) string {
+	text := "Written on this page"
+	if b.Actor != "" && !b.Turn {
+		text += " by " + markdown.Inline(b.Actor)
+	}
+	text += " on " + day(b.Timestamp) + " (" + b.Best.String() + ")"
+	if source := r.source(b.Statement); source != "" {
+		text += ", over text from " + source
+	}
+	return text + "."
 }
 
 func (r *renderer) source(s Statement) string {
@@ -103,7 +104,7 @@ func (r *renderer) frontmatter() okf.Frontmatter {
 		if b.Kind == event.Prose {
 			ids = append(ids, authored.Parse(b.Path, b.Content).Events...)
 		}
-		f.Sources = append(f.Sources, okf.Source{ID: label(b.Name), Resource: r.resource(b), Title: sourceName(b.Statement)})
+		f.Sources = append(f.Sources, okf.Source{ID: naming.Label(b.Name), Resource: r.resource(b), Title: sourceName(b.Statement)})
 		f.GeneratedAt = slices.MaxFunc([]time.Time{f.GeneratedAt, b.changed()}, time.Time.Compare)
 		if b.Status == Current || r.Status == okf.Deprecated {
 			trust = min(trust, b.Best)

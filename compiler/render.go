@@ -12,6 +12,7 @@ import (
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/markdown"
 	"github.com/engram9/engram9/internal/naming"
+	"github.com/engram9/engram9/internal/wording"
 	"github.com/engram9/engram9/okf"
 )
 
@@ -79,8 +80,8 @@ func (r *renderer) banner() {
 
 // facts lists the current statements, and then calls out those in conflict.
 func (r *renderer) facts() {
-	if len(r.prose)+len(r.sections) > 0 && len(r.statements) > 0 {
-		r.block("## Added since")
+	if (r.HasProse() && !r.onlyTitled() || len(r.sections) > 0) && len(r.statements) > 0 {
+		r.block("## Facts")
 	}
 	var agreed []string
 	var conflicts [][]*Belief
@@ -93,7 +94,7 @@ func (r *renderer) facts() {
 	}
 	r.block(agreed...)
 	for _, rivals := range conflicts {
-		lines := []string{"[!WARNING]", "**Conflict.** Only one of these can hold. Remember the right one again, or forget the wrong one.", ""}
+		lines := []string{"[!WARNING]", "**Conflict.** Only one of these can hold.", ""}
 		for _, b := range rivals {
 			lines = append(lines, r.item(b))
 		}
@@ -144,10 +145,23 @@ func qualifiers(b *Belief) string {
 	if b.Best == event.T3 {
 		notes = append(notes, "second-hand")
 	}
+	if b.Conflict != nil {
+		notes = append(notes, "if wrong: "+forget(b))
+	}
 	if len(notes) == 0 {
 		return ""
 	}
 	return " _(" + strings.Join(notes, "; ") + ")_"
+}
+
+// forget returns the command that takes b out of a conflict.
+func forget(b *Belief) string { return markdown.Code(wording.Command("forget", naming.Brief(b.Name))) }
+
+// rival warns that the text after it is one of several versions.
+func (r *renderer) rival(b *Belief) {
+	if b.Conflict != nil {
+		r.block("> [!WARNING]", "> **Conflict.** The next text was changed in more than one way. If this version is wrong: "+forget(b))
+	}
 }
 
 func (r *renderer) related() {

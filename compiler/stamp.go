@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/engram9/engram9/internal/naming"
+	"github.com/engram9/engram9/internal/textfile"
 )
 
 // Every compiled file has one line that holds the digest of its path and other
@@ -44,8 +45,12 @@ const (
 )
 
 // Inspect says who wrote the file at a path below wiki/. Saving it with a byte
-// order mark or with CRLF line endings is no edit.
+// order mark, with CRLF line endings or as UTF-16 is no edit.
 func Inspect(path string, file []byte) Authorship {
+	if bytes.IndexByte(file, 0) >= 0 {
+		text, _ := textfile.Decode(file)
+		file = []byte(text)
+	}
 	file = bytes.ReplaceAll(bytes.TrimPrefix(file, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
 	offset := 0
 	for line := range bytes.Lines(file) {

@@ -27,21 +27,27 @@ type Compiled struct {
 	Deferred     bool     `json:"deferred"`
 	Notes        int      `json:"notes"` // pending notes that became facts
 	Files        []string `json:"files"` // pages and indexes, relative to wiki/
+	Edits        []Edit   `json:"edits"` // the hand edits that were adopted
+	// Settled lists the generated files that a merge or rebase had stopped on. They
+	// are staged with the rest, and the commit is left to the user.
+	Settled []string `json:"settled"`
 }
 
-// Compile turns pending notes into facts, brings the pages up to date on whatever
-// branch this is, and commits both. It never overwrites a person's edit.
+// Compile turns hand edits and pending notes into facts, brings the pages up to date
+// on whatever branch this is, and commits. An edit that it cannot adopt, it leaves.
 func (s *Store) Compile(ctx context.Context, opts CompileOptions) (Compiled, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var notes int
-	d := s.extraction(&notes)
+	var c Compiled
+	d := s.extraction(ctx, &c)
 	r, err := s.store.Compile(ctx, opts.depth(), d.decide)
 	s.noteRedaction("", d.redacted)
-	return Compiled{
-		PagesWritten: store.CountPages(r.Pages), Commit: string(r.Commit), Deferred: r.Deferred,
-		Notes: notes, Files: append([]string{}, r.Pages...),
-	}, err
+	if err == nil && !r.Deferred {
+		s.store.Maintain(ctx)
+	}
+	c.PagesWritten, c.Commit, c.Deferred = store.CountPages(r.Pages), string(r.Commit), r.Deferred
+	c.Files, c.Settled = append([]string{}, r.Pages...), append([]string{}, r.Settled...)
+	return c, err
 }
 
 // Checked says what [Store.Check] found.
@@ -53,19 +59,22 @@ type Checked struct {
 func (s *Store) Check(ctx context.Context, opts CompileOptions) (Checked, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	stale, err := s.store.Check(ctx, opts.depth(), s.extraction(new(int)).decide)
+	stale, err := s.store.Check(ctx, opts.depth(), s.extraction(ctx, new(Compiled)).decide)
 	return Checked{Stale: append([]string{}, stale...)}, err
 }
 
-// extraction plans the facts of every pending note, and counts the notes.
-func (s *Store) extraction(count *int) *decision {
-	return &decision{Store: s, compile: true, judge: func(tx *cache.Tx, p *plan.Planner) error {
+// extraction plans the events of every hand edit and pending note, and counts them in c.
+func (s *Store) extraction(ctx context.Context, c *Compiled) *decision {
+	return &decision{Store: s, compile: true, judge: func(tx *cache.Tx, p *plan.Planner) (err error) {
+		if c.Edits, err = s.adoptEdits(ctx, tx, p); err != nil {
+			return err
+		}
 		notes, err := tx.Waiting()
 		for i, note := range notes {
 			s.store.Progress("Extracting notes", i, len(notes))
 			p.Extract(note)
 		}
-		*count = len(notes)
+		c.Notes = len(notes)
 		return err
 	}}
 }

@@ -1,6 +1,10 @@
 package main
 
 import (
+	"cmp"
+	"strconv"
+	"strings"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/engram9/engram9/internal/fault"
@@ -12,8 +16,8 @@ func (s *session) compileCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "compile",
 		Usage: "bring the pages up to date with the log",
-		Description: `Turns pending notes into facts, writes the pages on whatever branch this is, and commits.
-A page that was edited by hand is reported and left alone.`,
+		Description: `Turns hand edits and pending notes into facts, writes the pages on whatever branch this is,
+and commits. If a merge or rebase has stopped on generated files, it regenerates and stages them.`,
 		Flags: []cli.Flag{
 			switchFlag("check", "write nothing, and exit 1 if any page is out of date"),
 			switchFlag("full", "rebuild the cache and render every page"),
@@ -34,6 +38,9 @@ func (s *session) compile(c *cli.Context, store *memory.Store) error {
 		return err
 	}
 	return s.report(r, func() {
+		for _, e := range r.Edits {
+			s.out.line("Adopted the edit to %s: %s.", e.Page, describeEdit(e))
+		}
 		if r.Notes > 0 {
 			s.out.line("Made facts of %s.", wording.Count(r.Notes, "note"))
 		}
@@ -48,7 +55,20 @@ func (s *session) compile(c *cli.Context, store *memory.Store) error {
 		if r.Commit != "" {
 			s.out.line("Committed %s.", briefCommit(r.Commit))
 		}
+		if len(r.Settled) > 0 {
+			s.out.line("Regenerated and staged %s. Go on with git once any other conflicts are settled.", wording.List(r.Settled, 3))
+		}
 	})
+}
+
+func describeEdit(e memory.Edit) string {
+	var parts []string
+	for i, n := range []int{e.Changed, e.Added, e.Removed} {
+		if n > 0 {
+			parts = append(parts, strconv.Itoa(n)+[]string{" changed", " added", " removed"}[i])
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), "nothing new")
 }
 
 func (s *session) check(c *cli.Context, store *memory.Store) error {
@@ -65,7 +85,7 @@ func (s *session) check(c *cli.Context, store *memory.Store) error {
 		}
 	})
 	if err == nil && len(r.Stale) > 0 {
-		err = fault.New("%s out of date", wording.Count(len(r.Stale), "file")).Next(`run "engram9 compile", which writes all but those edited by hand`)
+		err = fault.New("%s out of date", wording.Count(len(r.Stale), "file")).Next(`run "engram9 compile"`)
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -51,7 +52,7 @@ func TestScripts(t *testing.T) {
 			return err == nil, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"json": checkJSON, "keep": keepJSON, "write": writeFile, "status": checkStatus,
+			"json": checkJSON, "keep": keepJSON, "write": writeFile, "replace": replaceInFile, "status": checkStatus,
 			"sound": checkSound, "same": checkSameTree, "frontmatter": checkFrontmatter,
 		},
 	})
@@ -101,6 +102,16 @@ func writeFile(ts *testscript.TestScript, _ bool, args []string) {
 	file := ts.MkAbs(args[0])
 	ts.Check(os.MkdirAll(filepath.Dir(file), 0o777))
 	ts.Check(os.WriteFile(file, []byte(strings.Join(args[1:], "\n")+"\n"), 0o666))
+}
+
+// replace FILE PATTERN TEXT, where TEXT may hold \r and \n.
+func replaceInFile(ts *testscript.TestScript, _ bool, args []string) {
+	pattern, text := regexp.MustCompile(args[1]), ts.ReadFile(args[0])
+	if !pattern.MatchString(text) {
+		ts.Fatalf("no match in:\n%s", text)
+	}
+	text = pattern.ReplaceAllLiteralString(text, strings.NewReplacer(`\r`, "\r", `\n`, "\n").Replace(args[2]))
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o666))
 }
 
 // status CODE PROGRAM ARGUMENT...

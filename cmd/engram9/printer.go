@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/engram9/engram9/internal/markdown"
+	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/memory"
 )
 
@@ -113,15 +114,7 @@ func defuse(text string) string {
 	return strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`).Replace(text)
 }
 
-// brief returns the end of one of our own ids, which any command accepts. An id
-// that came from elsewhere stays whole.
-func brief(id string) string {
-	const stamp = len("evt_20060102_150405_")
-	if strings.HasPrefix(id, "evt_") && len(id) == stamp+12 && id[stamp-1] == '_' {
-		return id[stamp:]
-	}
-	return id
-}
+func brief(id string) string { return naming.Brief(id) }
 
 func briefCommit(id string) string { return id[:min(len(id), 7)] }
 

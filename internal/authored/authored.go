@@ -66,6 +66,11 @@ func Parse(file, text string) Page {
 	return p
 }
 
+// OnlyTitled reports whether the body is a title and nothing else.
+func (p Page) OnlyTitled() bool {
+	return strings.HasPrefix(p.Body, "# ") && !strings.Contains(p.Body, "\n")
+}
+
 // header splits off the "<!-- key: value -->" lines that the earlier engram9 began
 // a page with.
 func header(text string) (comments map[string]string, rest string) {

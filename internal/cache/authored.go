@@ -34,7 +34,7 @@ func (tx *Tx) WikiStamps(all bool) (map[string]string, error) {
 func (tx *Tx) PutWiki(name, stamp string, p *authored.Page) error {
 	var n int64
 	err := errors.Join(
-		tx.scan(`INSERT INTO wiki (path, stamp) VALUES (?1, ?2) ON CONFLICT (path) DO UPDATE SET stamp = ?2 RETURNING n`, args{name, stamp}, &n),
+		tx.scan(`INSERT INTO wiki (path, stamp) VALUES (?1, ?2) ON CONFLICT (path) DO UPDATE SET stamp = ?2, edited = 0 RETURNING n`, args{name, stamp}, &n),
 		tx.exec(`DELETE FROM search WHERE rowid = (SELECT -n FROM authored WHERE path = ?)`, name),
 		tx.exec(`DELETE FROM authored WHERE path = ?`, name))
 	switch {
@@ -51,6 +51,16 @@ func (tx *Tx) PutWiki(name, stamp string, p *authored.Page) error {
 		tx.exec(`INSERT INTO authored VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, n, name, path.Dir(name), slug, path.Base(slug),
 			p.Subject, p.Title, p.Description, string(p.Status), p.Time.Unix(), int64(p.Trust), sources, p.Body),
 		tx.index(-n, p.Title+" "+path.Base(p.Subject), p.Description, p.Body))
+}
+
+// MarkEdited notes that the page last put at a path is a compiled one, edited by hand.
+func (tx *Tx) MarkEdited(name string) error {
+	return tx.exec(`UPDATE wiki SET edited = 1 WHERE path = ?`, name)
+}
+
+// Edited returns the paths that are marked so.
+func (tx *Tx) Edited() ([]string, error) {
+	return column[string](tx, `SELECT path FROM wiki WHERE edited ORDER BY path`)
 }
 
 func (tx *Tx) index(rowid int64, subject, label, text string) error {

@@ -24,6 +24,15 @@ func (tx *Tx) BeliefsAround(id string) ([]*compiler.Belief, error) {
 	return tx.beliefs(topics)
 }
 
+// BeliefsOn returns the beliefs that a page shows, with all others that are tied to them.
+func (tx *Tx) BeliefsOn(page string) ([]*compiler.Belief, error) {
+	topics, err := column[string](tx, `SELECT topic FROM pages WHERE path = ?`, page)
+	if err != nil {
+		return nil, err
+	}
+	return tx.beliefs(topics)
+}
+
 func (tx *Tx) beliefs(topics []string) ([]*compiler.Belief, error) {
 	var beliefs []*compiler.Belief
 	err := tx.eachCluster(topics, func(c *cluster) error {

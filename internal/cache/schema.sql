@@ -75,7 +75,12 @@ CREATE INDEX pages_by_topic ON pages (topic);
 CREATE INDEX pages_by_leaf ON pages (leaf);
 
 -- Every page on disk, so that only those that change are read again.
-CREATE TABLE wiki (n INTEGER PRIMARY KEY, path TEXT NOT NULL UNIQUE, stamp TEXT NOT NULL);
+CREATE TABLE wiki (
+	n      INTEGER PRIMARY KEY,
+	path   TEXT NOT NULL UNIQUE,
+	stamp  TEXT NOT NULL,
+	edited INTEGER NOT NULL DEFAULT 0 -- a compiled page that a person has changed
+);
 
 -- Those of them that the compiler did not write. In search, each is row -n.
 CREATE TABLE authored (

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -25,6 +26,9 @@ func (p *Planner) Pages() []string {
 	return slices.Compact(pages)
 }
 
+// prosePlace begins the origin of a page's own text.
+const prosePlace = "page:"
+
 // Adopt puts the text of an authored page into the log, ahead of the facts that
 // land on it, unless it is there already. The error says why it cannot.
 func (p *Planner) Adopt(page, text string) error {
@@ -32,10 +36,13 @@ func (p *Planner) Adopt(page, text string) error {
 	if err := authored.CheckExtensible(clean); err != nil {
 		return err
 	}
+	if strings.Contains(text, "\n=======\n") && strings.Contains(text, "\n>>>>>>> ") {
+		return errors.New("a merge left conflict markers in it")
+	}
 	about := authored.Parse(page, clean)
 	e := &event.Event{
 		Content: clean, Source: "wiki/" + page, Trust: about.Trust, Subject: about.Subject, Page: page,
-		ValidFrom: about.Time, Origin: &event.Origin{Place: "page:" + page, Digest: authored.Digest(text)},
+		ValidFrom: about.Time, Origin: &event.Origin{Place: prosePlace + page, Digest: authored.Digest(text)},
 	}
 	earlier := filter(p.subject(naming.Slug(e.Subject)).beliefs, func(b *compiler.Belief) bool { return b.Kind == event.Prose && b.Path == page })
 	if b := last(earlier, func(*compiler.Belief) bool { return true }); b != nil && b.Origin != nil && *b.Origin == *e.Origin {

@@ -87,19 +87,12 @@ const maxCompared = 200
 // renamed heading, if they share most of their words.
 func forerunner(text string, gone []remnant) []*compiler.Belief {
 	var best []*compiler.Belief
-	words, share := search.Terms(text), 0.5
+	share := 0.5
 	for _, r := range gone[:min(len(gone), maxCompared)] {
 		if !isCurrent(r.Belief) {
 			continue
 		}
-		old := search.Terms(r.Content)
-		common := 0
-		for _, w := range old {
-			if slices.Contains(words, w) {
-				common++
-			}
-		}
-		if s := 2 * float64(common) / float64(len(words)+len(old)+1); s > share || r.Content == text {
+		if s := search.Overlap(text, r.Content); s > share || r.Content == text {
 			best, share = []*compiler.Belief{r.Belief}, s
 		}
 	}

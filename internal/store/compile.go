@@ -18,7 +18,11 @@ import (
 // Compile records what decide returns, brings every page up to date on whatever
 // branch this is, and commits the lot.
 func (s *Store) Compile(ctx context.Context, depth Depth, decide Decision) (r Receipt, err error) {
+	defer s.forgetEdits()
 	err = s.locked(ctx, func() error {
+		if err := s.mendWorkTree(ctx); err != nil {
+			return err
+		}
 		r, err = s.record(ctx, depth, s.wholeLog(decide), landing{compile: true})
 		if err == nil && !s.canRender() {
 			s.Notify(s.otherRender())
@@ -33,6 +37,7 @@ func (s *Store) Check(ctx context.Context, depth Depth, decide Decision) (stale 
 	if !s.canRender() {
 		return nil, s.otherRender()
 	}
+	defer s.forgetEdits()
 	var c *change
 	var events []*event.Event
 	err = s.use(ctx, depth, func() error {
@@ -52,7 +57,9 @@ func (s *Store) Check(ctx context.Context, depth Depth, decide Decision) (stale 
 	}
 	stale = append(c.pages, c.kept...)
 	for _, e := range events {
-		stale = append(stale, e.Page)
+		if e.Page != "" {
+			stale = append(stale, e.Page)
+		}
 	}
 	slices.Sort(stale)
 	return slices.Compact(stale), nil
@@ -63,7 +70,7 @@ func (s *Store) Check(ctx context.Context, depth Depth, decide Decision) (stale 
 func (s *Store) wholeLog(decide Decision) Decision {
 	return func(tx *cache.Tx) ([]*event.Event, error) {
 		problems, err := s.Problems(tx)
-		if err = errors.Join(err, fault.Join(problems)); err != nil {
+		if err = errors.Join(err, fault.Join(s.withoutTornAppend(problems))); err != nil {
 			return nil, err
 		}
 		return decide(tx)
@@ -182,7 +189,7 @@ func (w *weaver) sweep(wanted map[string]bool, published map[string]gitstore.ID)
 			return err
 		}
 		switch who := compiler.Inspect(name, data); {
-		case who == compiler.Compiled:
+		case who == compiler.Compiled, w.adopted(name, data):
 			w.files = append(w.files, gitstore.File{Path: path.Join(wikiDir, name)})
 			if onDisk {
 				w.pages = append(w.pages, name)

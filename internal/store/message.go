@@ -48,7 +48,7 @@ func headline(c *change, l landing, subjects []string) string {
 	case c.setUp && len(l.events) == 0:
 		return "init: set up the knowledge store"
 	case l.compile:
-		return "compile: " + compiled(c, len(events))
+		return "compile: " + compiled(c, l.events)
 	case len(l.events) == 0:
 		return "remember: earlier writes"
 	case slices.ContainsFunc(events, func(e *event.Event) bool { return e.Origin != nil }):
@@ -71,8 +71,19 @@ func headline(c *change, l landing, subjects []string) string {
 	return verb + scope + ": " + object
 }
 
-func compiled(c *change, facts int) string {
+func compiled(c *change, events []*event.Event) string {
 	var parts []string
+	var edits, facts int
+	for _, e := range events {
+		if e.SourceType == naming.HandEdit {
+			edits++
+		} else if e.Kind == event.Fact {
+			facts++
+		}
+	}
+	if edits > 0 {
+		parts = append(parts, wording.Count(edits, "hand edit"))
+	}
 	if facts > 0 {
 		parts = append(parts, wording.Count(facts, "fact")+" from notes")
 	}

@@ -46,9 +46,13 @@ type Store struct {
 	blank   bool           // not set up yet
 	virtual bool           // in HEAD, but left out of a sparse checkout
 
+	code    *gitstore.Repo // what Code last returned, for a store on its own branch
+	codeFor string         // the work tree that it was asked about
+
 	cache   *cache.Cache
 	head    gitstore.Head // that the cache reflects
 	writing bool          // the write lock is held
+	edits   handEdits     // during a compile
 }
 
 // Open opens the store in dir. It changes nothing.
@@ -59,6 +63,9 @@ func Open(ctx context.Context, dir string, opts Options) (*Store, error) {
 	}
 	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
 		return nil, fault.Usage("not a folder").At(shown(dir), 0).Next("name the store's folder")
+	}
+	if err := restoreAnnex(ctx, dir); err != nil {
+		return nil, err
 	}
 	s := &Store{Options: opts, dir: dir}
 	if err := s.attach(ctx); err != nil {
@@ -100,8 +107,10 @@ var errIgnored = errors.New("ignored by the repository around it")
 // Close releases the store.
 func (s *Store) Close() error {
 	err := s.closeCache()
-	if s.repo != nil {
-		err = errors.Join(err, s.repo.Close())
+	for _, repo := range []*gitstore.Repo{s.repo, s.code} {
+		if repo != nil {
+			err = errors.Join(err, repo.Close())
+		}
 	}
 	return err
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/cache"
-	"github.com/engram9/engram9/internal/fault"
 )
 
 const (
@@ -147,7 +146,7 @@ func (w *weaver) put(name string, data []byte, p *compiler.Page) error {
 		return err
 	}
 	if !bytes.Equal(old, data) {
-		if old != nil && !replaceable(name, old) && (p == nil || !p.Holds(decoded(old))) {
+		if old != nil && !w.spent(name, old) && (p == nil || !p.Holds(decoded(old))) {
 			// An index that a person wrote is their choice, and nothing to report.
 			if who := compiler.Inspect(name, old); p != nil || who == compiler.Edited {
 				w.leave(name, who)
@@ -160,16 +159,4 @@ func (w *weaver) put(name string, data []byte, p *compiler.Page) error {
 	}
 	w.files = append(w.files, gitstore.File{Path: file, Data: data})
 	return nil
-}
-
-// leave reports a file that the compiler would have written.
-func (w *weaver) leave(name string, who compiler.Authorship) {
-	notice := fault.New("edited or moved by hand, so it was left as it is").
-		Next(`record the change with "engram9 remember", then delete the file and run "engram9 compile"`)
-	if who == compiler.Authored {
-		notice = fault.New("not written by engram9, so it was left as it is; the facts that belong here are in the log").
-			Next(`"engram9 compile" adds them to the page if it can`)
-	}
-	w.left = append(w.left, notice.At(w.Shown(path.Join(wikiDir, name)), 0))
-	w.kept = append(w.kept, name)
 }

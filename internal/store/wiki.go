@@ -68,11 +68,17 @@ func (s *Store) loadWiki(tx *cache.Tx, v survey) error {
 	for i, name := range slices.Sorted(maps.Keys(v.pages)) {
 		s.Progress("Reading pages", i, len(v.pages))
 		var page *authored.Page
-		if text, ok := s.authoredAt(v.head, name); ok && v.pages[name] != "" {
+		data, _ := s.wikiFile(v.head, name) // what cannot be read is no page
+		who := compiler.Inspect(name, data)
+		if text, ok := authoredText(who, data); ok && v.pages[name] != "" {
 			text, _ = redactor.Text(text)
 			page = new(authored.Parse(name, text))
 		}
-		if err := tx.PutWiki(name, v.pages[name], page); err != nil {
+		err := tx.PutWiki(name, v.pages[name], page)
+		if err == nil && who == compiler.Edited {
+			err = tx.MarkEdited(name)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -81,11 +87,16 @@ func (s *Store) loadWiki(tx *cache.Tx, v survey) error {
 
 // Authored returns the text of a page, if it is one that the compiler did not
 // write. It is for a [Decision] to call.
-func (s *Store) Authored(name string) (text string, ok bool) { return s.authoredAt(s.head, name) }
+func (s *Store) Authored(name string) (text string, ok bool) {
+	data, _ := s.wikiFile(s.head, name)
+	if s.spent(name, data) {
+		return "", false
+	}
+	return authoredText(compiler.Inspect(name, data), data)
+}
 
-func (s *Store) authoredAt(head gitstore.Head, name string) (string, bool) {
-	data, err := s.wikiFile(head, name)
-	if err != nil || len(data) > frontmatter.MaxPage || compiler.Inspect(name, data) != compiler.Authored {
+func authoredText(who compiler.Authorship, data []byte) (string, bool) {
+	if len(data) > frontmatter.MaxPage || who != compiler.Authored {
 		return "", false
 	}
 	text, err := textfile.Decode(data)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"slices"
 
@@ -24,6 +25,7 @@ type Receipt struct {
 	Deferred bool
 	Woven    bool     // this branch keeps its pages up to date
 	Pages    []string // the pages and indexes that were written or removed
+	Settled  []string // of a stopped merge's conflicts, those that were regenerated and staged
 }
 
 // Write records what decide returns in one signed commit, along with any earlier
@@ -82,6 +84,9 @@ func (s *Store) land(ctx context.Context, l landing) (r Receipt, err error) {
 			break
 		}
 	}
+	if err == nil && !r.Deferred && s.resumed(l, false).compile {
+		os.Remove(s.compileMark())
+	}
 	return r, err
 }
 
@@ -93,7 +98,7 @@ func (s *Store) tryLand(ctx context.Context, l landing) (Receipt, error) {
 	var c *change
 	err := s.use(ctx, Quick, func() error {
 		return s.cache.Update(ctx, func(tx *cache.Tx) (err error) {
-			c, err = s.gather(tx, l, obstacle != nil)
+			c, err = s.gather(tx, s.resumed(l, obstacle != nil), obstacle != nil)
 			return err
 		})
 	})
@@ -104,6 +109,11 @@ func (s *Store) tryLand(ctx context.Context, l landing) (Receipt, error) {
 		s.Notify(left)
 	}
 	r := Receipt{Woven: s.weaves(s.head), Pages: c.pages}
+	if len(s.edits.unmerged) > 0 {
+		r.Deferred = true
+		r.Settled, err = s.stage(ctx, c)
+		return r, err
+	}
 	if len(c.files) == 0 && !c.unsealed {
 		return r, nil
 	}
@@ -161,12 +171,12 @@ func (s signer) Sign(namespace string, message []byte) ([]byte, error) {
 }
 
 func (s *Store) commit(ctx context.Context, c *change, l landing) (gitstore.ID, error) {
-	public := s.Key.Public()
-	files := append(slices.Clip(c.files), gitstore.File{
-		Path: path.Join(signersDir, public.Digest()+".pub"), Data: []byte(public.String() + "\n"),
-	})
+	files := append(slices.Clip(c.files), s.ownKeyFile())
 	if len(l.events) == 0 && !l.compile {
 		l.events = c.backlog()
+	}
+	if l.compile {
+		os.WriteFile(s.compileMark(), []byte(s.head.Branch), 0o666) // without it, the next compile clears up
 	}
 	s.Progress("Committing", 0, 0)
 	id, err := s.repo.Commit(ctx, gitstore.Change{Parent: s.head, Message: message(c, l), Files: s.placed(files), Signer: signer{s.Key}})
@@ -182,6 +192,12 @@ func (s *Store) commit(ctx context.Context, c *change, l landing) (gitstore.ID, 
 		s.Notify(fault.New("git may not recognise the signature: %w", err).Next(`run "engram9 init" to try again`))
 	}
 	return id, nil
+}
+
+// ownKeyFile returns the file that lists the signing key.
+func (s *Store) ownKeyFile() gitstore.File {
+	public := s.Key.Public()
+	return gitstore.File{Path: path.Join(signersDir, public.Digest()+".pub"), Data: []byte(public.String() + "\n")}
 }
 
 // placed returns files with their paths in the repository.

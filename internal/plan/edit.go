@@ -1,0 +1,119 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/authored"
+	"github.com/engram9/engram9/internal/edits"
+	"github.com/engram9/engram9/internal/naming"
+)
+
+// An Adoption counts what a hand edit did to the log.
+type Adoption struct{ Changed, Added, Removed int }
+
+// ReadEdit compares the text of a compiled page with the log as it was before this write.
+func (p *Planner) ReadEdit(page, text string) (edits.Set, error) {
+	beliefs, err := p.tx.BeliefsOn(page)
+	p.check(err)
+	set, err := edits.Read(page, beliefs, text)
+	for i := range set.Changes {
+		e := &set.Changes[i].New
+		p.scrub(e)
+		if e.Section != nil {
+			e.Section.Headings = p.scrubAll(e.Section.Headings)
+			e.Section.Summary, _ = p.redactor.Text(e.Section.Summary)
+		}
+		if problem := fits(e); problem != nil {
+			return set, problem
+		}
+	}
+	return set, err
+}
+
+// AdoptEdit plans the events of an edit. Doing so twice adds nothing.
+func (p *Planner) AdoptEdit(set edits.Set, author string, count *Adoption) {
+	author, _ = p.redactor.Text(author)
+	like := event.Event{Actor: author, Trust: event.T1, SourceType: naming.HandEdit}
+	for _, c := range set.Changes {
+		e := &c.New
+		e.Actor, e.Trust, e.SourceType = cmp.Or(e.Actor, author), like.Trust, like.SourceType
+		if !p.adoptChange(e, c.Old) {
+			continue
+		}
+		if len(c.Old) > 0 {
+			count.Changed++
+		} else {
+			count.Added++
+		}
+	}
+	for _, gone := range set.Gone {
+		if b := p.belief(gone.Name); b != nil && isCurrent(b) {
+			count.Removed++
+			p.remove(b, like)
+		}
+	}
+}
+
+// adoptChange asserts e in place of old, and of nothing else: the page may lag
+// the log, and its editor has not overruled what they could not see.
+func (p *Planner) adoptChange(e *event.Event, old []*compiler.Belief) bool {
+	replaced := make([]*compiler.Belief, len(old))
+	for i, b := range old {
+		replaced[i] = p.belief(b.Name)
+	}
+	gist := naming.Gist(e.Content)
+	equal := filter(p.subject(naming.Slug(e.Subject)).beliefs, func(b *compiler.Belief) bool {
+		return b.Path == e.Page && b.Kind == e.Kind && naming.Gist(b.Content) == gist
+	})
+	if slices.ContainsFunc(equal, func(b *compiler.Belief) bool {
+		if len(old) == 0 {
+			return isCurrent(b)
+		}
+		return slices.Contains(b.Supersedes, old[0].Name)
+	}) {
+		return false
+	}
+	p.prepare(e, e.Kind)
+	switch {
+	case e.Kind == event.Prose:
+		e.Origin = &event.Origin{Place: prosePlace + e.Page, Digest: authored.Digest(e.Content)}
+	case e.Section == nil && !e.Turn:
+		if len(old) == 0 && e.Key == "" && e.MemoryType == event.Semantic && !strings.Contains(e.Content, "\n") {
+			p.infer(e)
+		}
+		for _, l := range p.links(e) {
+			if !slices.ContainsFunc(e.Links, func(own event.Link) bool { return own.Page == l.Page }) {
+				e.Links = append(e.Links, l)
+			}
+		}
+	}
+	e.Confidence = event.High
+	p.assert(e, append(replaced, heads(filter(equal, func(b *compiler.Belief) bool { return !isCurrent(b) }))...))
+	return true
+}
+
+// remove retracts b. Whatever that would bring back is ended, since the editor
+// deleted a line and did not ask for an older one.
+func (p *Planner) remove(b *compiler.Belief, like event.Event) {
+	like.Kind, like.Content = event.Retract, "Removed from its page."
+	f, err := p.Forget(b.Name, like)
+	p.check(err)
+	b.Status, b.Closer = compiler.Retracted, f.Event
+	for _, revived := range f.Revived {
+		p.end(revived, like, "What replaced it was removed from its page.", nil)
+	}
+}
+
+func (p *Planner) scrubAll(texts []string) []string {
+	clean := make([]string, len(texts))
+	for i, text := range texts {
+		var found []string
+		clean[i], found = p.redactor.Text(text)
+		p.Redacted = append(p.Redacted, found...)
+	}
+	return clean
+}
