@@ -193,7 +193,8 @@ func (a Annex) restore(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	return feed(ctx, a.git(dir, "checkout-index", "--index", "-z", "--stdin"), gone)
+	_, err = feed(ctx, a.git(dir, "checkout-index", "--index", "-z", "--stdin"), gone)
+	return err
 }
 
 // git runs in the annex, whether or not dir is linked to it yet.
@@ -207,5 +208,5 @@ func putLine(file, line string) error {
 	if _, err := makeShared(filepath.Dir(filepath.Dir(file))); err != nil {
 		return cannotWrite(file, err)
 	}
-	return cannotWrite(file, writeShared(file, "tmp_", []byte(line+"\n"), 0o666))
+	return cannotWrite(file, writeShared(file, filepath.Dir(file), "tmp_", []byte(line+"\n"), 0o666))
 }

@@ -125,9 +125,13 @@ func retryLocked(try, wait func() error) error {
 }
 
 // Lock makes writers to this work tree take turns, across goroutines and
-// processes. It waits until ctx ends. A process that dies gives up its turn.
+// processes. It waits until ctx ends. A process that dies gives up its turn,
+// and the next removes its temporary files.
 func (r *Repo) Lock(ctx context.Context) (unlock func(), err error) {
-	return lockFile(ctx, filepath.Join(r.StateDir(), "lock"))
+	if unlock, err = lockFile(ctx, filepath.Join(r.StateDir(), "lock")); err == nil {
+		r.sweep()
+	}
+	return unlock, err
 }
 
 func lockFile(ctx context.Context, path string) (unlock func(), err error) {

@@ -26,7 +26,7 @@ type Change struct {
 // Commit makes a signed commit of Parent's tree plus Files, and brings those
 // paths in the work tree and the index in line with it. Staged work stays
 // staged, and no hook runs. If the tree would not change, it makes no commit
-// and returns "".
+// and returns "". The commit is synced to disk before HEAD moves.
 //
 // It returns ErrMoved if HEAD is no longer Parent, and ErrBusy if the user or
 // another git process is in the way. Both leave the work tree, the index and
@@ -46,12 +46,13 @@ func (r *Repo) Commit(ctx context.Context, c Change) (ID, error) {
 	if err != nil {
 		return "", err
 	}
-	id, err := r.store(ctx, settings, c)
+	objects := r.newBatch()
+	id, err := r.store(ctx, settings, objects, c)
 	if err != nil {
 		return "", err
 	}
 	// Wait for the index with HEAD unlocked: its holder may need HEAD to finish.
-	if err := retryLocked(func() error { return r.publish(ctx, settings, c, id) }, r.Busy); err != nil {
+	if err := retryLocked(func() error { return r.publish(ctx, settings, objects, c, id) }, r.Busy); err != nil {
 		return "", err
 	}
 	return id, nil
@@ -70,13 +71,12 @@ func (r *Repo) checkReady(ctx context.Context, files []File) error {
 	return r.checkUnmerged(ctx, files)
 }
 
-// store writes the commit's objects, and returns "" if there is nothing to commit.
-func (r *Repo) store(ctx context.Context, settings config, c Change) (ID, error) {
+// store gathers the commit's objects, and returns "" if there is nothing to commit.
+func (r *Repo) store(ctx context.Context, settings config, objects *batch, c Change) (ID, error) {
 	base, err := r.rootTree(c.Parent.Commit)
 	if err != nil {
 		return "", err
 	}
-	objects := r.newLooseWriter()
 	root, err := treeEditor{r, objects}.apply(base, "", c.Files)
 	if err != nil || root == base {
 		return "", err
@@ -85,11 +85,9 @@ func (r *Repo) store(ctx context.Context, settings config, c Change) (ID, error)
 }
 
 // storeCommit writes a signed commit of the tree root, on c.Parent and any others.
-func (r *Repo) storeCommit(ctx context.Context, settings config, objects *looseWriter, root ID, c Change, others ...ID) (_ ID, err error) {
+func (r *Repo) storeCommit(ctx context.Context, settings config, objects *batch, root ID, c Change, others ...ID) (ID, error) {
 	if root == "" {
-		if root, err = objects.write(plumbing.TreeObject, nil); err != nil {
-			return "", err
-		}
+		root = objects.add(plumbing.TreeObject, nil)
 	}
 	header, err := r.commitHeader(ctx, settings, root, append([]ID{c.Parent.Commit}, others...))
 	if err != nil {
@@ -101,7 +99,7 @@ func (r *Repo) storeCommit(ctx context.Context, settings config, objects *looseW
 		return "", err
 	}
 	folded := strings.ReplaceAll(strings.TrimSpace(string(signature)), "\n", "\n ")
-	return objects.write(plumbing.CommitObject, []byte(header+"gpgsig "+folded+"\n"+body))
+	return objects.add(plumbing.CommitObject, []byte(header+"gpgsig "+folded+"\n"+body)), nil
 }
 
 func (r *Repo) commitHeader(ctx context.Context, settings config, root ID, parents []ID) (string, error) {

@@ -14,7 +14,7 @@ import (
 // A treeEditor stores the objects that turn one tree into another.
 type treeEditor struct {
 	repo    *Repo
-	objects *looseWriter
+	objects *batch
 }
 
 // apply returns the tree base with files applied, or "" if that is empty. The
@@ -48,7 +48,7 @@ func (e treeEditor) apply(base ID, prefix string, files []File) (ID, error) {
 	case len(after) == 0:
 		return "", nil
 	}
-	return e.objects.write(plumbing.TreeObject, after.encode())
+	return e.objects.add(plumbing.TreeObject, after.encode()), nil
 }
 
 func groupByName(prefix string, files []File) (here map[string]File, below map[string][]File) {
@@ -89,11 +89,10 @@ func (e treeEditor) applyFile(t tree, name string, file File) error {
 	}
 	id := BlobID(file.Data)
 	t[name] = node{filemode.Regular, id}
-	if id == old.id {
-		return nil
+	if id != old.id {
+		e.objects.add(plumbing.BlobObject, file.Data)
 	}
-	_, err := e.objects.write(plumbing.BlobObject, file.Data)
-	return err
+	return nil
 }
 
 func inTheWay(path string, n node) error {

@@ -2,6 +2,7 @@ package gitstore
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"io/fs"
@@ -43,7 +44,8 @@ func (r *Repo) writeThen(files []File, next func() error) (err error) {
 		return err
 	}
 	defer root.Close()
-	w := workTree{root: root, folders: map[string]bool{".": true}}
+	defer r.announce(files)()
+	w := workTree{root: root, folders: map[string]bool{".": true}, durable: len(files) <= maxLoose}
 	var undo []File
 	defer func() {
 		if err != nil {
@@ -112,6 +114,7 @@ func namesGitDir(name string) bool {
 type workTree struct {
 	root    *os.Root
 	folders map[string]bool // known to be real folders, all the way up
+	durable bool            // sync new files, which no file system flushes on a rename
 }
 
 // put brings one path in line with file, and returns what was there.
@@ -138,7 +141,7 @@ func (w workTree) put(file File) (old File, changed bool, err error) {
 	if file.Data == nil {
 		err = w.root.Remove(file.Path)
 	} else {
-		err = w.replace(file, perm)
+		err = w.replace(file, perm, w.durable && info == nil)
 	}
 	if file.Data == nil || err != nil {
 		w.prune(path.Dir(file.Path))
@@ -166,16 +169,22 @@ func (w workTree) inspect(name string) (fs.FileInfo, error) {
 	return info, cannotWrite(name, err)
 }
 
-func (w workTree) replace(file File, perm fs.FileMode) error {
+func (w workTree) replace(file File, perm fs.FileMode, durable bool) error {
 	dir := path.Dir(file.Path)
 	if !w.folders[dir] {
 		if err := w.root.MkdirAll(dir, 0o777); err != nil {
 			return err
 		}
 	}
-	temp := path.Join(dir, ".engram9-"+rand.Text()[:12]+".tmp")
-	err := w.root.WriteFile(temp, file.Data, perm)
-	if err == nil {
+	temp := path.Join(dir, strings.Replace(workTreeTemp, "*", rand.Text()[:12], 1))
+	f, err := w.root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return err
+	}
+	if _, err = f.Write(file.Data); err == nil && durable {
+		err = flush(f)
+	}
+	if err = cmp.Or(err, f.Close()); err == nil {
 		err = w.root.Rename(temp, file.Path)
 	}
 	if err != nil {

@@ -148,7 +148,7 @@ func (c call) failure(ctx context.Context, err error, stderr string) error {
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		return fault.New("%w", &exitError{c.args[0], exit.ExitCode(), stderr}).
-			Next(`check that "git status" works in %s`, c.dir)
+			Next(`check the free disk space, and that "git status" works in %s`, c.dir)
 	}
 	return fault.New("cannot run git: %w", err).Next(installHint)
 }

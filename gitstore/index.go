@@ -51,7 +51,7 @@ func (r *Repo) updateIndex(ctx context.Context, settings config, files []File) e
 		fmt.Fprintf(&entries, "100644 %s\t%s\x00", BlobID(file.Data), file.Path)
 		paths.WriteString(file.Path + "\x00")
 	}
-	if err := feed(ctx, update.with("-z", "--index-info"), entries.String()); err != nil {
+	if _, err := feed(ctx, update.with("-z", "--index-info"), entries.String()); err != nil {
 		return err
 	}
 	// The entries are right by now, so the commit must go ahead whatever comes
@@ -78,20 +78,29 @@ func indexArguments(files []File) (args []string, ok bool) {
 
 // feed runs git on input from a file. Were we killed while filling a pipe, git
 // would take half a path for a whole one and stage it.
-func feed(ctx context.Context, c call, input string) error {
-	file, err := os.CreateTemp("", "engram9-index-")
+func feed(ctx context.Context, c call, input string) (string, error) {
+	file, err := os.CreateTemp("", "engram9-input-")
 	if err != nil {
-		return err
+		return "", err
 	}
-	defer os.Remove(file.Name())
+	// Where an open file can be removed, a kill then leaves nothing behind.
+	if os.Remove(file.Name()) != nil {
+		defer os.Remove(file.Name())
+	}
 	defer file.Close()
 	if _, err := file.WriteString(input); err != nil {
-		return err
+		return "", err
 	}
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
-		return err
+		return "", err
 	}
 	c.stdin = file
-	_, err = c.output(ctx)
-	return err
+	return c.output(ctx)
+}
+
+// Modified returns the tracked files below a folder that the work tree has
+// otherwise than the index, or lacks.
+func (r *Repo) Modified(ctx context.Context, dir string) ([]string, error) {
+	out, err := git(r.root, "ls-files", "--modified", "-z", "--", dir).output(ctx)
+	return splitNUL(out), err
 }

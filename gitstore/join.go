@@ -45,12 +45,12 @@ func (r *Repo) Join(ctx context.Context, j Join) error {
 	if err != nil {
 		return err
 	}
-	out, err := git(r.root, "merge-base", string(j.Ours.Commit), string(j.Theirs)).output(ctx)
-	base := ID(strings.TrimSpace(out))
-	if err != nil && !answeredNo(err) || base == j.Theirs {
+	base, err := r.MergeBase(ctx, j.Ours.Commit, j.Theirs)
+	if err != nil || base == j.Theirs {
 		return err
 	}
 	c, id := Change{Parent: j.Ours, Message: j.Message, Signer: j.Signer}, j.Theirs
+	objects := r.newBatch()
 	if base != j.Ours.Commit {
 		var roots [3]ID
 		for i, commit := range []ID{base, j.Ours.Commit, j.Theirs} {
@@ -58,7 +58,7 @@ func (r *Repo) Join(ctx context.Context, j Join) error {
 				return err
 			}
 		}
-		m := joiner{r, r.newLooseWriter(), j.Settle}
+		m := joiner{r, objects, j.Settle}
 		root, err := m.folder("", roots[0], roots[1], roots[2])
 		if err != nil {
 			return err
@@ -67,16 +67,17 @@ func (r *Repo) Join(ctx context.Context, j Join) error {
 			return err
 		}
 	}
-	return retryLocked(func() error { return r.advance(ctx, settings, c, id) }, r.Busy)
+	return retryLocked(func() error { return r.advance(ctx, settings, objects, c, id) }, r.Busy)
 }
 
 // advance is publish for a commit whose files git itself is to check out.
-func (r *Repo) advance(ctx context.Context, settings config, c Change, id ID) error {
+func (r *Repo) advance(ctx context.Context, settings config, objects *batch, c Change, id ID) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx)
-	transaction, err := r.lockHead(ctx, settings, c, id)
+	defer objects.release()
+	transaction, err := r.prepare(ctx, settings, objects, c, id)
 	if err != nil {
 		return err
 	}
@@ -102,7 +103,7 @@ func (r *Repo) advance(ctx context.Context, settings config, c Change, id ID) er
 // A joiner merges trees three ways, and reads only where the two sides differ.
 type joiner struct {
 	repo    *Repo
-	objects *looseWriter
+	objects *batch
 	settle  func(Clash) ([]byte, error)
 }
 
@@ -126,7 +127,7 @@ func (m joiner) folder(prefix string, baseID, oursID, theirsID ID) (ID, error) {
 	if len(merged) == 0 {
 		return "", nil
 	}
-	return m.objects.write(plumbing.TreeObject, merged.encode())
+	return m.objects.add(plumbing.TreeObject, merged.encode()), nil
 }
 
 func (m joiner) node(path string, base, ours, theirs node) (node, error) {
@@ -155,8 +156,7 @@ func (m joiner) node(path string, base, ours, theirs node) (node, error) {
 	if err != nil || data == nil {
 		return node{}, err
 	}
-	id, err := m.objects.write(plumbing.BlobObject, data)
-	return node{cmp.Or(ours.mode, theirs.mode), id}, err
+	return node{cmp.Or(ours.mode, theirs.mode), m.objects.add(plumbing.BlobObject, data)}, nil
 }
 
 // JoinText merges a clash line by line, as git would. It reports false if the

@@ -2,72 +2,71 @@ package gitstore
 
 import (
 	"bytes"
+	"cmp"
 	"compress/zlib"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
-
-	"github.com/go-git/go-git/v5/plumbing"
-
-	"github.com/engram9/engram9/internal/fault"
 )
 
-// A looseWriter stores objects one a file, as git does. Unlike go-git's, it
-// compresses for speed and keeps a shared repository open to its group.
-type looseWriter struct {
-	dir        string
-	compressed bytes.Buffer
-	compressor *zlib.Writer
+func (b *batch) loosePath(o object) string {
+	return filepath.Join(b.repo.objectsDir(), string(o.id[:2]), string(o.id[2:]))
 }
 
-func (r *Repo) newLooseWriter() *looseWriter {
-	compressor, _ := zlib.NewWriterLevel(nil, zlib.BestSpeed) // fails on a bad level only
-	return &looseWriter{dir: filepath.Join(r.commonDir, "objects"), compressor: compressor}
-}
-
-func (w *looseWriter) write(kind plumbing.ObjectType, data []byte) (ID, error) {
-	id := objectID(kind, data)
-	path := filepath.Join(w.dir, string(id[:2]), string(id[2:]))
-	if freshen(path) {
-		return id, nil
+// saveLoose stores objects one a file, as git does. Each is synced before it gets
+// its name, all at once so that they can share one wait for the disk.
+func (b *batch) saveLoose() error {
+	var writers sync.WaitGroup
+	errs := make([]error, len(b.objects))
+	for i, o := range b.objects {
+		path, content := b.loosePath(o), append(objectHeader(o.kind, o.data), o.data...)
+		if !freshen(path, content) {
+			var compressed bytes.Buffer
+			b.deflate(&compressed, content)
+			writers.Go(func() {
+				errs[i] = writeShared(path, b.repo.objectsDir(), b.repo.tempPrefix(), compressed.Bytes(), 0o444)
+			})
+		}
 	}
-	// Writes to a buffer cannot fail.
-	w.compressed.Reset()
-	w.compressor.Reset(&w.compressed)
-	w.compressor.Write(objectHeader(kind, data))
-	w.compressor.Write(data)
-	w.compressor.Close()
-	// Git's own prefix, so that gc sweeps up after a kill.
-	if err := writeShared(path, "tmp_obj_", w.compressed.Bytes(), 0o444); err != nil {
-		return "", fault.New("cannot store a git object: %w", err).Next(diskHint)
-	}
-	return id, nil
+	writers.Wait()
+	return cmp.Or(errs...)
 }
 
 // freshen reports whether an object is there already, and if so saves it from
-// being pruned as old garbage. A crash can leave an empty file, which is not one.
-func freshen(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Size() > 0 && os.Chtimes(path, time.Time{}, time.Now()) == nil
+// being pruned as old garbage. A crash can leave a torn file, which is not one.
+func freshen(path string, content []byte) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	inflated, err := zlib.NewReader(file)
+	if err != nil {
+		return false
+	}
+	stored, err := io.ReadAll(inflated)
+	flush(file) // git may have left it unsynced
+	return err == nil && bytes.Equal(stored, content) && os.Chtimes(path, time.Time{}, time.Now()) == nil
 }
 
-// writeShared atomically writes a file in the git directory. Within mask, the
-// file is as open as its folder.
-func writeShared(path, tempPrefix string, data []byte, mask fs.FileMode) error {
-	dir := filepath.Dir(path)
-	mode, err := makeShared(dir)
+// writeShared writes a file in the git directory, by way of tempDir, so that not
+// even a power cut leaves part of it. Within mask, it is as open as its folder.
+func writeShared(path, tempDir, tempPrefix string, data []byte, mask fs.FileMode) error {
+	mode, err := makeShared(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
-	temp, err := os.CreateTemp(dir, tempPrefix)
+	temp, err := os.CreateTemp(tempDir, tempPrefix)
 	if err != nil {
 		return err
 	}
 	_, err = temp.Write(data)
 	temp.Chmod(mode & mask) // some file systems have no modes
-	if err = errors.Join(err, temp.Close()); err == nil {
+	if err = cmp.Or(err, flush(temp), temp.Close()); err == nil {
 		err = os.Rename(temp.Name(), path)
 	}
 	if err != nil {

@@ -23,12 +23,13 @@ const refPatience = 30 * time.Second
 // nothing, and nobody can commit an index that lacks our files on top of a
 // HEAD that has them, which would revert them. If we die on the way, git sees
 // its input end and drops the lock.
-func (r *Repo) publish(ctx context.Context, settings config, c Change, id ID) error {
+func (r *Repo) publish(ctx context.Context, settings config, objects *batch, c Change, id ID) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	ctx = context.WithoutCancel(ctx) // stopping halfway helps nobody
-	transaction, err := r.lockHead(ctx, settings, c, id)
+	defer objects.release()
+	transaction, err := r.prepare(ctx, settings, objects, c, id)
 	if err != nil {
 		return err
 	}
@@ -43,13 +44,33 @@ func (r *Repo) publish(ctx context.Context, settings config, c Change, id ID) er
 	return cmp.Or(err, transaction.end())
 }
 
+// prepare stores a commit's objects and locks HEAD. A gc that starts after that
+// cannot get as far as pruning, as it needs the same lock to expire the reflog.
+// So this is the moment to look for one that started before.
+func (r *Repo) prepare(ctx context.Context, settings config, objects *batch, c Change, id ID) (*dialogue, error) {
+	if err := objects.save(ctx); err != nil {
+		return nil, err
+	}
+	transaction, err := r.lockHead(ctx, settings, c, id)
+	if !objects.exposed() {
+		return transaction, err
+	}
+	if err == nil {
+		transaction.end()
+	}
+	if err := objects.savePack(ctx); err != nil {
+		return nil, err
+	}
+	return r.lockHead(ctx, settings, c, id)
+}
+
 // lockHead prepares a transaction that moves HEAD from c.Parent to id. Ending
 // the dialogue without "commit" aborts it.
 func (r *Repo) lockHead(ctx context.Context, settings config, c Change, id ID) (*dialogue, error) {
 	subject, _, _ := strings.Cut(cleanMessage(c.Message), "\n")
 	update := git(r.root, "update-ref", "-m", fmt.Sprintf("engram9: %.200s", subject), "--stdin")
 	update.env = settings.identity(committer).variables()
-	update.config = append(settings.hooksOff(),
+	update.config = append(settings.hooksOff(), "core.fsync=reference", "core.fsyncMethod=fsync",
 		fmt.Sprint("core.filesRefLockTimeout=", lockPatience.Milliseconds()),
 		fmt.Sprint("reftable.lockTimeout=", lockPatience.Milliseconds()))
 	transaction, err := update.start(ctx)

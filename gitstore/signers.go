@@ -32,7 +32,7 @@ func (r *Repo) AllowSigners(ctx context.Context, own string, others []string) (f
 	}
 	ours := filepath.Join(r.commonDir, stateFolder, signersFile)
 	wanted := signerList{principal(settings.identity(committer).email), own, others}
-	if err := wanted.addTo(ctx, ours); err != nil {
+	if err := wanted.addTo(ctx, ours, r.tempPrefix()); err != nil {
 		return "", err
 	}
 	configured := settings[signersSetting]
@@ -90,7 +90,7 @@ type signerList struct {
 	others    []string
 }
 
-func (l signerList) addTo(ctx context.Context, path string) error {
+func (l signerList) addTo(ctx context.Context, path, tempPrefix string) error {
 	if text, err := os.ReadFile(path); err == nil && l.missing(string(text)) == "" {
 		return nil
 	}
@@ -102,7 +102,7 @@ func (l signerList) addTo(ctx context.Context, path string) error {
 	text, err := os.ReadFile(path)
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
 		// New lines go first: git names a signer by the first line with their key.
-		err = writeShared(path, signersFile+".tmp", append([]byte(l.missing(string(text))), text...), 0o666)
+		err = writeShared(path, filepath.Dir(path), tempPrefix, append([]byte(l.missing(string(text))), text...), 0o666)
 	}
 	if err != nil {
 		return fault.New("cannot list the signers: %w", err).At(path, 0).Next(diskHint)

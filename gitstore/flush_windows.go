@@ -1,0 +1,5 @@
+package gitstore
+
+import "os"
+
+func flush(f *os.File) error { return f.Sync() }

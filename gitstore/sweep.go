@@ -1,0 +1,65 @@
+package gitstore
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// workTreeTemp matches the name that a file in the work tree has until it is whole.
+const workTreeTemp = ".engram9-*.tmp"
+
+// tempPrefix marks what this work tree's writer leaves in the git directory for a
+// moment. It begins as git's own do, so that fsck and gc know what such files are.
+func (r *Repo) tempPrefix() string {
+	return "tmp_obj_engram9_" + string(BlobID([]byte(filepath.Base(r.gitDir)))[:8]) + "_"
+}
+
+func (r *Repo) foldersFile() string { return filepath.Join(r.StateDir(), "writing") }
+
+// announce notes the folders that files are about to go to, so that sweep need not
+// search the work tree. It is worth no failure of the write.
+func (r *Repo) announce(files []File) (done func()) {
+	folders := map[string]bool{}
+	for _, file := range files {
+		folders[path.Dir(file.Path)] = true
+	}
+	os.WriteFile(r.foldersFile(), []byte(strings.Join(slices.Collect(maps.Keys(folders)), "\x00")), 0o666)
+	return func() { os.Remove(r.foldersFile()) }
+}
+
+// sweep removes what a writer that died left behind, as far as it can. The caller
+// holds the write lock.
+func (r *Repo) sweep() {
+	if folders, err := os.ReadFile(r.foldersFile()); err == nil {
+		if root, err := os.OpenRoot(r.root); err == nil {
+			for dir := range strings.SplitSeq(string(folders), "\x00") {
+				entries, _ := fs.ReadDir(root.FS(), dir)
+				for _, e := range entries {
+					if ours, _ := path.Match(workTreeTemp, e.Name()); ours {
+						root.Remove(path.Join(dir, e.Name()))
+					}
+				}
+			}
+			root.Close()
+		}
+		os.Remove(r.foldersFile())
+	}
+	prefix := r.tempPrefix()
+	for _, dir := range []string{r.objectsDir(), filepath.Join(r.objectsDir(), "pack"), filepath.Join(r.commonDir, stateFolder)} {
+		entries, _ := os.ReadDir(dir)
+		for _, e := range entries {
+			file, mark := filepath.Join(dir, e.Name()), []byte(e.Name())
+			if strings.HasSuffix(file, ".keep") {
+				mark, _ = os.ReadFile(file)
+			}
+			if strings.HasPrefix(string(mark), prefix) {
+				os.Remove(file)
+			}
+		}
+	}
+}
