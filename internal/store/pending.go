@@ -23,6 +23,9 @@ import (
 // pending file.
 const landedSuffix = ".commit"
 
+// unfinished is the name of a file until it is whole.
+const unfinished = "unfinished"
+
 func (s *Store) pendingDir() string { return filepath.Join(s.stateDir(), "pending") }
 
 // pendingFile returns where a log file waits.
@@ -100,8 +103,10 @@ func (s *Store) seal(name string) ([]byte, error) {
 }
 
 // settle drops the pending files that have reached a branch by other hands: the
-// user committed them, or made a branch of a detached HEAD.
+// user committed them, or made a branch of a detached HEAD. It also clears up after
+// a crash.
 func (s *Store) settle(ctx context.Context) error {
+	os.Remove(filepath.Join(s.pendingDir(), unfinished))
 	names, err := s.pending()
 	if len(names) == 0 {
 		return err
@@ -118,6 +123,8 @@ func (s *Store) settle(ctx context.Context) error {
 		}
 		if err == nil && held {
 			err = s.release(name)
+		} else if err == nil {
+			err = s.mendPending(name)
 		}
 		if err != nil {
 			return err
@@ -146,7 +153,7 @@ func writeSynced(file string, data []byte) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	f, err := os.Create(filepath.Join(dir, "unfinished"))
+	f, err := os.Create(filepath.Join(dir, unfinished))
 	if err != nil {
 		return err
 	}
