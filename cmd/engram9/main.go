@@ -55,9 +55,9 @@ func (s *session) app() *cli.App {
 		OnUsageError:    usageError,
 		Commands: []*cli.Command{
 			s.initCommand(), s.rememberCommand(), s.recallCommand(), s.historyCommand(), s.forgetCommand(),
-			s.ingestCommand(), s.compileCommand(), s.diffCommand(), s.statusCommand(), s.eventsCommand(), s.verifyCommand(),
+			s.ingestCommand(), s.compileCommand(), s.reviewCommand(), s.diffCommand(), s.statusCommand(), s.eventsCommand(), s.verifyCommand(),
 			s.validateCommand(), s.migrateCommand(), s.importCommand(), s.exportCommand(),
-			s.demoCommand(), s.completionCommand(),
+			s.syncCommand(), s.demoCommand(), s.completionCommand(),
 		},
 	}
 	for _, c := range app.Commands {

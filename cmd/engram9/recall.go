@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/search"
+	"github.com/engram9/engram9/internal/wording"
 	"github.com/engram9/engram9/memory"
 )
 
@@ -77,4 +79,7 @@ func (s *session) describeHit(rank int, h memory.Hit, question string) {
 		details = details[:1] // an authored page, of which the log knows nothing
 	}
 	s.out.line("%s%s", indent, s.out.details(details...))
+	if slices.Contains(h.Flags, "conflict") {
+		s.out.line("%sif wrong: %s", indent, wording.Command("forget", brief(h.ID)))
+	}
 }
