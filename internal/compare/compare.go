@@ -25,13 +25,24 @@ type FileChange struct {
 
 // Of returns what c does. It folds only the events that c can affect.
 func Of(c Change) *Report {
+	z := newCensor(c)
+	c = z.apply(c)
 	kept := related(c.Kept, slices.Concat(c.Removed, c.Added), c.Files)
-	before, after := compiler.Fold(slices.Concat(kept, c.Removed)), compiler.Fold(slices.Concat(kept, c.Added))
-	x := comparison{Report: newReport(), seal: c.Seal, before: index(before), after: index(after)}
+	return of(c, z, compiler.Fold(slices.Concat(kept, c.Removed)), compiler.Fold(slices.Concat(kept, c.Added)))
+}
+
+func of(c Change, z *censor, before, after []*compiler.Belief) *Report {
+	x := comparison{Report: newReport(), seal: c.Seal, censor: z, before: index(before), after: index(after)}
 	x.beliefs(before, after)
 	x.conflicts(after)
-	merged := byPath(after)
-	x.pages(byPath(before), merged)
+	for _, stone := range z.fresh {
+		x.Purged = append(x.Purged, Purge{stone.ID, stone.Content, x.author(stone)})
+	}
+	x.pages(byPath(before), byPath(after))
+	merged := make(map[string][]*compiler.Belief)
+	for _, b := range after {
+		merged[b.Path] = append(merged[b.Path], b)
+	}
 	for _, f := range c.Files {
 		x.file(f, merged)
 	}
@@ -40,6 +51,7 @@ func Of(c Change) *Report {
 
 type comparison struct {
 	*Report
+	censor        *censor
 	seal          func(*event.Event) Seal
 	before, after beliefIndex
 }
@@ -72,7 +84,7 @@ func (x *comparison) beliefs(before, after []*compiler.Belief) {
 	heirs := make(map[*compiler.Belief]bool)
 	for _, b := range after {
 		switch was := x.before.find(b); {
-		case was == nil || was.Status == b.Status:
+		case was == nil || was.Status == b.Status || b.StandsIn():
 		case b.Status == compiler.Current:
 			x.Revived = append(x.Revived, x.fact(b))
 		case b.Status == compiler.Retracted:
@@ -92,7 +104,7 @@ func (x *comparison) beliefs(before, after []*compiler.Belief) {
 	}
 	for _, b := range after {
 		switch {
-		case x.before.find(b) != nil || heirs[b] || b.Status == compiler.Extracted:
+		case x.before.find(b) != nil || heirs[b] || b.Status == compiler.Extracted || b.StandsIn():
 		case b.Status != compiler.Current:
 			x.History = append(x.History, x.fact(b))
 		case b.IsNote():
@@ -102,7 +114,7 @@ func (x *comparison) beliefs(before, after []*compiler.Belief) {
 		}
 	}
 	for _, b := range before {
-		if x.after.find(b) == nil {
+		if x.after.find(b) == nil && !b.StandsIn() {
 			x.Removed = append(x.Removed, x.fact(b))
 		}
 	}
@@ -133,6 +145,8 @@ func (x *comparison) conflicts(after []*compiler.Belief) {
 func (x *comparison) fact(b *compiler.Belief) Fact {
 	f := Fact{ID: b.Name, Text: b.Content, Subject: b.Subject, Key: b.Key, Page: b.Path, Kind: "fact", Status: b.Status, Author: x.author(b.Event)}
 	switch {
+	case b.StandsIn():
+		f.Kind, f.Text = "purged", ""
 	case b.IsNote():
 		f.Kind = "note"
 	case b.Kind == event.Prose:

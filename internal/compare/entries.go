@@ -41,15 +41,19 @@ func replacementEntry(r Replacement) Entry {
 
 func closureEntry(c Closure) Entry {
 	e := factEntry(c.Fact)
-	if e.Label = ""; c.Reason != "" {
-		e.Lines = append(e.Lines, quote("reason:", c.Reason))
-	}
-	e.Lines = append(e.Lines, byline(string(c.Status)+" by", "", c.By))
+	e.Label, e.Lines = "", append(e.Lines, closing(string(c.Status), c.Reason, c.By)...)
 	return e
 }
 
 func purgeEntry(p Purge) Entry {
-	return Entry{Place: clip(naming.Brief(p.ID), nameLimit), Lines: []Line{byline("purged by", "", p.By)}}
+	return Entry{Place: clip(naming.Brief(p.ID), nameLimit), Lines: closing("purged", p.Reason, p.By)}
+}
+
+func closing(verb, reason string, by Author) (lines []Line) {
+	if reason != "" {
+		lines = append(lines, quote("reason:", reason))
+	}
+	return append(lines, byline(verb+" by", "", by))
 }
 
 func creditEntry(c Credit) Entry {

@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// CommentLimit is the most characters that GitHub takes in a comment. It is
+	// commentLimit is the most characters that GitHub takes in a comment. It is
 	// held to in bytes, which are never fewer.
-	CommentLimit = 65536
+	commentLimit = 65536
 	// reserve leaves room to say what was left out, and for a caller's own marker.
 	reserve = 1536
 )
@@ -36,7 +36,7 @@ func Markdown(sections []Section, defuse func(string) string) string {
 			for _, line := range e.markdown() {
 				text += defuse(line) + "\n"
 			}
-			if out.Len()+len(text) > CommentLimit-reserve {
+			if out.Len()+len(text) > commentLimit-reserve {
 				break
 			}
 			out.WriteString(text)

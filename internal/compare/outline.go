@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -87,6 +88,8 @@ func each[T, U any](list []T, convert func(T) U) []U {
 // manyOnAPage is the most facts from one author that are listed for a page.
 const manyOnAPage = 10
 
+var partOfFile = regexp.MustCompile(`(:\d+|#.*)$`)
+
 // factEntries lists facts page by page, and sums up a page that has many.
 func factEntries(facts []Fact) []Entry {
 	type batch struct {
@@ -94,7 +97,7 @@ func factEntries(facts []Fact) []Entry {
 		Author
 	}
 	batchOf := func(f Fact) batch {
-		f.Source, _, _ = strings.Cut(f.Source, "#")
+		f.Source = partOfFile.ReplaceAllString(f.Source, "")
 		return batch{f.Page, f.Kind, f.Author}
 	}
 	sizes := make(map[batch]int)

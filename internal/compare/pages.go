@@ -5,13 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/crypto/ssh"
-
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/internal/frontmatter"
-	"github.com/engram9/engram9/internal/redact"
 	"github.com/engram9/engram9/internal/textdiff"
-	"github.com/engram9/engram9/internal/textfile"
 )
 
 const (
@@ -58,54 +54,4 @@ func changeOf(before, after bool) string {
 		return "removed"
 	}
 	return "changed"
-}
-
-// file reports a file that a person changed. What the compiler wrote is passed
-// over, since the log already accounts for it.
-func (x *comparison) file(c FileChange, merged map[string]*compiler.Page) {
-	if strings.HasPrefix(c.Path, signersFolder) {
-		x.signer(c.Path, "removed", c.Old)
-		x.signer(c.Path, "added", c.New)
-		return
-	}
-	f := File{Path: c.Path, Kind: "settings", Change: changeOf(c.Old != nil, c.New != nil), Edits: []Edit{}}
-	old, oldErr := textfile.Decode(c.Old)
-	new, newErr := textfile.Decode(c.New)
-	page, inWiki := strings.CutPrefix(c.Path, wikiFolder)
-	latest := new
-	if c.New == nil {
-		latest = old
-	}
-	switch who := compiler.Inspect(page, []byte(latest)); {
-	case !inWiki:
-	case !strings.HasSuffix(strings.ToLower(page), ".md") || oldErr != nil || newErr != nil:
-		f.Kind, old, new = "asset", "", ""
-	case who == compiler.Compiled:
-		return
-	case who == compiler.Edited:
-		if f.Kind = "edited"; body(old) != body(new) {
-			old, new = body(old), body(new)
-		}
-	default:
-		f.Kind = "authored"
-	}
-	f.Diff = textdiff.Hunks(scrub(old), scrub(new))
-	x.Files = append(x.Files, f)
-}
-
-// scrub keeps a secret in a person's file out of a comment or a CI log.
-func scrub(text string) string {
-	text, _ = redact.New(false).Text(text)
-	return text
-}
-
-func (x *comparison) signer(path, change string, file []byte) {
-	if file == nil {
-		return
-	}
-	s := Signer{Path: path, Change: change}
-	if key, _, _, _, err := ssh.ParseAuthorizedKey(file); err == nil {
-		s.Fingerprint = ssh.FingerprintSHA256(key)
-	}
-	x.Signers = append(x.Signers, s)
 }

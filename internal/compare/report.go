@@ -46,7 +46,7 @@ type Fact struct {
 	Subject string          `json:"subject"`
 	Key     string          `json:"key"`
 	Page    string          `json:"page"`    // relative to wiki/
-	Kind    string          `json:"kind"`    // fact, section, turn, prose or note
+	Kind    string          `json:"kind"`    // fact, section, turn, prose, note or purged
 	Heading string          `json:"heading"` // of a section
 	Status  compiler.Status `json:"status"`
 	Author
@@ -82,8 +82,9 @@ type Closure struct {
 
 // A Purge names an event whose text is taken out of the store.
 type Purge struct {
-	ID string `json:"id"`
-	By Author `json:"by"`
+	ID     string `json:"id"`
+	Reason string `json:"reason"`
+	By     Author `json:"by"`
 }
 
 // A Credit is a fact that was used in tasks which have since ended.

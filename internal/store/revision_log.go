@@ -121,6 +121,9 @@ func (m *Merge) mergeFile(name string, ancestor, base, head []byte) {
 
 // take adds a line's event to a list, and reports whether it could be read.
 func (l *MergedLog) take(list *[]*event.Event, file *sealedFile, line logfile.Line) bool {
+	if line.Purged() {
+		return true
+	}
 	e, err := event.Parse(line.Text)
 	if err == nil {
 		*list, l.holders[e] = append(*list, e), file
