@@ -77,6 +77,7 @@ func (r *Repo) lockHead(ctx context.Context, settings config, c Change, id ID) (
 	if err != nil {
 		return nil, err
 	}
+	r.claimLocks(transaction, c.Parent, id)
 	old := cmp.Or(c.Parent.Commit, noObject)
 	move := fmt.Sprintf("update HEAD %s %s", id, old)
 	if id == "" {
