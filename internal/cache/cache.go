@@ -47,7 +47,8 @@ func Open(ctx context.Context, dir string) (*Cache, error) {
 		path := "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Join(dir, fileName)), "/")
 		name = (&url.URL{Scheme: "file", Path: path}).String()
 	}
-	db, err := sql.Open("sqlite", name+"?_pragma=busy_timeout(50)&_pragma=synchronous(off)&_pragma=cache_size(-32000)")
+	// Unsynced, a power cut could mix old and new pages in a way that SQLite cannot see.
+	db, err := sql.Open("sqlite", name+"?_pragma=busy_timeout(50)&_pragma=synchronous(normal)&_pragma=cache_size(-32000)")
 	if err != nil {
 		return nil, classify(err)
 	}
