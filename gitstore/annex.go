@@ -92,7 +92,7 @@ func (r *Repo) MakeAnnex(ctx context.Context, dir, branch string, start ID) (str
 func (r *Repo) registerAnnex(ctx context.Context, dir, branch string, start ID) error {
 	a := r.Annex()
 	if dir == "" {
-		dir = filepath.Join(r.commonDir, stateFolder, "store")
+		dir = filepath.Join(r.commonDir, annexName) // not in the state folder, which people take for a cache
 	}
 	folder, rest, err := nearestFolder(dir)
 	if err != nil {

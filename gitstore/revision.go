@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/engram9/engram9/internal/fault"
@@ -87,6 +88,17 @@ func (r *Repo) shallow() bool {
 	return err == nil && info.Size() > 0
 }
 
+// cutShort reports whether a shallow clone lacks part of either commit's history.
+// One branch can be whole while another is not.
+func (r *Repo) cutShort(ctx context.Context, a, b ID) bool {
+	cuts, _ := os.ReadFile(filepath.Join(r.commonDir, "shallow"))
+	if len(cuts) == 0 {
+		return false
+	}
+	roots, err := git(r.root, "rev-list", "--max-parents=0", string(a), string(b), "--").output(ctx)
+	return err != nil || slices.ContainsFunc(strings.Fields(roots), func(root string) bool { return strings.Contains(string(cuts), root) })
+}
+
 // MergeBase returns the best common ancestor of two commits, or "" if their
 // histories are unrelated. If a shallow clone ends before they meet, the error
 // says what to fetch.
@@ -95,7 +107,7 @@ func (r *Repo) MergeBase(ctx context.Context, a, b ID) (ID, error) {
 	switch {
 	case !answeredNo(err):
 		return ID(strings.TrimSpace(out)), err
-	case r.shallow():
+	case r.cutShort(ctx, a, b):
 		remote, _ := r.remoteOf(ctx, "")
 		return "", fault.New("the clone is shallow, and ends before the point where %.7s and %.7s part", a, b).
 			Next(`run "git fetch --unshallow %s %s %s"; in CI, check out with fetch-depth: 0 (GitHub) or GIT_DEPTH: 0 (GitLab)`, remote, a, b)

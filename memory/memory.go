@@ -27,6 +27,12 @@ type Options struct {
 	Notify func(Notice)
 	// Progress is told how long work is going. A total of 0 is not known.
 	Progress func(task string, done, total int)
+
+	// Branch has [Init] keep the store on a branch of its own in the working
+	// folder's repository, checked out in dir or else in the git directory.
+	Branch string
+	// CI has [Init] commit a workflow for "github" or "gitlab", and leave the pages to it.
+	CI string
 }
 
 // A Notice is a warning or a remark, such as that a secret was redacted.
@@ -67,42 +73,9 @@ func Open(ctx context.Context, dir string, opts Options) (*Store, error) {
 }
 
 // Find returns the nearest folder at or above dir that is a store, or the store
-// in that folder's "knowledge".
-func Find(ctx context.Context, dir string) (string, error) {
-	found, err := store.Find(ctx, dir)
-	if found == "" && err == nil {
-		err = fault.Usage("no engram9 store here or in any folder above").Next(`run "engram9 init" to make one, or name one with --data`)
-	}
-	return found, err
-}
-
-// Initialised says what [Init] did.
-type Initialised struct {
-	Store   string `json:"store"`   // its folder, as an absolute path
-	Created bool   `json:"created"` // false if it was there already
-	Publish string `json:"publish"` // the branch on which writes update pages
-	Commit  string `json:"commit"`
-}
-
-// Init sets up a store in dir, or if that is empty, in "knowledge" at the top of
-// the working folder's repository. Outside a repository the store becomes one.
-// On an existing store it only lets git verify the store's commits in this clone.
-func Init(ctx context.Context, dir string, opts Options) (Initialised, error) {
-	var err error
-	if dir == "" {
-		if dir, err = store.Default(ctx, "."); err != nil {
-			return Initialised{}, err
-		}
-	}
-	opts.Create = true
-	s, err := Open(ctx, dir, opts)
-	if err != nil {
-		return Initialised{}, err
-	}
-	defer s.Close()
-	created, r, err := s.store.Init(ctx)
-	return Initialised{Store: s.Dir(), Created: created, Publish: s.store.Config().Publish, Commit: string(r.Commit)}, err
-}
+// in that folder's "knowledge". At the top of a repository it also looks for a
+// store on a branch of its own, and checks that out if need be.
+func Find(ctx context.Context, dir string) (string, error) { return store.Find(ctx, dir) }
 
 // Dir returns the store's folder, as an absolute path with forward slashes.
 func (s *Store) Dir() string { return filepath.ToSlash(s.store.Dir()) }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/memory"
 )
 
@@ -15,27 +16,60 @@ func (s *session) initCommand() *cli.Command {
 		Usage: "set up a store",
 		Description: `DIR is "knowledge" at the top of the repository unless given. Outside a repository it
 becomes one. In a clone that has a store already, init lets git verify its commits.`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "branch", Usage: "keep the store on a branch `NAME` of its own, checked out in DIR or the git directory"},
+			&cli.StringFlag{Name: "ci", Usage: "write a workflow for `HOST`, github or gitlab, and leave the pages to it"},
+		},
 		Before: expect(0, 1),
 		Action: func(c *cli.Context) error {
-			r, err := memory.Init(c.Context, cmp.Or(c.Args().First(), c.String("data")), s.options())
+			for _, flag := range []string{"branch", "ci"} {
+				if c.IsSet(flag) && c.String(flag) == "" {
+					return fault.Usage("--%s is empty", flag).Next("give it a value, or leave it out")
+				}
+			}
+			opts := s.options()
+			opts.Branch, opts.CI = c.String("branch"), c.String("ci")
+			r, err := memory.Init(c.Context, cmp.Or(c.Args().First(), c.String("data")), opts)
 			if err != nil {
 				return err
 			}
-			return s.report(r, func() {
-				if !r.Created {
-					s.out.line("%s is a store already, and git can verify its commits.", r.Store)
-					return
-				}
-				s.out.line("Set up a store in %s. Writes on %s update its pages.", r.Store, r.Publish)
-				s.out.line("")
-				s.out.line(`  engram9 remember "The API listens on port 8080"`)
-				s.out.line(`  engram9 ingest docs/ AGENTS.md`)
-				s.out.line(`  engram9 recall "Which port does the API use?"`)
-				if found, _ := memory.Find(c.Context, "."); filepath.ToSlash(found) != r.Store {
-					s.out.line("")
-					s.out.line("From this folder, name it with --data or ENGRAM9_DATA.")
-				}
-			})
+			return s.report(r, func() { s.describeInit(c, r) })
 		},
+	}
+}
+
+func (s *session) describeInit(c *cli.Context, r memory.Initialised) {
+	switch {
+	case !r.Created:
+		s.out.line("%s is a store already, and git can verify its commits.", r.Store)
+	case r.OwnBranch:
+		s.out.line("Set up a store on the branch %s, checked out in %s.", r.Publish, r.Store)
+	case r.Workflow != "":
+		s.out.line("Set up a store in %s.", r.Store)
+	default:
+		s.out.line("Set up a store in %s. Writes on %s update its pages.", r.Store, r.Publish)
+	}
+	if r.Workflow != "" {
+		s.out.line("%s checks pull requests and compiles the pages on %s.", r.Workflow, r.Publish)
+		s.out.line("Before you push, set these in the repository's CI settings:")
+		s.out.line("")
+		s.out.line("  ENGRAM9_SIGNING_KEY  secret: a private SSH key with no passphrase")
+		s.out.line("  ENGRAM9_SOURCE       variable: a git URL of engram9's source, unless runners have engram9")
+		s.out.line("  ENGRAM9_PUSH_TOKEN   secret: a token that may push to %s, unless the job's own may", r.Publish)
+		return
+	}
+	if !r.Created {
+		return
+	}
+	s.out.line("")
+	s.out.line(`  engram9 remember "The API listens on port 8080"`)
+	s.out.line(`  engram9 ingest docs/ AGENTS.md`)
+	s.out.line(`  engram9 recall "Which port does the API use?"`)
+	if r.OwnBranch {
+		s.out.line(`  engram9 sync`)
+	}
+	if found, _ := memory.Find(c.Context, "."); filepath.ToSlash(found) != r.Store {
+		s.out.line("")
+		s.out.line("From this folder, name it with --data or ENGRAM9_DATA.")
 	}
 }

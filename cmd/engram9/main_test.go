@@ -53,7 +53,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"json": checkJSON, "keep": keepJSON, "write": writeFile, "replace": replaceInFile, "status": checkStatus,
-			"sound": checkSound, "same": checkSameTree, "frontmatter": checkFrontmatter,
+			"job": runJob, "sound": checkSound, "same": checkSameTree, "frontmatter": checkFrontmatter,
 		},
 	})
 }
@@ -133,7 +133,7 @@ func checkSound(ts *testscript.TestScript, _ bool, _ []string) {
 		ts.Logf("signatures not checked: git needs ssh-keygen for that")
 		return
 	}
-	ts.Check(ts.Exec("git", "rev-list", "HEAD", "-E", "--grep=^(init|remember|supersede|retract|end|ingest|import|compile)[(:]"))
+	ts.Check(ts.Exec("git", "rev-list", "HEAD", "-E", "--grep=^(init|remember|supersede|retract|end|ingest|import|purge|compile)[(:]"))
 	ts.Check(ts.Exec("git", append([]string{"verify-commit"}, strings.Fields(ts.ReadFile("stdout"))...)...))
 }
 

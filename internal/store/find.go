@@ -7,31 +7,41 @@ import (
 	"path/filepath"
 
 	"github.com/engram9/engram9/gitstore"
+	"github.com/engram9/engram9/internal/fault"
 )
 
-// Find returns the nearest store at or above dir, or "" if there is none.
+// Find returns the nearest store at or above dir. At the top of a repository that
+// may be one on a branch of its own, which Find checks out if need be.
 func Find(ctx context.Context, dir string) (string, error) {
 	dir, err := filepath.Abs(dir)
 	if err != nil {
 		return "", err
 	}
 	var candidates []string
+	start := dir
 	for above := ""; dir != above; dir, above = filepath.Dir(dir), dir {
-		candidates = append(candidates, dir, filepath.Join(dir, DefaultDir))
-	}
-	for _, c := range candidates {
-		if exists(filepath.Join(c, configFile)) {
-			return c, nil
+		for _, c := range []string{dir, filepath.Join(dir, DefaultDir)} {
+			if candidates = append(candidates, c); exists(filepath.Join(c, configFile)) {
+				return c, nil
+			}
+		}
+		// A folder that was reached through a symlink shows no repository on the way up.
+		if exists(filepath.Join(dir, ".git")) || dir == filepath.Dir(dir) && len(candidates) > 2 {
+			if found, err := findInGit(ctx, candidates); found != "" || err != nil {
+				return found, err
+			}
+			candidates = nil
 		}
 	}
-	return findCommitted(ctx, candidates), nil
+	return "", notFound(ctx, start)
 }
 
-// findCommitted looks for a store that a sparse checkout has left off the disk.
-func findCommitted(ctx context.Context, candidates []string) string {
+// findInGit looks for a store that a sparse checkout has left off the disk, and
+// then for one on its own branch.
+func findInGit(ctx context.Context, candidates []string) (string, error) {
 	repo, err := gitstore.Open(ctx, candidates[0])
 	if err != nil {
-		return ""
+		return "", nil
 	}
 	defer repo.Close()
 	head, _ := repo.Head(ctx)
@@ -41,14 +51,26 @@ func findCommitted(ctx context.Context, candidates []string) string {
 			break
 		}
 		if entry, _ := repo.Lookup(head.Commit, path.Join(rel, configFile)); entry.ID != "" {
-			return c
+			return c, nil
 		}
 	}
-	return ""
+	return findBranch(ctx, repo)
 }
 
-// Default returns where a new store goes: at the top of the repository that
-// holds dir, or in dir if there is none.
+func notFound(ctx context.Context, dir string) error {
+	problem := fault.Usage("no engram9 store here or in any folder above").Next(`run "engram9 init" to make one, or name one with --data`)
+	if repo, err := gitstore.Open(ctx, dir); err == nil {
+		defer repo.Close()
+		if remote := repo.NarrowRemote(ctx); remote != "" {
+			problem.Next(`this clone lacks some branches; if the store has its own, run "git remote set-branches --add %s NAME" and "git fetch %[1]s"; otherwise %s`, remote, problem.Hint)
+		}
+	}
+	return problem
+}
+
+// Default returns where init sets a store up: at the top of the repository that
+// holds dir, unless that has a store on its own branch, or in dir if there is no
+// repository.
 func Default(ctx context.Context, dir string) (string, error) {
 	repo, err := gitstore.Open(ctx, dir)
 	if errors.Is(err, gitstore.ErrNotRepository) {
@@ -57,5 +79,15 @@ func Default(ctx context.Context, dir string) (string, error) {
 		return "", err
 	}
 	defer repo.Close()
-	return filepath.Join(repo.Root(), DefaultDir), nil
+	usual := filepath.Join(repo.Root(), DefaultDir)
+	if exists(filepath.Join(usual, configFile)) {
+		return usual, nil
+	}
+	if exists(filepath.Join(repo.Root(), configFile)) {
+		return repo.Root(), nil
+	}
+	if found, err := findInGit(ctx, []string{usual}); found != "" || err != nil {
+		return found, err
+	}
+	return usual, nil
 }

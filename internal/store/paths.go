@@ -13,11 +13,11 @@ import (
 	"github.com/engram9/engram9/internal/naming"
 )
 
-// Name returns what the log calls a file: its path from the top of the
-// repository, which is the same in every clone and from every working folder.
+// Name returns what the log calls a file: its path from the top of the code's
+// work tree, which is the same in every clone and from every working folder.
 func (s *Store) Name(file string) (string, error) {
 	if s.repo != nil {
-		return s.repo.Rel(file)
+		return s.Code(context.Background(), file).Rel(file)
 	}
 	file, err := filepath.Abs(file)
 	if err == nil {
@@ -29,21 +29,27 @@ func (s *Store) Name(file string) (string, error) {
 // Exists reports whether there is a file of the given Name, if only out of sight
 // of a sparse checkout.
 func (s *Store) Exists(ctx context.Context, name string) bool {
-	if exists(filepath.Join(s.repo.Root(), filepath.FromSlash(name))) {
+	code := s.Code(ctx, "")
+	if exists(filepath.Join(code.Root(), filepath.FromSlash(name))) {
 		return true
 	}
-	return !Outside(name) && s.repo.Hidden(ctx, name)
+	return !Outside(name) && code.Hidden(ctx, name)
 }
 
 // Owns reports whether the file of the given Name is part of the log or the wiki.
 func (s *Store) Owns(name string) bool {
-	return (!s.blank || exists(s.file(sharedLog))) && (strings.HasPrefix(name, s.inRepo(rawDir)+"/") || strings.HasPrefix(name, s.inRepo(wikiDir)+"/"))
+	prefix := s.prefix
+	if s.OwnBranch() {
+		prefix, _ = s.Code(context.Background(), "").Rel(s.dir)
+	}
+	under := func(folder string) bool { return strings.HasPrefix(name, path.Join(prefix, folder)+"/") }
+	return (!s.blank || exists(s.file(sharedLog))) && (under(rawDir) || under(wikiDir))
 }
 
 // Route returns the way from the store to the file of the given Name, or "" if
-// that is outside the repository.
+// that is outside the repository or on another branch.
 func (s *Store) Route(name string) string {
-	if name == "" || Outside(name) {
+	if name == "" || Outside(name) || s.OwnBranch() {
 		return ""
 	}
 	return naming.Relative(s.inRepo(configFile), name)

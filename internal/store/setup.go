@@ -106,7 +106,7 @@ func (s *Store) setUp(ctx context.Context) error {
 	if !s.Create && !exists(s.file(sharedLog)) {
 		return fault.New("the store is no longer here").At(shown(s.dir), 0).Next("check out a branch that has it")
 	}
-	publish, err := s.repo.DefaultBranch(ctx)
+	publish, err := s.firstPublish(ctx)
 	if err != nil {
 		return err
 	}
@@ -125,6 +125,14 @@ func (s *Store) setUp(ctx context.Context) error {
 	return s.readConfig(ctx)
 }
 
+func (s *Store) firstPublish(ctx context.Context) (string, error) {
+	if !s.OwnBranch() {
+		return s.repo.DefaultBranch(ctx)
+	}
+	head, err := s.repo.Head(ctx)
+	return head.Branch, err
+}
+
 var rules = []gitstore.File{
 	{Path: ".gitattributes", Data: []byte(attributes)},
 	{Path: ".gitignore", Data: []byte(unignore)},
@@ -133,11 +141,18 @@ var rules = []gitstore.File{
 	{Path: wikiDir + "/.gitattributes", Data: []byte(attributes)},
 }
 
+func (s *Store) hasRule(rule gitstore.File) bool {
+	data, _ := os.ReadFile(s.file(rule.Path))
+	return bytes.Equal(data, rule.Data)
+}
+
 // shared reports whether the store's folder holds anything else.
 func (s *Store) shared() bool {
 	entries, _ := os.ReadDir(s.dir)
 	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
-		return !slices.Contains([]string{".git", rawDir, wikiDir, signersDir}, e.Name())
+		// A set-up that was killed may have got as far as the rules.
+		ours := slices.ContainsFunc(rules, func(rule gitstore.File) bool { return rule.Path == e.Name() && s.hasRule(rule) })
+		return !ours && !slices.Contains([]string{".git", rawDir, wikiDir, signersDir}, e.Name())
 	})
 }
 
@@ -153,7 +168,7 @@ func (s *Store) scaffold(head gitstore.Head) ([]gitstore.File, error) {
 	}
 	files := []gitstore.File{{Path: configFile, Data: config}}
 	for _, rule := range rules {
-		if data, _ := os.ReadFile(s.file(rule.Path)); bytes.Equal(data, rule.Data) {
+		if s.hasRule(rule) {
 			files = append(files, rule)
 		}
 	}

@@ -1,0 +1,91 @@
+package store
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/gitstore"
+	"github.com/engram9/engram9/internal/fault"
+)
+
+// settleClash decides a file that this clone and the remote both changed. What
+// the compiler made may go, since it is made again; what people wrote may not.
+func (s *Store) settleClash(ctx context.Context, c gitstore.Clash, tracking string) ([]byte, error) {
+	name := strings.TrimPrefix(c.Path, s.prefix+"/")
+	page, inWiki := strings.CutPrefix(name, wikiDir+"/")
+	switch {
+	case c.Ours == nil:
+		return c.Theirs, nil
+	case c.Theirs == nil:
+		return c.Ours, nil
+	case inWiki && replaceable(page, c.Ours), name == cursorFile: // the cursor counts lines, and theirs come first
+		return c.Theirs, nil
+	case inWiki && replaceable(page, c.Theirs):
+		return c.Ours, nil
+	case name == sharedLog:
+		return uniteLines(c), nil
+	case strings.HasPrefix(name, rawDir+"/") && isLogFile(name):
+		if merged, ok := joinInPlace(c); ok {
+			return merged, nil
+		}
+	case name == configFile && c.Base == nil:
+		c.Base = newConfig(s.config.Publish) // each side ran init, and so began with this
+	}
+	merged, clean, err := s.repo.JoinText(ctx, c)
+	if err == nil && !clean {
+		err = fault.New("changed both here and on %s, in ways that overlap; nothing was merged", tracking).At(shown(s.inTree(c.Path)), 0).
+			Next(`in %s, run "git merge --allow-unrelated-histories %s", settle this file, run "engram9 compile", commit, and sync again`, shown(s.repo.Root()), tracking)
+	}
+	return merged, err
+}
+
+// uniteLines returns their lines and then ours, without those that either side
+// took out, as a purge does.
+func uniteLines(c gitstore.Clash) []byte {
+	const base, ours, theirs = 1, 2, 4
+	sides := make(map[string]int)
+	var order []string
+	for _, v := range []struct {
+		side int
+		data []byte
+	}{{theirs, c.Theirs}, {ours, c.Ours}, {base, c.Base}} {
+		// Only UTF-16 is decoded: one bad byte must not change the other lines.
+		text := strings.TrimPrefix(string(v.data), "\ufeff")
+		if strings.Contains(text, "\x00") {
+			text = cmp.Or(decoded(v.data), text)
+		}
+		for line := range strings.Lines(text) {
+			if line = strings.TrimSpace(line); line != "" && (v.side == theirs || sides[line] == 0) {
+				order = append(order, line)
+			}
+			sides[line] |= v.side
+		}
+	}
+	united := []byte{}
+	for _, line := range order {
+		if in := sides[line]; in&base == 0 || in == base|ours|theirs {
+			united = append(append(united, line...), '\n')
+		}
+	}
+	return united
+}
+
+// joinInPlace merges edits that replace lines and move none. Those are purges,
+// which git would call a conflict when they are on neighbouring lines.
+func joinInPlace(c gitstore.Clash) ([]byte, bool) {
+	base, ours, theirs := slices.Collect(bytes.Lines(c.Base)), slices.Collect(bytes.Lines(c.Ours)), slices.Collect(bytes.Lines(c.Theirs))
+	if len(ours) != len(base) || len(theirs) != len(base) {
+		return nil, false
+	}
+	for i := range base {
+		if bytes.Equal(ours[i], base[i]) {
+			ours[i] = theirs[i]
+		} else if !bytes.Equal(theirs[i], base[i]) && !bytes.Equal(theirs[i], ours[i]) {
+			return nil, false
+		}
+	}
+	return bytes.Join(ours, nil), true
+}
