@@ -38,7 +38,8 @@ func (p *page) checkProfile() {
 	p.allow(profileValue, "memory_type", memoryTypes)
 	p.allow(profileValue, "trust_tier", trustTiers)
 	p.allow(profileValue, "confidence", confidences)
-	if p.bundle.opts.Strict {
+	// A page that engram9 added facts to keeps the type that its author gave it.
+	if p.bundle.opts.Strict && field(p.Root, "x-engram9-digest") == nil {
 		p.allow(profileType, "type", conceptTypes)
 	}
 	if n := field(p.Root, "timestamp"); n != nil && !isInstant(n.Value) {
