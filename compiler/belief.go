@@ -21,6 +21,7 @@ const (
 	Ended      Status = "ended"      // it was true, and nothing replaces it
 	Retracted  Status = "retracted"  // it was wrong
 	Extracted  Status = "extracted"  // a note that facts now speak for
+	Purged     Status = "purged"     // its text is gone, and its event is a tombstone
 )
 
 // A Statement is a fact or a note under the name that references to it use:

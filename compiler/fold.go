@@ -13,7 +13,7 @@ import (
 // everything joined to it by subject, page, id or supersession, and whatever
 // targets or cites those.
 func Fold(events []*event.Event) []*Belief {
-	l := newLedger(events)
+	l := newLedger(censor(events))
 	beliefs := l.believe()
 	for _, e := range l.closers {
 		for _, n := range l.resolve(e.Targets) {
@@ -23,9 +23,14 @@ func Fold(events []*event.Event) []*Belief {
 	supersede(beliefs, l.replacements())
 	for _, n := range l.nodes {
 		for _, source := range l.resolve(n.Sources) {
-			if b := source.belief; n.Kind == event.Fact && b.IsNote() && b.Status == Current {
+			if b := source.belief; n.isFact() && b.IsNote() && b.Status == Current {
 				b.Status = Extracted
 			}
+		}
+	}
+	for _, b := range beliefs {
+		if b.StandsIn() { // until now a retracted one had to count as that
+			b.Status, b.Closer = Purged, nil
 		}
 	}
 	flagConflicts(beliefs)

@@ -30,13 +30,13 @@ func newLedger(events []*event.Event) *ledger {
 		switch {
 		case e.Kind == event.Retract || e.Kind == event.End:
 			l.closers = append(l.closers, e)
-		case e.OnPage() || e.IsNote():
+		case e.OnPage() || e.IsNote() || e.StandsIn():
 			l.add(e)
 		}
 	}
 	for _, n := range l.nodes {
 		if n.Name = n.ID; len(l.byID[n.ID]) > 1 {
-			n.Name = naming.Clash(n.ID, n.Content)
+			n.Name = clash(n.Event)
 		}
 	}
 	slices.SortFunc(l.nodes, func(a, b *node) int {
@@ -55,9 +55,9 @@ func newLedger(events []*event.Event) *ledger {
 // stands for both, whichever came first.
 func (l *ledger) add(e *event.Event) {
 	for _, n := range l.byID[e.ID] {
-		if n.Content == e.Content {
+		if sameText(n.Event, e) {
 			n.copies = append(n.copies, e)
-			if bytes.Compare(e.Line, n.Line) < 0 {
+			if e.IsTombstone() == n.IsTombstone() && bytes.Compare(e.Line, n.Line) < 0 || e.IsTombstone() && !n.IsTombstone() {
 				n.Event = e
 			}
 			return
@@ -66,6 +66,25 @@ func (l *ledger) add(e *event.Event) {
 	n := &node{Statement: Statement{Event: e}, copies: []*event.Event{e}}
 	l.byID[e.ID] = append(l.byID[e.ID], n)
 	l.nodes = append(l.nodes, n)
+}
+
+func sameText(a, b *event.Event) bool {
+	if a.StandsIn() || b.StandsIn() {
+		return a.StandsIn() && b.StandsIn() && a.Purged.Name == b.Purged.Name
+	}
+	return a.Content == b.Content
+}
+
+// clash returns e's name where texts share its id.
+func clash(e *event.Event) string {
+	if e.StandsIn() && e.Purged.Name != "" {
+		return e.Purged.Name
+	}
+	return naming.Clash(e.ID, e.Content)
+}
+
+func (n *node) isFact() bool {
+	return n.Kind == event.Fact || n.StandsIn() && n.Purged.Kind == event.Fact
 }
 
 // link adds the edges that any copy of n records, in an order that does not
@@ -90,7 +109,7 @@ func (l *ledger) resolve(names []string) []*node {
 		found = append(found, l.byID[name]...)
 		if id := naming.BareID(name); id != name {
 			for _, n := range l.byID[id] {
-				if naming.Clash(n.ID, n.Content) == name {
+				if clash(n.Event) == name || n.StandsIn() && n.Purged.Name == "" {
 					found = append(found, n)
 				}
 			}

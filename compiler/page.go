@@ -35,7 +35,7 @@ type Listing struct {
 func Pages(beliefs []*Belief) []*Page {
 	byPath := make(map[string][]*Belief)
 	for _, b := range beliefs {
-		if !b.IsNote() && !b.Ephemeral() {
+		if !b.IsNote() && !b.Ephemeral() && b.Status != Purged {
 			byPath[b.Path] = append(byPath[b.Path], b)
 		}
 	}

@@ -53,9 +53,11 @@ func (t *Tombstones) Hiding(e *event.Event) *event.Event {
 				found = append(found, stone)
 			}
 		}
-		for _, print := range prints(e) {
+		all := prints(e)
+		for i, print := range all {
+			ingested := e.Origin != nil && i == len(all)-1 // the last print is not the subject's
 			for _, stone := range t.byPrint[print] {
-				if e.Origin != nil || event.Compare(e, stone) < 0 {
+				if ingested || event.Compare(e, stone) < 0 {
 					found = append(found, stone)
 				}
 			}
@@ -78,8 +80,8 @@ func (t *Tombstones) Censor(e *event.Event) *event.Event {
 		return nil
 	}
 	in := StandIn(e)
-	in.Timestamp, in.Seq, in.Actor, in.Content, in.Subject = stone.Timestamp, stone.Seq, stone.Actor, stone.Content, stone.Subject
-	in.Purged.Retracted, in.Purged.Prints = stone.Purged.Retracted, nil
+	in.Timestamp, in.Seq, in.Actor, in.Subject = stone.Timestamp, stone.Seq, stone.Actor, stone.Subject
+	in.Purged.Retracted, in.Purged.Reason, in.Purged.Prints = stone.Purged.Retracted, stone.Purged.Reason, nil
 	in.Line, _ = in.Marshal() // its times were parsed, so they marshal
 	return in
 }
@@ -137,4 +139,14 @@ func censor(events []*event.Event) []*event.Event {
 		}
 	}
 	return seen
+}
+
+// standIn starts b off as the belief of a tombstone, which is on no page.
+func (b *Belief) standIn() {
+	if b.Status = Purged; b.Purged.Retracted {
+		b.Status = Retracted
+	}
+	if b.Subject != "" {
+		b.Slug = naming.Slug(b.Subject)
+	}
 }

@@ -42,6 +42,11 @@ func (b *Belief) replaceWith(successor *Belief) {
 	if successor == nil || b.Status == Retracted {
 		return
 	}
+	if b.Status == Purged {
+		b.Successor = successor
+		b.until(successor.From)
+		return
+	}
 	if b.Status == Ended && cmp.Or(b.To.Compare(successor.From), event.Compare(b.Closer, successor.Event)) < 0 {
 		return
 	}

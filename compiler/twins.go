@@ -21,7 +21,10 @@ func (l *ledger) believe() []*Belief {
 			Statement: n.Statement, Statements: []Statement{n.Statement},
 			Status: Current, Best: n.Tier(), From: n.Since(), To: n.ValidTo,
 		}
-		if n.IsNote() {
+		if n.StandsIn() {
+			n.belief.standIn()
+		}
+		if n.IsNote() || n.StandsIn() {
 			continue
 		}
 		b := n.belief

@@ -22,7 +22,7 @@ type History struct {
 // An Entry is one belief, and the proof of who recorded it.
 type Entry struct {
 	Fact
-	Status    compiler.Status `json:"status"` // current, superseded, ended or retracted
+	Status    compiler.Status `json:"status"` // current, superseded, ended, retracted or purged
 	ValidFrom time.Time       `json:"valid_from"`
 	ValidTo   *time.Time      `json:"valid_to"`
 	Actor     string          `json:"actor"`
@@ -30,14 +30,15 @@ type Entry struct {
 	Heading   string          `json:"heading"`
 	Conflict  bool            `json:"conflict"`
 	Proof
-	Closed *Closure `json:"closed"` // set if it was retracted or ended
+	Closed *Closure `json:"closed"` // set if it was retracted, ended or purged
 }
 
-// A Closure is the retraction or end of a belief.
+// A Closure is the retraction, end or purge of a belief.
 type Closure struct {
-	ID     string `json:"id"`
-	Reason string `json:"reason"`
-	Actor  string `json:"actor"`
+	ID     string    `json:"id"`
+	Reason string    `json:"reason"`
+	Actor  string    `json:"actor"`
+	At     time.Time `json:"at"` // when it was recorded
 	Proof
 }
 
@@ -101,7 +102,10 @@ func history(subject string, beliefs []*compiler.Belief, proofs map[*event.Event
 			Heading: heading(b.Event), Conflict: b.Conflict != nil, Proof: proofOf(proofs[b.Event]),
 		}
 		if c := b.Closer; c != nil {
-			e.Closed = &Closure{ID: c.ID, Reason: c.Content, Actor: c.Actor, Proof: proofOf(proofs[c])}
+			e.Closed = &Closure{ID: c.ID, Reason: c.Content, Actor: c.Actor, At: c.Timestamp, Proof: proofOf(proofs[c])}
+		}
+		if b.Status == compiler.Purged { // who stated it went with its text
+			e.Actor, e.Closed = "", &Closure{ID: b.ID, Reason: b.Purged.Reason, Actor: b.Actor, At: b.Timestamp, Proof: e.Proof}
 		}
 		h.Entries = append(h.Entries, e)
 		if next := b.Successor; next != nil {

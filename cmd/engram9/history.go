@@ -29,15 +29,26 @@ file, which survives a squash or a rebase where a commit's signature does not.`,
 }
 
 func (s *session) describeHistory(h memory.History) {
-	s.out.line("%s", s.out.paint(bold, cmp.Or(h.Subject, "A note that is yet to be compiled")))
+	untitled := "A note that is yet to be compiled"
+	if len(h.Entries) > 0 && h.Entries[0].Status == compiler.Purged {
+		untitled = "A purged text"
+	}
+	s.out.line("%s", s.out.paint(bold, cmp.Or(h.Subject, untitled)))
 	for _, e := range h.Entries {
 		s.describeEntry(e)
 	}
 }
 
-var statusStyles = map[compiler.Status]style{compiler.Current: green, compiler.Retracted: red}
+var statusStyles = map[compiler.Status]style{compiler.Current: green, compiler.Retracted: red, compiler.Purged: red}
 
 func (s *session) describeEntry(e memory.Entry) {
+	if e.Status == compiler.Purged {
+		s.out.line("")
+		s.out.line("%s (on %s; held from %s)", s.out.paint(statusStyles[e.Status], string(e.Status)), day(e.Closed.At), day(e.ValidFrom))
+		s.out.line("  %s", strings.TrimSuffix("Its text was removed: "+e.Closed.Reason, ": "))
+		s.describeProof(e.ID, e.Closed.Actor, e.Proof)
+		return
+	}
 	span := "(since " + day(e.ValidFrom) + ")"
 	if e.Status == compiler.Retracted {
 		span = "(as wrong, on " + day(*e.ValidTo) + ")"

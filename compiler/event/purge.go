@@ -10,6 +10,7 @@ type Remains struct {
 	Kind      Kind     `json:"kind,omitempty"`      // of the event that it stands for, if any
 	Name      string   `json:"name,omitempty"`      // that event's id with its text's digest, if other texts may have the id
 	Retracted bool     `json:"retracted,omitempty"` // that event replaces nothing, as if it were retracted
+	Reason    string   `json:"reason,omitempty"`    // for the purge
 	Lines     []string `json:"lines,omitempty"`     // the digests of the purged lines
 	Prints    []string `json:"prints,omitempty"`    // hashes by which the same words are known under another id
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/logfile"
 	"github.com/engram9/engram9/internal/naming"
 )
 
@@ -94,7 +95,7 @@ func (tx *Tx) Waiting() ([]compiler.Statement, error) {
 func (tx *Tx) Lines(visit func(line []byte) error) error {
 	var line, last []byte
 	return tx.each(`SELECT line FROM events ORDER BY at, seq, id, line`, nil, func() error {
-		if slices.Equal(line, last) {
+		if slices.Equal(line, last) || (logfile.Line{Text: line}).Purged() {
 			return nil
 		}
 		last = line
@@ -114,7 +115,7 @@ type Counts struct {
 func (tx *Tx) Counts() (Counts, error) {
 	var c Counts
 	err := tx.scan(`SELECT
-		(SELECT count(*) FROM events) - (SELECT count(DISTINCT e.n) FROM events e JOIN events o ON o.id = e.id AND o.n < e.n AND o.line = e.line),
+		(SELECT count(*) FROM events WHERE id != '') - (SELECT count(DISTINCT e.n) FROM events e JOIN events o ON o.id = e.id AND o.n < e.n AND o.line = e.line WHERE e.id != ''),
 		(SELECT count(*) FROM beliefs WHERE waiting AND n NOT IN `+beforeCursor+`),
 		(SELECT count(*) FROM events JOIN beliefs USING (n) WHERE status = 'current' AND topic NOT LIKE '#%'),
 		(SELECT count(*) FROM beliefs WHERE conflict)`, args{tx.cursor.File, tx.cursor.Count}, &c.Events, &c.Waiting, &c.Current, &c.Conflicts)

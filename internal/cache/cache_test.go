@@ -2,6 +2,7 @@ package cache
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -17,23 +18,32 @@ import (
 	"github.com/engram9/engram9/internal/testenv"
 )
 
-// put replaces files in one load. A file with no lines is removed.
-func put(t *rapid.T, c *Cache, files map[string][][]byte) {
+func load(tx *Tx, files map[string][][]byte) error {
+	load, err := tx.Load()
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		f, data := File{Path: name}, bytes.Join(files[name], []byte("\n"))
+		if len(data) > 0 {
+			f.Blob = event.Digest(data)
+		}
+		if err == nil {
+			err = load.Put(f, logfile.Lines(data))
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return load.Finish("", func(int, int) {})
+}
+
+// put replaces some files of a log in one load. A file with no lines is removed.
+func put(t *rapid.T, c *Cache, files, log map[string][][]byte) {
+	maps.Copy(log, files)
 	err := c.Update(t.Context(), func(tx *Tx) error {
-		load, err := tx.Load()
-		for _, name := range slices.Sorted(maps.Keys(files)) {
-			f, data := File{Path: name}, bytes.Join(files[name], []byte("\n"))
-			if len(data) > 0 {
-				f.Blob = event.Digest(data)
-			}
-			if err == nil {
-				err = load.Put(f, logfile.Lines(data))
-			}
+		err := load(tx, files)
+		if errors.Is(err, ErrPurged) {
+			return errors.Join(tx.Clear(), load(tx, log))
 		}
-		if err != nil {
-			return err
-		}
-		return load.Finish("", func(int, int) {})
+		return err
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -101,12 +111,11 @@ func TestIncrementalEqualsFull(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer c.Close()
-		file := rapid.SliceOfN(rapid.SampledFrom(testenv.Log(t)), 0, 5)
+		file := rapid.SliceOfN(rapid.SampledFrom(testenv.WithPurges(t, testenv.Log(t), compiler.StandIn)), 0, 5)
 		change := rapid.MapOfN(rapid.SampledFrom([]string{"a", "b", "c", "d"}), file, 1, 2)
 		log := make(map[string][][]byte)
 		for _, files := range rapid.SliceOfN(change, 1, 6).Draw(t, "changes") {
-			put(t, c, files)
-			maps.Copy(log, files)
+			put(t, c, files, log)
 			lines := slices.Concat(slices.Collect(maps.Values(log))...)
 			if got, want := pictureOfCache(t, c), pictureOfLog(t, lines); !reflect.DeepEqual(got, want) {
 				t.Fatalf("log:\n%s\ngot:\n%v\nwant:\n%v", bytes.Join(lines, []byte("\n")), got, want)

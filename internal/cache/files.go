@@ -45,7 +45,7 @@ func (tx *Tx) Holders(id string, line []byte) ([]string, error) {
 
 // IDs returns the ids of the events in a file.
 func (tx *Tx) IDs(path string) ([]string, error) {
-	return column[string](tx, `SELECT id FROM files JOIN events USING (file) WHERE path = ? ORDER BY n`, path)
+	return column[string](tx, `SELECT id FROM files JOIN events USING (file) WHERE path = ? AND id != '' ORDER BY n`, path)
 }
 
 // Problems returns the lines of the log that could not be read.
@@ -63,7 +63,7 @@ func (tx *Tx) Problems() ([]*fault.Error, error) {
 // Clear forgets everything.
 func (tx *Tx) Clear() error {
 	tx.memo.reset()
-	for _, table := range []string{"source", "files", "problems", "events", "refs", "ties", "marks", "beliefs", "pages", "wiki", "authored"} {
+	for _, table := range []string{"source", "files", "problems", "events", "tombstones", "refs", "ties", "marks", "beliefs", "pages", "wiki", "authored"} {
 		if err := tx.exec(`DELETE FROM ` + table); err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/authored"
 	"github.com/engram9/engram9/internal/logfile"
@@ -19,12 +20,14 @@ type Load struct {
 	tx          *Tx
 	first, next int64 // the range of the events added
 	dirty       map[string]bool
+	tombstones  *compiler.Tombstones
 }
 
 // Load begins a load. It counts for nothing until Finish.
 func (tx *Tx) Load() (*Load, error) {
-	l := &Load{tx: tx, dirty: make(map[string]bool)}
-	err := tx.scan(`SELECT coalesce(max(n), 0) + 1 FROM events`, nil, &l.first)
+	tombstones, err := tx.Tombstones()
+	l := &Load{tx: tx, dirty: make(map[string]bool), tombstones: tombstones}
+	err = errors.Join(err, tx.scan(`SELECT coalesce(max(n), 0) + 1 FROM events`, nil, &l.first))
 	l.next = l.first
 	return l, err
 }
@@ -55,6 +58,7 @@ func (l *Load) Put(f File, lines []logfile.Line) error {
 		return err
 	}
 	for _, line := range lines {
+		line = l.censor(line)
 		if kept := had[string(line.Text)]; len(kept) > 0 {
 			had[string(line.Text)] = kept[1:]
 		} else if err := l.add(file, line); err != nil {
@@ -77,11 +81,16 @@ func (l *Load) add(file int64, line logfile.Line) error {
 	if err != nil {
 		return l.tx.exec(`INSERT INTO problems VALUES (?, ?, ?)`, file, line.Number, err.Error())
 	}
+	if line.Purged() {
+		e.ID = "" // it only holds a place
+	}
 	n, topic := l.next, ""
 	l.next++
 	var gist, place any
 	switch {
-	case e.IsNote():
+	case e.StandsIn() && e.Subject != "":
+		topic = naming.Slug(e.Subject)
+	case e.IsNote(), e.StandsIn():
 		topic = noteTopic + naming.BareID(e.ID)
 	case e.OnPage():
 		var page string
@@ -102,12 +111,17 @@ func (l *Load) add(file int64, line logfile.Line) error {
 			n, file, naming.BareID(e.ID), topic, e.Timestamp.Unix(), e.Seq, gist, place, e.Line),
 		l.refer(n, true, e.Supersedes, e.SupersededBy),
 		l.refer(n, false, e.Targets, e.Sources))
+	if err == nil && e.IsTombstone() {
+		err = l.tx.exec(`INSERT INTO tombstones VALUES (?)`, n)
+	}
 	if err != nil || topic == "" {
 		return err
 	}
 	l.dirty[topic] = true
 	l.tx.memo.extend(topic, row{n, e})
 	switch {
+	case e.StandsIn():
+		return nil
 	case e.Kind == event.Prose:
 		p := authored.Parse(e.Page, e.Content)
 		return l.tx.index(n, p.Title+" "+path.Base(e.Subject), p.Description, p.Body)
@@ -141,7 +155,7 @@ func (l *Load) remove(n int64) error {
 	if err := l.soil(`SELECT topic FROM events WHERE n = ?1 UNION SELECT topic FROM marks WHERE n = ?1`, n); err != nil {
 		return err
 	}
-	for _, table := range []string{"events", "refs", "marks", "beliefs"} {
+	for _, table := range []string{"events", "tombstones", "refs", "marks", "beliefs"} {
 		if err := l.tx.exec(`DELETE FROM `+table+` WHERE n = ?`, n); err != nil {
 			return err
 		}
@@ -167,8 +181,8 @@ const newRefs = `WITH new (n, ties, topic) AS (
 // Finish folds every topic that the load touched, and records the tree that the
 // cache now reflects. It calls progress as it goes.
 func (l *Load) Finish(tree string, progress func(done, total int)) error {
-	var err error
-	if l.next > l.first {
+	err := l.checkTombstones()
+	if err == nil && l.next > l.first {
 		err = errors.Join(
 			l.tx.exec(newRefs+`INSERT OR IGNORE INTO marks SELECT topic, n FROM new WHERE NOT ties`, l.first),
 			l.tx.exec(newRefs+`INSERT OR IGNORE INTO ties SELECT e.topic, new.topic FROM new CROSS JOIN events e USING (n)

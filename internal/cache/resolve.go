@@ -14,6 +14,9 @@ import (
 // ErrUnknownID means that no event has an id, or one that ends so.
 var ErrUnknownID = errors.New("no event has the id")
 
+// ErrNotStatement means that an id is that of a retraction, an end or the like.
+var ErrNotStatement = errors.New("not a fact or a note")
+
 // Resolve returns the belief that a user names by an id, or by a unique suffix.
 func (tx *Tx) Resolve(name string) (*compiler.Belief, error) {
 	name = strings.TrimSpace(name)
@@ -25,7 +28,7 @@ func (tx *Tx) Resolve(name string) (*compiler.Belief, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case len(ids) == 0:
+	case len(ids) == 0 || bare == "":
 		return nil, fault.New("%w %q", ErrUnknownID, name).Next(`"engram9 recall" and "engram9 history" show ids`)
 	case len(ids) > 1:
 		return nil, fault.Usage("more than one id ends in %q, such as %s", name, strings.Join(ids, ", ")).Next("give more of the id")
@@ -45,5 +48,5 @@ func (tx *Tx) Resolve(name string) (*compiler.Belief, error) {
 	if len(sharing) > 0 {
 		return nil, fault.Usage("%q does not name one text", name).Next("name one of %s", wording.List(sharing, 4))
 	}
-	return nil, fault.Usage("%s is not a fact or a note", name).Next("to undo a retraction or an end, remember the fact again")
+	return nil, fault.Usage("%s is %w", name, ErrNotStatement).Next("to undo a retraction or an end, remember the fact again")
 }

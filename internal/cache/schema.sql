@@ -30,6 +30,10 @@ CREATE INDEX events_by_topic ON events (topic);
 CREATE INDEX events_by_gist ON events (gist) WHERE gist IS NOT NULL;
 CREATE INDEX events_by_place ON events (place) WHERE place IS NOT NULL;
 
+-- The events that are tombstones, and the lines of those that the rest were censored by.
+CREATE TABLE tombstones (n INTEGER PRIMARY KEY);
+CREATE TABLE censors (line BLOB NOT NULL);
+
 -- Event n names the id target. Supersession ties their topics together; a
 -- retraction, an end or a citation only marks the target's.
 CREATE TABLE refs (n INTEGER, target TEXT, ties INTEGER, PRIMARY KEY (n, target, ties)) WITHOUT ROWID;

@@ -22,18 +22,10 @@ func (p *Planner) Forget(id string, e event.Event) (Forgetting, error) {
 	if err != nil {
 		return Forgetting{}, err
 	}
-	f := Forgetting{Targets: []*compiler.Belief{named}}
-	if named.IsNote() {
-		facts, err := p.tx.Citing(named.Name)
-		p.check(err)
-		for _, fact := range facts {
-			if b := p.belief(fact); b != nil && slices.ContainsFunc(b.Statements, func(s compiler.Statement) bool {
-				return slices.Contains(s.Sources, named.Name)
-			}) {
-				f.Targets = append(f.Targets, b)
-			}
-		}
+	if named.Status == compiler.Purged {
+		return Forgetting{}, fault.New("%s was purged, so there is nothing to forget", named.Name).Next("remember what is true instead")
 	}
+	f := Forgetting{Targets: p.withExtracted(named)}
 	for _, b := range f.Targets {
 		if b.Status != compiler.Retracted && (e.Kind == event.Retract || isCurrent(b)) {
 			e.Targets = append(e.Targets, b.Names()...)
@@ -65,9 +57,26 @@ func (p *Planner) Forget(id string, e event.Event) (Forgetting, error) {
 	}
 }
 
-// revivedBy folds the beliefs in view again with e, to see which come back.
-func (p *Planner) revivedBy(e *event.Event) []*compiler.Belief {
-	events := []*event.Event{e}
+// withExtracted returns a belief and, if it is a note, the facts made from it.
+func (p *Planner) withExtracted(named *compiler.Belief) []*compiler.Belief {
+	all := []*compiler.Belief{named}
+	if named.IsNote() {
+		facts, err := p.tx.Citing(named.Name)
+		p.check(err)
+		for _, fact := range facts {
+			if b := p.belief(fact); b != nil && slices.ContainsFunc(b.Statements, func(s compiler.Statement) bool {
+				return slices.Contains(s.Sources, named.Name)
+			}) {
+				all = append(all, b)
+			}
+		}
+	}
+	return all
+}
+
+// revivedBy folds the beliefs in view again with more events, to see which come back.
+func (p *Planner) revivedBy(more ...*event.Event) []*compiler.Belief {
+	events := slices.Clone(more)
 	for name, b := range p.beliefs {
 		if name != b.Name {
 			continue

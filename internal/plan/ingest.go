@@ -64,6 +64,7 @@ func (p *Planner) Ingest(b Batch, progress func(done, total int)) Tally {
 	}}
 	var documents []*document
 	for _, s := range b.Sources {
+		s = in.withoutPurged(s)
 		in.repeats = make(map[string]int)
 		switch s.Format {
 		case ingest.Markdown:

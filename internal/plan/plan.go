@@ -27,6 +27,8 @@ type Planner struct {
 	given    map[string][]*event.Event   // what has each id that an input chose
 	pages    directory
 	mentions map[string][]string // by the name of a thing, the slugs that speak of it
+
+	tombstones *compiler.Tombstones // the log's; nil until needed
 }
 
 // New returns a planner for a write at the given time.

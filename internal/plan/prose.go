@@ -39,6 +39,9 @@ func (p *Planner) Adopt(page, text string) error {
 	if strings.Contains(text, "\n=======\n") && strings.Contains(text, "\n>>>>>>> ") {
 		return errors.New("a merge left conflict markers in it")
 	}
+	if p.wasPurged(event.Event{Content: clean}, prosePlace+page) {
+		return errors.New("its text was purged from the log")
+	}
 	about := authored.Parse(page, clean)
 	e := &event.Event{
 		Content: clean, Source: "wiki/" + page, Trust: about.Trust, Subject: about.Subject, Page: page,

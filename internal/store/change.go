@@ -17,6 +17,7 @@ import (
 type change struct {
 	files    []gitstore.File
 	setUp    bool     // it holds the store's first files
+	purging  bool     // it takes lines out of the log
 	unsealed bool     // a pending file has no seal yet
 	pending  []string // the log files that it lands
 	ids      []string // of their events
@@ -44,7 +45,11 @@ func (s *Store) gather(tx *cache.Tx, l landing, blocked bool) (*change, error) {
 		return nil, err
 	}
 	w := &weaver{Store: s, tx: tx, change: c}
+	due, err := s.purgeDue(tx)
 	switch {
+	case err != nil:
+	case (l.purge || due) && !blocked && !c.unsealed:
+		err = w.gatherPurge(l.compile)
 	case l.compile && s.canRender(), s.weaves(s.head) && (c.setUp || len(l.imported) > 0):
 		err = w.everything()
 	case s.weaves(s.head) && !blocked || c.setUp:

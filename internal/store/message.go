@@ -43,6 +43,8 @@ func headline(c *change, l landing, subjects []string) string {
 		scope = "(" + subjects[0] + ")"
 	}
 	switch {
+	case c.purging:
+		return "purge: take a text out of the store"
 	case len(l.imported) > 0:
 		return "import: " + wording.Count(len(l.imported), "file")
 	case c.setUp && len(l.events) == 0:

@@ -39,8 +39,16 @@ func (s *Store) update(ctx context.Context, depth Depth) (gitstore.Head, error) 
 			if v, err = s.survey(ctx, tx, depth); err != nil || v.level() {
 				return err
 			}
-			return s.load(tx, v)
+			for err = s.load(tx, v); errors.Is(err, cache.ErrPurged); err = s.load(tx, v) {
+				if v, err = s.survey(ctx, tx, Rebuild); err != nil {
+					break
+				}
+			}
+			return err
 		})
+		if err == nil {
+			_, err = s.cache.Scrub(ctx)
+		}
 		if !errors.Is(err, errVanished) {
 			return v.head, err
 		}

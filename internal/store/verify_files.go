@@ -34,25 +34,30 @@ func (s *Store) logSources(ctx context.Context) (head gitstore.Head, sources []s
 	if err != nil {
 		return head, nil, err
 	}
+	sources, err = s.sourcesAt(head, pending)
+	return head, sources, err
+}
+
+func (s *Store) sourcesAt(head gitstore.Head, pending []string) (sources []source, err error) {
 	committed, err := s.filesAt(head.Commit, rawDir)
 	if err != nil {
-		return head, nil, err
+		return nil, err
 	}
 	names := slices.AppendSeq(slices.Clone(pending), maps.Keys(committed))
 	if err := s.walk(rawDir, func(name string) { names = append(names, name) }); err != nil {
-		return head, nil, err
+		return nil, err
 	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		src, err := s.locate(head, name, pending)
 		if err != nil {
-			return head, nil, err
+			return nil, err
 		}
 		if isLogFile(name) && (src.disk != "" || src.Blob != "") {
 			sources = append(sources, src)
 		}
 	}
-	return head, sources, nil
+	return sources, nil
 }
 
 // readSource is contents for a reader that holds no lock, under which a pending

@@ -43,6 +43,7 @@ type landing struct {
 	events   []*event.Event  // this command's own
 	imported []gitstore.File // authored files to add
 	compile  bool            // bring every page up to date, on any branch
+	purge    bool            // take out of the log what its tombstones list
 }
 
 func (s *Store) record(ctx context.Context, depth Depth, decide Decision, l landing) (Receipt, error) {
@@ -139,6 +140,9 @@ func (s *Store) tryLand(ctx context.Context, l landing) (Receipt, error) {
 		notice.Next("%s; then %s", hint, notice.Hint)
 	}
 	s.Notify(notice)
+	if c.purging {
+		return r, nil // a purge happens whole or not at all
+	}
 	return r, s.repo.WriteFiles(s.placed(c.files))
 }
 

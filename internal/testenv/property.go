@@ -71,6 +71,28 @@ func Log(t *rapid.T) [][]byte {
 	return lines
 }
 
+// WithPurges adds tombstones for some of lines, each made by standIn. Those lines
+// stay, as they do when an old branch is merged.
+func WithPurges(t *rapid.T, lines [][]byte, standIn func(*event.Event) *event.Event) [][]byte {
+	for i, e := range rapid.SliceOfN(rapid.SampledFrom(Events(t, lines)), 0, 2).Draw(t, "purged") {
+		stone := &event.Event{ID: fmt.Sprint("p", i), Kind: event.Purge, Purged: &event.Remains{}}
+		if e.OnPage() || e.IsNote() {
+			stone = standIn(e)
+			stone.Purged.Retracted = rapid.Bool().Draw(t, "retracted")
+		}
+		if rapid.Bool().Draw(t, "subject") {
+			stone.Subject = e.Subject
+		}
+		stone.Timestamp, stone.Purged.Lines = e.Timestamp.Add(time.Hour), []string{event.Digest(e.Line)}
+		line, err := stone.Marshal()
+		if err != nil {
+			t.Fatal(err)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
 // Events parses lines that are known to be good.
 func Events(t rapid.TB, lines [][]byte) []*event.Event {
 	events := make([]*event.Event, len(lines))

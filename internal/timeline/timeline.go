@@ -70,7 +70,12 @@ func findSubject(tx *cache.Tx, name string) (string, error) {
 	slices.Sort(slugs)
 	switch slugs = slices.Compact(slugs); len(slugs) {
 	case 0:
-		return "", err
+		// A subject has no page if all its facts were purged.
+		beliefs, beliefsErr := tx.Beliefs(slug)
+		if !slices.ContainsFunc(beliefs, func(b *compiler.Belief) bool { return b.Slug == slug && b.Status == compiler.Purged }) {
+			slug = ""
+		}
+		return slug, cmp.Or(err, beliefsErr)
 	case 1:
 		return slugs[0], nil
 	}

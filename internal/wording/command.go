@@ -13,8 +13,13 @@ func Command(words, argument string) string {
 	if strings.HasPrefix(argument, "-") {
 		words += " --"
 	}
-	if !shellWord.MatchString(argument) {
-		argument = "'" + strings.ReplaceAll(argument, "'", `'\''`) + "'"
+	return "engram9 " + words + " " + Quote(argument)
+}
+
+// Quote returns an argument as one word of a shell's command line.
+func Quote(argument string) string {
+	if shellWord.MatchString(argument) {
+		return argument
 	}
-	return "engram9 " + words + " " + argument
+	return "'" + strings.ReplaceAll(argument, "'", `'\''`) + "'"
 }
