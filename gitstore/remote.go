@@ -77,6 +77,23 @@ func (r *Repo) Fetch(ctx context.Context, remote, branch string) (ID, error) {
 	return ID(strings.TrimSpace(tip)), err
 }
 
+// Dropped returns the newest commit of HEAD that a remote's branch once held, if
+// it no longer does. The reflog tells, so it does not matter who fetched.
+func (r *Repo) Dropped(ctx context.Context, remote, branch string) (ID, error) {
+	tracking := remotePrefix + remote + "/" + branch
+	out, err := git(r.root, "merge-base", "--fork-point", tracking, "HEAD").output(ctx)
+	if answeredNo(err) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	fork := ID(strings.TrimSpace(out))
+	if _, err = git(r.root, "merge-base", "--is-ancestor", string(fork), tracking).output(ctx); answeredNo(err) {
+		return fork, nil
+	}
+	return "", err
+}
+
 // Push moves one branch of a remote forward to commit, and sends no other ref.
 func (r *Repo) Push(ctx context.Context, remote, branch string, commit ID) error {
 	return r.transfer(ctx, remote, "push", "--no-follow-tags", "--no-signed", "--", remote, string(commit)+":"+branchPrefix+branch)

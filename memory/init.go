@@ -50,7 +50,7 @@ func Init(ctx context.Context, dir string, opts Options) (r Initialised, err err
 	if err == nil && opts.Branch != "" {
 		if found, _ := store.Find(ctx, "."); found != "" && filepath.Base(found) == store.DefaultDir && filepath.ToSlash(found) != r.Store {
 			s.store.Notify(fault.New("commands will find this store before the one on %s", opts.Branch).At(filepath.ToSlash(found), 0).
-				Next(`to move it, copy its raw, signers and wiki folders to %s, remove it, and run "engram9 compile"`, r.Store))
+				Next(`to move it, copy its raw, signers and wiki folders to %s, commit them there, remove it, and run "engram9 compile"`, r.Store))
 		}
 	}
 	if err != nil || host == "" {

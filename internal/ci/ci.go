@@ -60,6 +60,9 @@ func (w Workflow) Path() string {
 	return ".gitlab/" + w.Name() + ".yml"
 }
 
+// Dir returns the store's folder in a form that no program takes for a flag.
+func (w Workflow) Dir() string { return strings.TrimSuffix("./"+w.Store, "/.") }
+
 //go:embed templates
 var templates embed.FS
 

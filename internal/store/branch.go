@@ -3,9 +3,7 @@ package store
 import (
 	"context"
 	"os"
-	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,47 +13,6 @@ import (
 
 // A store can have a branch to itself. The branch is checked out in the
 // repository's annex, and has the store at its top.
-
-var (
-	ownFile = regexp.MustCompile(`^((raw|wiki|signers)/|(engram9\.yaml|\.gitattributes|\.gitignore)$)`)
-	ciFile  = regexp.MustCompile(`^(\.gitlab-ci|(\.github/workflows|\.gitlab)/engram9[^/]*)\.yml$`)
-	// frontFile is what a repository or branch may have beside a store at its top.
-	frontFile = regexp.MustCompile(`(?i)^((readme|licen[cs]e|copying|notice|contributing|codeowners|agents|claude)(\.(md|txt))?$|\.(github|gitlab|acm)/)`)
-)
-
-// isCode reports whether a file of the repository has nothing to do with a store
-// in the folder prefix.
-func isCode(prefix, name string) bool {
-	within, inside := strings.CutPrefix(name, prefix+"/")
-	if inside || prefix == "." {
-		return !ownFile.MatchString(within) && !frontFile.MatchString(within) && !ciFile.MatchString(within)
-	}
-	return !ciFile.MatchString(name)
-}
-
-// firstCode returns a file of code that a tree holds, or "". The tree is at dir.
-func firstCode(repo *gitstore.Repo, prefix, dir string, tree gitstore.ID) (string, error) {
-	entries, err := repo.List(tree)
-	for _, e := range entries {
-		switch name := path.Join(dir, e.Path); {
-		case !e.Dir && isCode(prefix, name):
-			return name, nil
-		case e.Dir && isCode(prefix, name+"/"):
-			if name, err := firstCode(repo, prefix, name, e.ID); name != "" || err != nil {
-				return name, err
-			}
-		}
-	}
-	return "", err
-}
-
-func codeIn(repo *gitstore.Repo, prefix string, commit gitstore.ID) (string, error) {
-	root, err := repo.Lookup(commit, ".")
-	if err != nil {
-		return "", err
-	}
-	return firstCode(repo, prefix, ".", root.ID)
-}
 
 // isStoreBranch reports whether b holds a store, nothing else, and is that
 // store's publish branch rather than a proposal for it.
@@ -169,33 +126,3 @@ func restoreAnnex(ctx context.Context, dir string) error {
 
 // OwnBranch reports whether the store is on a branch apart from the code.
 func (s *Store) OwnBranch() bool { return s.repo != nil && s.repo.IsAnnex() }
-
-// Code returns the work tree whose files the log names, or nil outside git. For
-// a store on its own branch that is the one that holds near, or else the working
-// folder. It is valid until the next call.
-func (s *Store) Code(ctx context.Context, near string) *gitstore.Repo {
-	if !s.OwnBranch() {
-		return s.repo
-	}
-	if top := workTreeOf(near); s.code == nil || near != "" && top != s.codeFor {
-		if s.code != nil {
-			s.code.Close()
-		}
-		s.code, s.codeFor = s.repo.Sibling(ctx, near, "."), top
-	}
-	if s.code == nil {
-		return s.repo
-	}
-	return s.code
-}
-
-// workTreeOf returns the nearest folder at or above file that has a ".git", or "".
-func workTreeOf(file string) string {
-	dir, _ := filepath.Abs(file)
-	for above := ""; dir != above; dir, above = filepath.Dir(dir), dir {
-		if exists(filepath.Join(dir, ".git")) {
-			return dir
-		}
-	}
-	return ""
-}

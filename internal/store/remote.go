@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/engram9/engram9/gitstore"
@@ -103,6 +101,9 @@ func (s *Store) tryExchange(ctx context.Context, x *Exchange, compile func() err
 	if err != nil {
 		return err
 	}
+	if err := s.refuseRewritten(ctx, x, theirs); err != nil {
+		return err
+	}
 	if err := s.locked(ctx, func() error { return s.pull(ctx, x, theirs) }); err != nil {
 		return err
 	}
@@ -125,6 +126,21 @@ func (s *Store) tryExchange(ctx context.Context, x *Exchange, compile func() err
 		x.Pushed = ahead
 	}
 	return err
+}
+
+// refuseRewritten keeps a clone from pushing back what was taken out of the
+// remote's history, which is how a leaked text is got rid of.
+func (s *Store) refuseRewritten(ctx context.Context, x *Exchange, theirs gitstore.ID) error {
+	if theirs == "" {
+		return nil
+	}
+	dropped, err := s.repo.Dropped(ctx, x.Remote, x.Branch)
+	if dropped == "" {
+		return err
+	}
+	// A rebase would not do: our commits' pages hold the old text too.
+	return fault.New("the history of %s/%s was rewritten, and a sync would bring the old commits back", x.Remote, x.Branch).
+		Next(`to keep only your new log files, run "git reset --keep %.12s" and "git diff --diff-filter=A %.12s ORIG_HEAD -- raw | git apply" in %s, and sync again`, theirs, dropped, shown(s.dir))
 }
 
 func (s *Store) headOn(ctx context.Context, branch string) (gitstore.Head, error) {
@@ -168,6 +184,12 @@ func (s *Store) pull(ctx context.Context, x *Exchange, theirs gitstore.ID) error
 		return err
 	}
 	x.Pulled += behind
+	// A merge may be the first thing that this key has signed here.
+	if now, err := s.repo.Head(ctx); err == nil && now.Commit != theirs {
+		if _, err := s.commitAsGiven(ctx, "sync: list a new key", nil); err != nil {
+			return err
+		}
+	}
 	if _, err := s.allowSigners(ctx); err != nil {
 		s.Notify(fault.New("git may not recognise the new signatures: %w", err).Next(`run "engram9 init" to try again`))
 	}
@@ -185,26 +207,6 @@ func (s *Store) checkSettings(commit gitstore.ID, tracking string) error {
 		return problem.At(tracking+":"+s.inRepo(configFile), problem.Line)
 	}
 	return err
-}
-
-// refuseCode fails if tip holds code, or any commit since base touched some.
-func (s *Store) refuseCode(ctx context.Context, tip, base gitstore.ID) error {
-	code, err := codeIn(s.repo, s.prefix, tip)
-	if code == "" && err == nil && tip != base {
-		var touched []string
-		touched, err = s.repo.PathsAhead(ctx, tip, base)
-		if i := slices.IndexFunc(touched, func(name string) bool { return isCode(s.prefix, name) }); i >= 0 {
-			code = touched[i] + ", in an earlier commit"
-		}
-	}
-	if code == "" {
-		return err
-	}
-	hint := `use "git pull" and "git push", or give a store its own branch with "engram9 init --branch NAME"`
-	if s.OwnBranch() {
-		hint = fmt.Sprintf(`take that commit off the branch, or use "git pull" and "git push", in %s`, shown(s.dir))
-	}
-	return fault.New("sync never pushes code, and the store shares its branch with other files (%s)", strings.ToValidUTF8(code, "?")).Next("%s", hint)
 }
 
 func (s *Store) ownSigner(ctx context.Context) (signer, error) {

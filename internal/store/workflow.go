@@ -45,6 +45,9 @@ func (s *Store) inTree(name string) string {
 
 // workflow returns the file to write, which is never over someone else's.
 func (s *Store) workflow(ctx context.Context, host ci.Host) (gitstore.File, error) {
+	if s.config.Publish == "" {
+		return gitstore.File{}, fault.New(`"publish" is not set`).At(s.Shown(configFile), 0).Next("set it to the branch whose pages CI should compile")
+	}
 	w := ci.Workflow{Host: host, Store: s.prefix, Branch: s.config.Publish}
 	data, err := w.Render()
 	if err != nil {

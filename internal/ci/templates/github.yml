@@ -35,7 +35,7 @@ jobs:
           <% script "install.sh" 10 %>
       - name: Verify, validate and show the changes
         run: |
-          store=<% shell (print "./" .Store) %>
+          store=<% shell .Dir %>
           if [ ! -e "$store/engram9.yaml" ] && ! git cat-file -e "HEAD^1:$store/engram9.yaml" 2>/dev/null; then
             echo "neither branch has the store"
             exit 0

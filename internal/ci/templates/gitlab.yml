@@ -21,7 +21,7 @@
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
     - |
-      store=<% shell (print "./" .Store) %>
+      store=<% shell .Dir %>
       # In a fork's pipeline, origin is the fork, and the target is elsewhere on the same server.
       git fetch --quiet --no-tags "${CI_REPOSITORY_URL%"$CI_PROJECT_PATH.git"}$CI_MERGE_REQUEST_PROJECT_PATH.git" \
         "refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"

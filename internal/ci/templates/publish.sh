@@ -1,4 +1,4 @@
-store=<% shell (print "./" .Store) %>
+store=<% shell .Dir %>
 branch=<% shell .Branch %>
 if [ -z "${ENGRAM9_SIGNING_KEY:-}" ]; then
   echo "ENGRAM9_SIGNING_KEY is not set: add a secret of that name, holding a private SSH key with no passphrase" >&2
