@@ -76,5 +76,5 @@ func chronological(a, b *Belief) int {
 }
 
 func recorded(a, b *Belief) int {
-	return cmp.Or(event.Compare(a.Event, b.Event), cmp.Compare(a.Name, b.Name))
+	return cmp.Or(event.Compare(asRecorded(a.Event), asRecorded(b.Event)), cmp.Compare(a.Name, b.Name))
 }

@@ -40,7 +40,7 @@ func newLedger(events []*event.Event) *ledger {
 		}
 	}
 	slices.SortFunc(l.nodes, func(a, b *node) int {
-		return cmp.Or(event.Compare(a.Event, b.Event), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(event.Compare(asRecorded(a.Event), asRecorded(b.Event)), cmp.Compare(a.Name, b.Name))
 	})
 	slices.SortFunc(l.closers, func(a, b *event.Event) int {
 		return cmp.Or(event.Compare(a, b), bytes.Compare(a.Line, b.Line))

@@ -91,7 +91,7 @@ func StandIn(e *event.Event) *event.Event {
 	in := &event.Event{
 		ID: e.ID, Kind: event.Purge, Trust: e.Trust, ValidFrom: e.Since(),
 		Supersedes: e.Supersedes, SupersededBy: e.SupersededBy, Sources: e.Sources,
-		Purged: &event.Remains{Kind: event.Note, Prints: prints(e)},
+		Purged: &event.Remains{Kind: event.Note, Timestamp: e.Timestamp, Seq: e.Seq, Prints: prints(e)},
 	}
 	if e.OnPage() {
 		in.Purged.Kind = e.Kind
@@ -139,6 +139,15 @@ func censor(events []*event.Event) []*event.Event {
 		}
 	}
 	return seen
+}
+
+// asRecorded returns something that sorts as e does or, for a tombstone, as the
+// event that it stands for did.
+func asRecorded(e *event.Event) *event.Event {
+	if e.StandsIn() {
+		return &event.Event{ID: e.ID, Timestamp: e.Purged.Timestamp, Seq: e.Purged.Seq}
+	}
+	return e
 }
 
 // standIn starts b off as the belief of a tombstone, which is on no page.

@@ -36,7 +36,7 @@ func of(c Change, z *censor, before, after []*compiler.Belief) *Report {
 	x.beliefs(before, after)
 	x.conflicts(after)
 	for _, stone := range z.fresh {
-		x.Purged = append(x.Purged, Purge{stone.ID, stone.Content, x.author(stone)})
+		x.Purged = append(x.Purged, Purge{stone.ID, stone.Purged.Reason, x.author(stone)})
 	}
 	x.pages(byPath(before), byPath(after))
 	merged := make(map[string][]*compiler.Belief)

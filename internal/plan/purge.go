@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/engram9/engram9/compiler"
@@ -106,8 +107,13 @@ func (u *purge) sow(id string) error {
 		return err
 	}
 	if u.ID = named.ID; named.Status == compiler.Purged {
+		// Its words may have come back by a merge, or have been stated again since.
+		var stone compiler.Tombstones
+		stone.Add(named.Event)
 		return u.log(func(e *event.Event, _ string) {
-			if u.logged().Hiding(e) != nil && isStatement(e) && !u.logged().Lists(event.Digest(e.Line)) {
+			undated := *e
+			undated.Timestamp = time.Time{}
+			if isStatement(e) && (stone.Hiding(&undated) != nil || u.logged().Hiding(e) != nil) {
 				u.seeds = append(u.seeds, e)
 			}
 		})
