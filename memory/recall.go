@@ -62,7 +62,7 @@ func (s *Store) Recall(ctx context.Context, q Query) (Recalled, error) {
 	now := time.Now()
 	var matches []cache.Match
 	err := s.read(ctx, store.Quick, func(tx *cache.Tx) (err error) {
-		matches, err = rank.Best(tx, q.Question, q.AsOf, now, cmp.Or(q.Limit, defaultLimit))
+		matches, err = rank.Best(tx, rank.Query{Question: q.Question, AsOf: q.AsOf, Now: now, Limit: cmp.Or(q.Limit, defaultLimit)})
 		return err
 	})
 	hits := make([]Hit, len(matches))

@@ -68,7 +68,7 @@ func pictureOfCache(t *rapid.T, c *Cache) picture {
 		for _, page := range pages {
 			slugs, p.Listings = append(slugs, page.Slug), append(p.Listings, page.Listing)
 		}
-		matches, err := tx.Search([]string{"word"}, time.Time{}, time.Now().AddDate(1, 0, 0), 100)
+		matches, err := tx.Search([]string{"word"}, Scope{Now: time.Now().AddDate(1, 0, 0)}, 100)
 		if err != nil {
 			return err
 		}

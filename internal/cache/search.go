@@ -24,7 +24,28 @@ type Match struct {
 	Pending  bool           // a note that is yet to be extracted
 	Authored *authored.Page // for prose, whether in the log or only on disk
 	Score    float64        // BM25; higher is better
+	Signals  []Signal       // what made the score, in the order applied
 	n        int64
+}
+
+// A Signal is one reason for a match's score, which is the product of them all.
+type Signal struct {
+	Name   string
+	Factor float64
+}
+
+// Weigh multiplies m's score by factor and, unless that changes nothing, records why.
+func (m *Match) Weigh(name string, factor float64) {
+	if factor != 1 {
+		m.Score *= factor
+		m.Signals = append(m.Signals, Signal{name, factor})
+	}
+}
+
+// A Scope says which beliefs a search may find.
+type Scope struct {
+	AsOf, Now time.Time // those that held at AsOf or, if that is zero, are current at Now
+	Past      bool      // and those that were superseded or had ended by then
 }
 
 // ClockSkew is how far ahead a date must be to mean the future, rather than a
@@ -37,7 +58,8 @@ const bm25 = `-bm25(search, 2.0, 1.5, 1.0)`
 // Search returns the best matches for any of terms, among the beliefs that are
 // current at now or, if asOf is not zero, that held then, and among
 // authored pages. Terms hold no punctuation.
-func (tx *Tx) Search(terms []string, asOf, now time.Time, limit int) ([]Match, error) {
+func (tx *Tx) Search(terms []string, scope Scope, limit int) ([]Match, error) {
+	asOf, now := scope.AsOf, scope.Now
 	if len(terms) == 0 {
 		return nil, nil
 	}
@@ -46,6 +68,9 @@ func (tx *Tx) Search(terms []string, asOf, now time.Time, limit int) ([]Match, e
 	query, by := `"`+strings.Join(terms, `" OR "`)+`"`, cmp.Or(asOf, now.Add(ClockSkew))
 	if !asOf.IsZero() {
 		held = `status NOT IN ('retracted', 'extracted') AND since <= ?3 AND coalesce(until > ?3, 1)`
+	}
+	if scope.Past {
+		held = `status IN ('current', 'superseded', 'ended') AND (since <= ?3 OR ` + held + `)`
 	}
 	var (
 		matches []Match

@@ -3,10 +3,10 @@ package plan
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/extract"
 	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/internal/search"
@@ -160,7 +160,7 @@ func (p *Planner) retiredBy(d draft) []*compiler.Belief {
 	old := strings.ToLower(change.Old)
 	slugs, searched := p.mentions[old]
 	if !searched {
-		matches, err := p.tx.Search(search.Terms(old), time.Time{}, p.now, maxMentions)
+		matches, err := p.tx.Search(search.Terms(old), cache.Scope{Now: p.now}, maxMentions)
 		p.check(err)
 		for _, m := range matches {
 			if m.Kind == event.Fact && m.Section == nil && !m.Turn {

@@ -28,48 +28,54 @@ const (
 	repeated = 0.7 // for each better section of the same document
 )
 
-// Best returns at most limit matches for a question, best first, with scores
-// relative to the best. They held at asOf or, if that is zero, are current at now.
-func Best(tx *cache.Tx, question string, asOf, now time.Time, limit int) ([]cache.Match, error) {
-	terms := search.Terms(question)
-	matches, err := tx.Search(terms, asOf, now, min(limit, math.MaxInt32)+candidates)
-	for i, m := range matches {
-		matches[i].Score *= weight(m, terms, cmp.Or(asOf, now))
+// A Query is a question, and the time that it is about.
+type Query struct {
+	Question  string
+	AsOf, Now time.Time // beliefs that held at AsOf match or, if that is zero, those current at Now
+	Limit     int
+	Past      bool // so do superseded and ended ones, but never retracted or purged
+}
+
+// Best returns at most q.Limit matches, best first, with scores relative to the best.
+func Best(tx *cache.Tx, q Query) ([]cache.Match, error) {
+	terms := search.Terms(q.Question)
+	matches, err := tx.Search(terms, cache.Scope{AsOf: q.AsOf, Now: q.Now, Past: q.Past}, min(q.Limit, math.MaxInt32)+candidates)
+	for i := range matches {
+		standing(&matches[i], terms, cmp.Or(q.AsOf, q.Now))
 	}
 	sort(matches)
 	// Every section shares its document's title, so one document could fill the list.
 	shown := make(map[string]int)
 	for i, m := range matches {
 		if m.Section != nil {
-			matches[i].Score *= math.Pow(repeated, float64(shown[m.Page]))
+			matches[i].Weigh("repeated", math.Pow(repeated, float64(shown[m.Page])))
 			shown[m.Page]++
 		}
 	}
 	sort(matches)
-	matches = matches[:min(len(matches), limit)]
+	matches = matches[:min(len(matches), q.Limit)]
 	for i := range slices.Backward(matches) {
 		matches[i].Score = math.Round(1e4*matches[i].Score/matches[0].Score) / 1e4
 	}
 	return matches, err
 }
 
-func weight(m cache.Match, terms []string, now time.Time) float64 {
-	w := 1.0
-	if Expired(m, now) || Upcoming(m, now) {
-		w *= untimely
+// standing weighs what m is, whatever the question.
+func standing(m *cache.Match, terms []string, now time.Time) {
+	if Expired(*m, now) || Upcoming(*m, now) {
+		m.Weigh("untimely", untimely)
 	}
-	if Proposed(m) {
-		w *= proposed
+	if Proposed(*m) {
+		m.Weigh("draft", proposed)
 	}
-	if Archived(m) || m.Authored != nil && m.Authored.Status == okf.Deprecated {
-		w *= shelved
+	if Archived(*m) || m.Authored != nil && m.Authored.Status == okf.Deprecated {
+		m.Weigh("shelved", shelved)
 	}
 	if m.Section != nil && m.Section.Summary != "" {
-		w *= leading
+		m.Weigh("lead", leading)
 	} else if m.Section != nil && search.Matches(m.Content, terms) == 0 {
-		w *= incident
+		m.Weigh("heading-only", incident)
 	}
-	return w
 }
 
 // Expired reports whether m was due to end by now.
