@@ -47,6 +47,10 @@ type Belief struct {
 	Successor *Belief      // the earliest belief that replaces it
 	Closer    *event.Event // what retracted or ended it
 	Conflict  []*Belief    // the current beliefs, itself included, of which only one can hold
+
+	Credit    Credit
+	Outcomes  []*event.Event // behind Credit, in the order recorded
+	Confirmed *event.Event   // the latest confirmation
 }
 
 // Names returns the names of b's statements.

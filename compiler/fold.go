@@ -15,9 +15,13 @@ import (
 func Fold(events []*event.Event) []*Belief {
 	l := newLedger(censor(events))
 	beliefs := l.believe()
-	for _, e := range l.closers {
+	for _, e := range l.marks {
 		for _, n := range l.resolve(e.Targets) {
-			n.belief.close(e)
+			if e.Kind == event.Outcome || e.Kind == event.Confirm {
+				n.belief.vouch(e)
+			} else {
+				n.belief.close(e)
+			}
 		}
 	}
 	supersede(beliefs, l.replacements())

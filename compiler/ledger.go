@@ -11,9 +11,9 @@ import (
 
 // A ledger is a log with each event once and its references resolved.
 type ledger struct {
-	nodes   []*node            // facts and notes, in the order recorded
-	closers []*event.Event     // retractions and ends, in the order recorded
-	byID    map[string][]*node // more than one if texts share an id
+	nodes []*node            // facts and notes, in the order recorded
+	marks []*event.Event     // what targets them, in the order recorded
+	byID  map[string][]*node // more than one if texts share an id
 }
 
 // A node is a statement in the graph of what replaces what.
@@ -28,8 +28,8 @@ func newLedger(events []*event.Event) *ledger {
 	l := &ledger{byID: make(map[string][]*node, len(events))}
 	for _, e := range events {
 		switch {
-		case e.Kind == event.Retract || e.Kind == event.End:
-			l.closers = append(l.closers, e)
+		case e.Kind == event.Retract || e.Kind == event.End || e.Kind == event.Outcome || e.Kind == event.Confirm:
+			l.marks = append(l.marks, e)
 		case e.OnPage() || e.IsNote() || e.StandsIn():
 			l.add(e)
 		}
@@ -42,7 +42,7 @@ func newLedger(events []*event.Event) *ledger {
 	slices.SortFunc(l.nodes, func(a, b *node) int {
 		return cmp.Or(event.Compare(asRecorded(a.Event), asRecorded(b.Event)), cmp.Compare(a.Name, b.Name))
 	})
-	slices.SortFunc(l.closers, func(a, b *event.Event) int {
+	slices.SortFunc(l.marks, func(a, b *event.Event) int {
 		return cmp.Or(event.Compare(a, b), bytes.Compare(a.Line, b.Line))
 	})
 	for _, n := range l.nodes {

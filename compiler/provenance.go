@@ -29,7 +29,7 @@ func (r *renderer) footnotes() {
 	r.cited = slices.Compact(r.cited)
 	lines := make([]string, len(r.cited))
 	for i, b := range r.cited {
-		lines[i] = "[^" + naming.Label(b.Name) + "]: " + r.attribution(b)
+		lines[i] = "[^" + naming.Label(b.Name) + "]: " + r.attribution(b) + standingNote(b)
 	}
 	r.block(lines...)
 }
@@ -91,7 +91,7 @@ func sourceName(s Statement) string {
 func (r *renderer) frontmatter() okf.Frontmatter {
 	f := okf.Frontmatter{
 		Type: r.conceptType(), Title: r.Title, Description: r.Description, Status: r.Status,
-		GeneratedBy: "process:engram9",
+		GeneratedBy: "process:engram9", Verified: verifications(r.cited),
 	}
 	if next := r.successor(); next != nil {
 		f.SupersededBy = naming.Relative(r.Path, next.Path)
@@ -135,6 +135,12 @@ func (b *Belief) changed() time.Time {
 	times := []time.Time{b.Statements[len(b.Statements)-1].Timestamp}
 	if b.Closer != nil {
 		times = append(times, b.Closer.Timestamp)
+	}
+	if b.Confirmed != nil {
+		times = append(times, b.Confirmed.Timestamp)
+	}
+	if n := len(b.Outcomes); n > 0 {
+		times = append(times, b.Outcomes[n-1].Timestamp)
 	}
 	if b.Successor != nil {
 		times = append(times, b.Successor.Timestamp)

@@ -31,8 +31,15 @@ type Frontmatter struct {
 	StaleAfter   time.Time
 	GeneratedBy  string // an actor, such as "process:name"
 	GeneratedAt  time.Time
+	Verified     []Verification
 	Extensions   []Field
 	Sources      []Source
+}
+
+// A Verification says that an actor, such as "human:name", checked a concept.
+type Verification struct {
+	By string
+	At time.Time
 }
 
 // A Field is a key that the format does not define. It holds Value, or List if
@@ -69,6 +76,12 @@ func (f Frontmatter) Bytes() []byte {
 	field("stale_after", instant(f.StaleAfter))
 	if f.GeneratedBy != "" {
 		field("generated", "{ by: "+quote(f.GeneratedBy)+", at: "+quote(f.GeneratedAt.UTC().Format(time.RFC3339))+" }")
+	}
+	if len(f.Verified) > 0 {
+		b.WriteString("verified:\n")
+	}
+	for _, v := range f.Verified {
+		b.WriteString("  - { by: " + quote(v.By) + ", at: " + instant(v.At) + " }\n")
 	}
 	for _, x := range f.Extensions {
 		if x.List == nil {

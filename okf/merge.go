@@ -54,7 +54,7 @@ func joinList(lines string, value, earlier *yaml.Node) string {
 	}
 	joined, items, _ := strings.Cut(lines, "\n")
 	for _, item := range frontmatter.Items(earlier) {
-		if !slices.ContainsFunc(value.Content, func(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Value == item.Value }) {
+		if !slices.ContainsFunc(value.Content, func(n *yaml.Node) bool { return flow(n) == flow(item) }) {
 			joined += "\n  - " + flow(item)
 		}
 	}

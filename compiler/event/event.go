@@ -21,7 +21,17 @@ const (
 	Prose   Kind = "prose"   // the text and frontmatter of a page that a person wrote
 	Retract Kind = "retract" // its targets were wrong
 	End     Kind = "end"     // its targets were true and no longer are
+	Outcome Kind = "outcome" // its targets were used in a task, with a Result
+	Confirm Kind = "confirm" // a person checked that its targets hold
 	Purge   Kind = "purge"   // a tombstone: some lines' text was taken out of the log
+)
+
+// A Result says how a task ended.
+type Result string
+
+const (
+	Success Result = "success"
+	Failure Result = "failure"
 )
 
 // A MemoryType is one of the wiki's four top-level folders.
@@ -57,7 +67,7 @@ type Event struct {
 	ID            string    `json:"id"`
 	Timestamp     time.Time `json:"timestamp"` // when it was recorded
 	Actor         string    `json:"actor"`
-	Content       string    `json:"content"` // the text; for Retract and End, the reason
+	Content       string    `json:"content"` // the text; for a kind that has Targets, the reason
 	Source        string    `json:"source"`
 	SessionID     string    `json:"session_id,omitempty"`
 	ActiveProject string    `json:"active_project,omitempty"`
@@ -84,7 +94,8 @@ type Event struct {
 	Supersedes   []string `json:"supersedes,omitempty"`
 	SupersededBy []string `json:"superseded_by,omitempty"`
 	Sources      []string `json:"sources,omitempty"` // the notes that a fact came from
-	Targets      []string `json:"targets,omitempty"` // what a Retract or End applies to
+	Targets      []string `json:"targets,omitempty"` // what any other kind applies to
+	Result       Result   `json:"result,omitempty"`
 	Origin       *Origin  `json:"origin,omitempty"`
 	Purged       *Remains `json:"purged,omitempty"` // on a Purge
 

@@ -90,6 +90,9 @@ type verdict struct {
 	trust    event.Trust
 	sources  string
 	waiting  bool
+	credit   compiler.Credit
+	standing bool
+	lasting  bool
 }
 
 func verdictOn(b *compiler.Belief) verdict {
@@ -97,6 +100,8 @@ func verdictOn(b *compiler.Belief) verdict {
 		name: b.Name, status: b.Status, conflict: b.Conflict != nil, trust: b.Best,
 		since: b.From.Unix(), until: sql.NullInt64{Int64: b.To.Unix(), Valid: true},
 		waiting: b.IsNote() && b.Status == compiler.Current && !b.Ephemeral(),
+		credit:  b.Credit, standing: b.Pin || b.Trigger != "",
+		lasting: b.Kind == event.Fact && b.MemoryType != event.Episodic && b.Trigger == "",
 	}
 	if b.To.IsZero() {
 		v.until = sql.NullInt64{}
@@ -116,7 +121,7 @@ func verdictOn(b *compiler.Belief) verdict {
 }
 
 func (v verdict) checksum() int64 {
-	return hash(fmt.Sprintln(v.name, v.status, v.since, v.until.Int64, v.until.Valid, v.conflict, int(v.trust), v.sources, v.waiting))
+	return hash(fmt.Sprintln(v.name, v.status, v.since, v.until.Int64, v.until.Valid, v.conflict, int(v.trust), v.sources, v.waiting, v.credit))
 }
 
 // save records what changed among a cluster's beliefs, and lists its pages.
@@ -138,8 +143,9 @@ func (tx *Tx) save(c *cluster) error {
 	for _, b := range c.beliefs {
 		n, v := c.rows[b.Event], verdictOn(b)
 		if sum := v.checksum(); old[n] != sum {
-			if err := tx.exec(`REPLACE INTO beliefs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-				n, v.name, string(v.status), v.since, v.until, v.conflict, int64(v.trust), v.sources, v.waiting, sum); err != nil {
+			if err := tx.exec(`REPLACE INTO beliefs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+				n, v.name, string(v.status), v.since, v.until, v.conflict, int64(v.trust), v.sources, v.waiting,
+				v.credit.Uses, v.credit.Wins, v.standing, v.lasting, sum); err != nil {
 				return err
 			}
 		}

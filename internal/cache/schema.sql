@@ -58,8 +58,13 @@ CREATE TABLE beliefs (
 	trust    INTEGER NOT NULL,
 	sources  TEXT NOT NULL, -- a JSON list, or '' for the belief's own name
 	waiting  INTEGER NOT NULL, -- a note that is yet to be extracted
+	uses     INTEGER NOT NULL,
+	wins     INTEGER NOT NULL,
+	standing INTEGER NOT NULL, -- pinned, or an intention with a trigger
+	lasting  INTEGER NOT NULL, -- a fact that is no episode
 	checksum INTEGER NOT NULL
 );
+CREATE INDEX standing_beliefs ON beliefs (n) WHERE standing;
 CREATE INDEX waiting_notes ON beliefs (n) WHERE waiting;
 
 CREATE TABLE pages (

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -83,6 +84,7 @@ func (ix beliefIndex) find(b *compiler.Belief) *compiler.Belief {
 func (x *comparison) beliefs(before, after []*compiler.Belief) {
 	heirs := make(map[*compiler.Belief]bool)
 	for _, b := range after {
+		x.credit(b)
 		switch was := x.before.find(b); {
 		case was == nil || was.Status == b.Status || b.StandsIn():
 		case b.Status == compiler.Current:
@@ -117,6 +119,18 @@ func (x *comparison) beliefs(before, after []*compiler.Belief) {
 		if x.after.find(b) == nil && !b.StandsIn() {
 			x.Removed = append(x.Removed, x.fact(b))
 		}
+	}
+}
+
+// credit notes the outcomes that b has gained, and a new confirmation.
+func (x *comparison) credit(b *compiler.Belief) {
+	was := cmp.Or(x.before.find(b), &compiler.Belief{})
+	wins, uses := b.Credit.Wins-was.Credit.Wins, b.Credit.Uses-was.Credit.Uses
+	if uses > 0 && !b.StandsIn() {
+		x.Credited = append(x.Credited, Credit{x.fact(b), wins, uses - wins, b.Credit.Reliability(), x.author(b.Outcomes[len(b.Outcomes)-1])})
+	}
+	if e := b.Confirmed; e != nil && !b.StandsIn() && (was.Confirmed == nil || event.Compare(e, was.Confirmed) > 0) {
+		x.Confirmed = append(x.Confirmed, Closure{x.fact(b), e.Content, x.author(e)})
 	}
 }
 

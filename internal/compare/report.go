@@ -22,6 +22,7 @@ type Report struct {
 	Removed    []Fact        `json:"removed"` // their lines leave the log
 	Purged     []Purge       `json:"purged"`
 	Credited   []Credit      `json:"credited"`
+	Confirmed  []Closure     `json:"confirmed"`
 	Notes      []Fact        `json:"notes"`   // new, and yet to be compiled
 	History    []Fact        `json:"history"` // new to the log, but no longer current
 
@@ -35,7 +36,7 @@ func newReport() *Report {
 	return &Report{
 		Conflicts: []Conflict{}, Added: []Fact{}, Superseded: []Replacement{}, Retracted: []Closure{}, Ended: []Closure{},
 		Revived: []Fact{}, Removed: []Fact{}, Purged: []Purge{}, Credited: []Credit{}, Notes: []Fact{}, History: []Fact{},
-		Pages: []Page{}, Files: []File{}, Signers: []Signer{}, Warnings: []Warning{},
+		Confirmed: []Closure{}, Pages: []Page{}, Files: []File{}, Signers: []Signer{}, Warnings: []Warning{},
 	}
 }
 
@@ -73,7 +74,7 @@ type Replacement struct {
 	New Fact `json:"new"`
 }
 
-// A Closure is a fact of the base that is retracted or ended.
+// A Closure is a fact of the base that is retracted, ended or confirmed.
 type Closure struct {
 	Fact
 	Reason string `json:"reason"`
@@ -90,8 +91,10 @@ type Purge struct {
 // A Credit is a fact that was used in tasks which have since ended.
 type Credit struct {
 	Fact
-	Successes int `json:"successes"`
-	Failures  int `json:"failures"`
+	Successes   int     `json:"successes"`
+	Failures    int     `json:"failures"`
+	Reliability float64 `json:"reliability"` // after the merge
+	By          Author  `json:"by"`          // of its latest outcome
 }
 
 // A Conflict is current facts of which only one can hold.

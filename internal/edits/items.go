@@ -134,7 +134,7 @@ func footnotes(p *page) func(yield func(string, string) bool) {
 				if i+1 < len(all) {
 					end = all[i+1][0]
 				}
-				if !yield(u.Text[m[2]:m[3]], strings.TrimSpace(u.Text[m[1]:end])) {
+				if !yield(u.Text[m[2]:m[3]], strings.TrimSpace(qualified.ReplaceAllString(u.Text[m[1]:end], "$2"))) {
 					return
 				}
 			}

@@ -14,6 +14,7 @@ import (
 	"github.com/engram9/engram9/internal/authored"
 	"github.com/engram9/engram9/internal/frontmatter"
 	"github.com/engram9/engram9/internal/markdown"
+	"github.com/engram9/engram9/internal/when"
 	"github.com/engram9/engram9/okf"
 )
 
@@ -132,6 +133,8 @@ func (r *reader) generates(from []*compiler.Belief, key string, value *yaml.Node
 	text := frontmatter.Text(value)
 	retired := r.file.banner || !slices.ContainsFunc(r.file.items, func(it item) bool { return it.role <= section && len(it.beliefs) > 0 })
 	switch {
+	case key == "verified" && r.confirmations(value):
+		return true
 	case len(r.file.prose) > 0:
 	case retired && (key == "status" && text == string(okf.Deprecated) || key == "superseded_by" || key == "description" && text == "Nothing here is current."):
 		return true
@@ -153,6 +156,19 @@ func (r *reader) generates(from []*compiler.Belief, key string, value *yaml.Node
 			}
 		}
 		return want != nil && spelled(want) == spelled(value)
+	})
+}
+
+// confirmations reports whether each entry of a "verified" list is the prose's own, or
+// is no later than a confirmation in the log, which may have replaced it since.
+func (r *reader) confirmations(list *yaml.Node) bool {
+	return !slices.ContainsFunc(frontmatter.Items(list), func(entry *yaml.Node) bool {
+		at, err := when.Parse(frontmatter.Text(frontmatter.Get(entry, "at")))
+		return !slices.ContainsFunc(r.listed, func(b *compiler.Belief) bool {
+			shown := frontmatter.Items(frontmatter.Get(r.rendered(b).header.Root, "verified"))
+			return err == nil && b.Confirmed != nil && !at.After(b.Confirmed.Timestamp) && !at.Before(b.Timestamp) ||
+				slices.ContainsFunc(shown, func(n *yaml.Node) bool { return spelled(n) == spelled(entry) })
+		})
 	})
 }
 

@@ -25,7 +25,7 @@ type reading struct {
 
 var (
 	labelled  = regexp.MustCompile(`(?s)^(?:\*\*|__)([^\n]+?)(?::(?:\*\*|__)|(?:\*\*|__):)\s+(.+)`)
-	qualified = regexp.MustCompile(`(?s)(?:\s|\n\nSource:\s)[_*]\(((?:pinned|due:|until\s|second-hand|if\swrong:).*?)\)[_*](\s|$)`)
+	qualified = regexp.MustCompile(`(?s)(?:\s|\n\nSource:\s)[_*]\(((?:pinned|due:|until\s|second-hand|reliability\s|confirmed\s|if\swrong:).*?)\)[_*](\s|$)`)
 	struckOut = regexp.MustCompile(`(?s)^(\*\*.+?\*\*\s+)?~~.*~~$`)
 )
 

@@ -93,7 +93,7 @@ func (u *purge) sow(id string) error {
 	if errors.Is(err, cache.ErrNotStatement) {
 		// A retraction or an end, whose reason is the leak.
 		err = u.log(func(e *event.Event, _ string) {
-			if strings.HasSuffix(e.ID, id) && (e.Kind == event.Retract || e.Kind == event.End) {
+			if strings.HasSuffix(e.ID, id) && slices.Contains(reasoned, e.Kind) {
 				if u.ID = e.ID; strings.TrimSpace(e.Content) != "" {
 					u.seeds = append(u.seeds, e)
 				}

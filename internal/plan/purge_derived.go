@@ -57,7 +57,7 @@ func (u *purge) findDerived() func(*event.Event, string) {
 func (u *purge) trim(e *event.Event, purged map[string]bool) *event.Event {
 	clean := *e
 	switch {
-	case e.Kind == event.Retract || e.Kind == event.End:
+	case slices.Contains(reasoned, e.Kind):
 		aimed := slices.ContainsFunc(e.Targets, func(name string) bool { return purged[naming.BareID(name)] })
 		if aimed {
 			clean.Subject, clean.Key, clean.Origin = "", "", nil
@@ -130,3 +130,6 @@ func (u *purge) emitTombstone(e *event.Event, digests []string) {
 	u.prepare(e, event.Purge)
 	u.emit(e)
 }
+
+// reasoned are the kinds whose text is a reason, given for their targets.
+var reasoned = []event.Kind{event.Retract, event.End, event.Outcome, event.Confirm}

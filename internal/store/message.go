@@ -65,7 +65,9 @@ func headline(c *change, l landing, subjects []string) string {
 	if e.Key != "" {
 		object = inert(e.Key)
 	}
-	if e.Kind != event.Fact {
+	if e.Kind == event.Outcome {
+		verb, object = "credit", string(e.Result)
+	} else if e.Kind != event.Fact {
 		verb = string(e.Kind)
 	} else if len(e.Supersedes) > 0 {
 		verb = "supersede"

@@ -1,0 +1,82 @@
+package compiler
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/naming"
+	"github.com/engram9/engram9/okf"
+)
+
+// Credit counts the tasks that a belief was used in, and those that succeeded.
+type Credit struct{ Uses, Wins int }
+
+// Reliability is the chance that the next use succeeds: 0.5 before any.
+func (c Credit) Reliability() float64 { return float64(c.Wins+1) / float64(c.Uses+2) }
+
+// A belief is up for review once it has had this many uses, if it is less reliable than this.
+const (
+	fairTrial = 3
+	doubtful  = 0.34
+)
+
+// Unreliable reports whether b keeps failing, and nobody has confirmed it since.
+func (b *Belief) Unreliable() bool {
+	if b.Credit.Uses < fairTrial || b.Credit.Reliability() >= doubtful {
+		return false
+	}
+	return slices.ContainsFunc(b.Outcomes, func(e *event.Event) bool {
+		return e.Result != event.Success && (b.Confirmed == nil || event.Compare(e, b.Confirmed) > 0)
+	})
+}
+
+// vouch applies an outcome or a confirmation. They come in the order recorded, and
+// one that names b twice, or is in the log twice, counts once.
+func (b *Belief) vouch(e *event.Event) {
+	switch n := len(b.Outcomes); {
+	case e.Kind == event.Confirm:
+		b.Confirmed = e
+	case n == 0 || b.Outcomes[n-1].ID != e.ID:
+		b.Outcomes = append(b.Outcomes, e)
+		if b.Credit.Uses++; e.Result == event.Success {
+			b.Credit.Wins++
+		}
+	}
+}
+
+// standing returns what use and review have shown of b.
+func standing(b *Belief) []string {
+	var notes []string
+	if c := b.Credit; c.Uses > 0 {
+		notes = append(notes, fmt.Sprintf("reliability %.2f: worked %d of %d", c.Reliability(), c.Wins, c.Uses))
+	}
+	if b.Confirmed != nil {
+		notes = append(notes, "confirmed "+day(b.Confirmed.Timestamp))
+	}
+	return notes
+}
+
+// standingNote ends the footnote of a text that has no room for its standing.
+func standingNote(b *Belief) string {
+	if notes := standing(b); len(notes) > 0 && (b.Section != nil || b.Kind == event.Prose) {
+		return " _(" + strings.Join(notes, "; ") + ")_"
+	}
+	return ""
+}
+
+// verifications returns each person's latest confirmation of what is current.
+func verifications(beliefs []*Belief) []okf.Verification {
+	latest := make(map[string]okf.Verification)
+	for _, b := range beliefs {
+		if e := b.Confirmed; e != nil && b.Status == Current {
+			if by := "human:" + naming.Slug(cmp.Or(e.Actor, "unknown")); !e.Timestamp.Before(latest[by].At) {
+				latest[by] = okf.Verification{By: by, At: e.Timestamp}
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(latest), func(a, b okf.Verification) int { return cmp.Compare(a.By, b.By) })
+}
