@@ -34,7 +34,7 @@ type Statement struct {
 // A Belief is what the log says of one fact or note. Equal facts that were
 // written independently, as on two branches, are one belief.
 type Belief struct {
-	Statement              // the first to be recorded
+	Statement              // the first to be recorded, or the Spokesman of a merge
 	Statements []Statement // all of them, in the order recorded
 
 	Slug string // of the subject; empty for a note
@@ -51,6 +51,9 @@ type Belief struct {
 	Credit    Credit
 	Outcomes  []*event.Event // behind Credit, in the order recorded
 	Confirmed *event.Event   // the latest confirmation
+
+	Disputed []*Belief // the later beliefs that may contradict it
+	Shelf    Shelf
 }
 
 // Names returns the names of b's statements.

@@ -55,7 +55,7 @@ func (b *Belief) PageTitle() string {
 	if naming.Exact(title) {
 		title = respell(strings.TrimSpace(path.Base(title)), b.Content)
 	}
-	if day, ok := strings.CutPrefix(b.Path, "episodic/"); ok && len(day) > len(time.DateOnly) && day[len(time.DateOnly)] == '/' {
+	if day, ok := strings.CutPrefix(b.Home(), "episodic/"); ok && len(day) > len(time.DateOnly) && day[len(time.DateOnly)] == '/' {
 		title += ", " + day[:len(time.DateOnly)]
 	}
 	return title
@@ -145,7 +145,7 @@ func (p *Page) successor() *Belief {
 }
 
 func (p *Page) memoryType() event.MemoryType {
-	if top, _, _ := strings.Cut(p.Path, "/"); naming.IsMemoryFolder(top) {
+	if top, _, _ := strings.Cut(p.all[0].Home(), "/"); naming.IsMemoryFolder(top) {
 		return event.MemoryType(top)
 	}
 	return event.Semantic

@@ -49,7 +49,7 @@ func (r *renderer) relink(b *Belief, dest string) string {
 	}
 	for _, l := range b.Links {
 		if l.Href == dest && naming.ValidPage(l.Page) {
-			return markdown.Destination(naming.Relative(r.Path, l.Page)) + fragment
+			return markdown.Destination(naming.Relative(r.Path, r.locate(l.Page))) + fragment
 		}
 	}
 	switch {

@@ -37,7 +37,10 @@ func Fold(events []*event.Event) []*Belief {
 			b.Status, b.Closer = Purged, nil
 		}
 	}
+	beliefs = l.merge(beliefs)
 	flagConflicts(beliefs)
+	l.dispute()
+	l.shelve(beliefs)
 	return beliefs
 }
 

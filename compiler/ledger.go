@@ -14,6 +14,8 @@ type ledger struct {
 	nodes []*node            // facts and notes, in the order recorded
 	marks []*event.Event     // what targets them, in the order recorded
 	byID  map[string][]*node // more than one if texts share an id
+
+	decisions []*event.Event // merges, disputes, archivings and restorings, in the order recorded
 }
 
 // A node is a statement in the graph of what replaces what.
@@ -30,6 +32,8 @@ func newLedger(events []*event.Event) *ledger {
 		switch {
 		case e.Kind == event.Retract || e.Kind == event.End || e.Kind == event.Outcome || e.Kind == event.Confirm:
 			l.marks = append(l.marks, e)
+		case e.Kind == event.Merge || e.Kind == event.Dispute || e.Kind == event.Archive || e.Kind == event.Restore:
+			l.decisions = append(l.decisions, e)
 		case e.OnPage() || e.IsNote() || e.StandsIn():
 			l.add(e)
 		}
@@ -42,9 +46,9 @@ func newLedger(events []*event.Event) *ledger {
 	slices.SortFunc(l.nodes, func(a, b *node) int {
 		return cmp.Or(event.Compare(asRecorded(a.Event), asRecorded(b.Event)), cmp.Compare(a.Name, b.Name))
 	})
-	slices.SortFunc(l.marks, func(a, b *event.Event) int {
-		return cmp.Or(event.Compare(a, b), bytes.Compare(a.Line, b.Line))
-	})
+	for _, events := range [][]*event.Event{l.marks, l.decisions} {
+		slices.SortFunc(events, func(a, b *event.Event) int { return cmp.Or(event.Compare(a, b), bytes.Compare(a.Line, b.Line)) })
+	}
 	for _, n := range l.nodes {
 		l.link(n)
 	}

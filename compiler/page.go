@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/okf"
 )
 
@@ -21,6 +22,8 @@ type Page struct {
 	statements []*Belief // current, in the order shown
 	past       []*Belief // latest first
 	lead       *Belief   // the belief that the description comes from, if any
+
+	archived func(page string) bool // see Follow
 }
 
 // A Listing is what a folder's index says of a page.
@@ -35,13 +38,16 @@ type Listing struct {
 func Pages(beliefs []*Belief) []*Page {
 	byPath := make(map[string][]*Belief)
 	for _, b := range beliefs {
-		if !b.IsNote() && !b.Ephemeral() && b.Status != Purged {
+		if b.shown() {
 			byPath[b.Path] = append(byPath[b.Path], b)
 		}
 	}
 	pages := make([]*Page, 0, len(byPath))
+	archived := func(page string) bool { return byPath[page] == nil && byPath[naming.Archived(page)] != nil }
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
-		pages = append(pages, newPage(byPath[path]))
+		p := newPage(byPath[path])
+		p.Follow(archived)
+		pages = append(pages, p)
 	}
 	return pages
 }

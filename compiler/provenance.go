@@ -39,6 +39,9 @@ func (r *renderer) attribution(b *Belief) string {
 	if b.SourceType == naming.HandEdit {
 		return r.editor(b)
 	}
+	if b.Promoted() {
+		return promotion(b)
+	}
 	if b.Kind == event.Prose {
 		return "This page as it was written, before facts were added to it on " + day(b.Timestamp) + "."
 	}

@@ -85,7 +85,8 @@ func (r *renderer) facts() {
 	}
 	var agreed []string
 	var conflicts [][]*Belief
-	for _, b := range r.statements {
+	alone, disputed := disputes(r.statements)
+	for _, b := range alone {
 		if b.Conflict == nil {
 			agreed = append(agreed, r.item(b))
 		} else if !slices.ContainsFunc(conflicts, func(c []*Belief) bool { return c[0] == b.Conflict[0] }) {
@@ -93,6 +94,7 @@ func (r *renderer) facts() {
 		}
 	}
 	r.block(agreed...)
+	r.disputed(disputed)
 	for _, rivals := range conflicts {
 		lines := []string{"[!WARNING]", "**Conflict.** Only one of these can hold.", ""}
 		for _, b := range rivals {
@@ -169,8 +171,8 @@ func (r *renderer) related() {
 	titles := make(map[string]string)
 	var pages []string
 	for _, b := range slices.Concat(r.sections, r.statements) {
-		for _, l := range b.Links {
-			if _, seen := titles[l.Page]; !seen && l.Page != r.Path && naming.ValidPage(l.Page) {
+		for _, l := range b.Related() {
+			if _, seen := titles[l.Page]; !seen && l.Page != b.Home() && naming.ValidPage(l.Page) {
 				titles[l.Page] = cmp.Or(l.Title, l.Page)
 				pages = append(pages, l.Page)
 			}
@@ -181,7 +183,7 @@ func (r *renderer) related() {
 	}
 	slices.Sort(pages)
 	for i, page := range pages {
-		if pages[i] = "- " + r.link(titles[page], page); strings.EqualFold(titles[page], r.Title) {
+		if pages[i] = "- " + r.link(titles[page], r.locate(page)); strings.EqualFold(titles[page], r.Title) {
 			pages[i] += " (" + markdown.Inline(path.Dir(page)) + ")"
 		}
 	}

@@ -25,9 +25,10 @@ func (tx *Tx) BeliefsAround(id string) ([]*compiler.Belief, error) {
 	return tx.beliefs(topics)
 }
 
-// BeliefsOn returns the beliefs that a page shows, with all others that are tied to them.
+// BeliefsOn returns the beliefs that a page shows, in the archive or out of it, with
+// all others that are tied to them.
 func (tx *Tx) BeliefsOn(page string) ([]*compiler.Belief, error) {
-	topics, err := column[string](tx, `SELECT topic FROM pages WHERE path = ?`, page)
+	topics, err := column[string](tx, `SELECT topic FROM pages WHERE path IN (?, ?)`, naming.Unarchived(page), naming.Archived(page))
 	if err != nil {
 		return nil, err
 	}

@@ -101,7 +101,7 @@ func verdictOn(b *compiler.Belief) verdict {
 		since: b.From.Unix(), until: sql.NullInt64{Int64: b.To.Unix(), Valid: true},
 		waiting: b.IsNote() && b.Status == compiler.Current && !b.Ephemeral(),
 		credit:  b.Credit, standing: b.Pin || b.Trigger != "",
-		lasting: b.Kind == event.Fact && b.MemoryType != event.Episodic && b.Trigger == "",
+		lasting: b.Kind == event.Fact && b.MemoryType != event.Episodic,
 	}
 	if b.To.IsZero() {
 		v.until = sql.NullInt64{}
@@ -126,6 +126,9 @@ func (v verdict) checksum() int64 {
 
 // save records what changed among a cluster's beliefs, and lists its pages.
 func (tx *Tx) save(c *cluster) error {
+	if err := tx.unvouch(c); err != nil {
+		return err
+	}
 	old := make(map[int64]int64) // checksums, which are quicker to read than whole verdicts
 	for _, topic := range c.topics {
 		var n, sum int64

@@ -94,8 +94,8 @@ func (l *Load) add(file int64, line logfile.Line) error {
 		topic = noteTopic + naming.BareID(e.ID)
 	case e.OnPage():
 		var page string
-		if topic, page = naming.Home(e); naming.SlugOf(page) != topic {
-			if err := l.tx.exec(`INSERT OR IGNORE INTO ties VALUES (?, ?)`, topic, naming.SlugOf(page)); err != nil {
+		if topic, page = naming.Home(e); naming.SlugOf(naming.Unarchived(page)) != topic {
+			if err := l.tx.exec(`INSERT OR IGNORE INTO ties VALUES (?, ?)`, topic, naming.SlugOf(naming.Unarchived(page))); err != nil {
 				return err
 			}
 		}
@@ -110,7 +110,7 @@ func (l *Load) add(file int64, line logfile.Line) error {
 		l.tx.exec(`INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			n, file, naming.BareID(e.ID), topic, e.Timestamp.Unix(), e.Seq, gist, place, e.Line),
 		l.refer(n, true, e.Supersedes, e.SupersededBy),
-		l.refer(n, false, e.Targets, e.Sources))
+		l.refer(n, false, e.Targets, e.Sources, linkRefs(e)))
 	if err == nil && e.IsTombstone() {
 		err = l.tx.exec(`INSERT INTO tombstones VALUES (?)`, n)
 	}

@@ -48,6 +48,7 @@ func (tx *Tx) Touched(path string) ([]string, error) {
 
 // EachPage visits the pages of some subjects, and of all that are tied to them.
 func (tx *Tx) EachPage(slugs []string, visit func(*compiler.Page) error) error {
+	visit = tx.following(visit)
 	return tx.eachCluster(slugs, func(c *cluster) error {
 		for _, p := range compiler.Pages(c.beliefs) {
 			if err := visit(p); err != nil {

@@ -97,7 +97,7 @@ func (tx *Tx) Search(terms []string, scope Scope, limit int) ([]Match, error) {
 			m.Authored = new(authored.Parse(m.Page, m.Content))
 		}
 	}
-	if err != nil {
+	if err = cmp.Or(err, tx.relocate(matches)); err != nil {
 		return nil, err
 	}
 	pages, err := tx.searchAuthored(query, by, limit)

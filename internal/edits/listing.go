@@ -12,6 +12,8 @@ import (
 // A listing is the beliefs that a file says it shows.
 type listing struct {
 	path    string
+	home    string // the page that new facts name; path, unless that is in the archive
+	text    string
 	all     []*compiler.Belief          // of the page, listed or not
 	listed  []*compiler.Belief          // in the order recorded
 	byLabel map[string]*compiler.Belief // nil for an id that this log lacks
@@ -19,7 +21,7 @@ type listing struct {
 }
 
 func list(path string, beliefs []*compiler.Belief, header frontmatter.Page) *listing {
-	l := &listing{path: path, byLabel: make(map[string]*compiler.Belief), alone: make(map[*compiler.Belief]*page)}
+	l := &listing{path: path, home: path, text: string(header.Data), byLabel: make(map[string]*compiler.Belief), alone: make(map[*compiler.Belief]*page)}
 	for _, source := range frontmatter.Items(frontmatter.Get(header.Root, "sources")) {
 		if strings.HasPrefix(frontmatter.Text(frontmatter.Get(source, "resource")), "urn:engram9:") {
 			l.byLabel[frontmatter.Text(frontmatter.Get(source, "id"))] = nil
@@ -30,9 +32,10 @@ func list(path string, beliefs []*compiler.Belief, header frontmatter.Page) *lis
 		ids[frontmatter.Text(id)] = true
 	}
 	for _, b := range beliefs {
-		if b.Path != path || b.Ephemeral() {
+		if b = lodged(b, path); b == nil || b.Ephemeral() {
 			continue
 		}
+		l.home = b.Home()
 		l.all = append(l.all, b)
 		if slices.ContainsFunc(b.Names(), func(name string) bool { return ids[name] }) {
 			l.listed = append(l.listed, b)
@@ -89,7 +92,9 @@ func (l *listing) fragment(it item) bool {
 
 func (l *listing) render(b *compiler.Belief) *page {
 	beliefs := []*compiler.Belief{b}
-	header, _ := frontmatter.Parse(compiler.Pages(beliefs)[0].Bytes()) // our own page parses
+	own := compiler.Pages(beliefs)[0]
+	own.Follow(l.linksArchived)
+	header, _ := frontmatter.Parse(own.Bytes()) // our own page parses
 	p, _ := list(l.path, beliefs, header).parse(header)
 	return p
 }

@@ -42,7 +42,7 @@ const (
 
 // What the compiler writes around the items. A formatter may have rewrapped it.
 var (
-	callout    = regexp.MustCompile(`^\\?\[!\w+\\?\]\s+(Superseded\s+by\s|Nothing\s+on\s+this|This\s+is\s+a\s+proposal|[*_]{2}Conflict\.)`)
+	callout    = regexp.MustCompile(`^\\?\[!\w+\\?\]\s+(Superseded\s+by\s|Nothing\s+on\s+this|This\s+is\s+a\s+proposal|[*_]{2}(Possible\s+c|C)onflict\.)`)
 	moreToSee  = regexp.MustCompile("^`engram9 history` shows these and \\d+ more\\.$")
 	history    = regexp.MustCompile(`(?s)^~~(.*)~~\s+\((?:from|superseded|ended|retracted)\s`)
 	definition = regexp.MustCompile(`(?m)^\[\^([\w-]+)\]:`)
@@ -80,7 +80,7 @@ func (l *listing) parse(header frontmatter.Page) (*page, error) {
 			p.notes, levels, p.headings = append(p.notes, u), nil, []string{"Facts"}
 		case u.Shape == markdown.Quote && callout.MatchString(u.Text):
 			inner, _ := markdown.Units(u.Text)
-			p.banner = p.banner || !strings.Contains(inner[0].Text, "Conflict.")
+			p.banner = p.banner || !strings.Contains(strings.ToLower(inner[0].Text), "conflict.")
 			p.group = append(p.group, inner[1:]...)
 		case !moreToSee.MatchString(markdown.Literal(u.Text[:min(len(u.Text), 80)])):
 			p.group = append(p.group, u)

@@ -48,7 +48,7 @@ func (r *reader) prose() error {
 		if !changed && markdown.Canonical(it.text) == markdown.Canonical(strings.Trim(was, "\n")) {
 			continue
 		}
-		e := event.Event{Kind: event.Prose, Subject: r.first(it.beliefs).Subject, Page: r.path, Content: it.text + "\n"}
+		e := event.Event{Kind: event.Prose, Subject: r.first(it.beliefs).Subject, Page: r.home, Content: it.text + "\n"}
 		if header != "" {
 			e.Content = "---\n" + header + "---\n\n" + e.Content
 		}

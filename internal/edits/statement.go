@@ -116,7 +116,7 @@ func keepDetails(e *event.Event, old *compiler.Belief) {
 // fact returns a fact that belongs on this page.
 func (r *reader) fact(old []*compiler.Belief) event.Event {
 	like := r.first(old)
-	e := event.Event{Kind: event.Fact, Subject: like.Subject, Page: r.path, MemoryType: like.MemoryType}
+	e := event.Event{Kind: event.Fact, Subject: like.Subject, Page: r.home, MemoryType: like.MemoryType}
 	if like.MemoryType == event.Episodic {
 		e.ValidFrom = r.listed[len(r.listed)-1].From
 	}
@@ -128,7 +128,7 @@ func (r *reader) relate(it item) {
 	links := r.pageLinks(it.text)
 	known := func(l event.Link) bool {
 		return slices.ContainsFunc(r.listed, func(b *compiler.Belief) bool {
-			return slices.ContainsFunc(b.Links, func(own event.Link) bool { return own.Page == l.Page })
+			return slices.ContainsFunc(b.Related(), func(own event.Link) bool { return naming.Unarchived(own.Page) == naming.Unarchived(l.Page) })
 		})
 	}
 	if len(links) != 1 || !known(links[0]) {

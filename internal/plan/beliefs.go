@@ -63,8 +63,12 @@ func (p *Planner) index(b *compiler.Belief) {
 	if b.Section != nil || b.Turn || b.Kind == event.Prose {
 		return
 	}
-	gist := naming.Gist(b.Content)
-	s.byGist[gist] = append(s.byGist[gist], b)
+	for _, said := range b.Statements { // merged ones differ in their words
+		gist := naming.Gist(said.Content)
+		if same := s.byGist[gist]; len(same) == 0 || same[len(same)-1] != b {
+			s.byGist[gist] = append(same, b)
+		}
+	}
 	if key := naming.Key(b.Key); key != "" {
 		if s.byKey[key] == nil {
 			s.byKey[key] = &timeline{}

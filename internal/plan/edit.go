@@ -23,6 +23,7 @@ func (p *Planner) ReadEdit(page, text string) (edits.Set, error) {
 	for i := range set.Changes {
 		e := &set.Changes[i].New
 		p.scrub(e)
+		p.unarchiveLinks(e)
 		if e.Section != nil {
 			e.Section.Headings = p.scrubAll(e.Section.Headings)
 			e.Section.Summary, _ = p.redactor.Text(e.Section.Summary)
@@ -67,7 +68,7 @@ func (p *Planner) adoptChange(e *event.Event, old []*compiler.Belief) bool {
 	}
 	gist := naming.Gist(e.Content)
 	equal := filter(p.subject(naming.Slug(e.Subject)).beliefs, func(b *compiler.Belief) bool {
-		return b.Path == e.Page && b.Kind == e.Kind && naming.Gist(b.Content) == gist
+		return b.Home() == e.Page && b.Kind == e.Kind && naming.Gist(b.Content) == gist
 	})
 	if slices.ContainsFunc(equal, func(b *compiler.Belief) bool {
 		if len(old) == 0 {

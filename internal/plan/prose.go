@@ -47,7 +47,7 @@ func (p *Planner) Adopt(page, text string) error {
 		Content: clean, Source: "wiki/" + page, Trust: about.Trust, Subject: about.Subject, Page: page,
 		ValidFrom: about.Time, Origin: &event.Origin{Place: prosePlace + page, Digest: authored.Digest(text)},
 	}
-	earlier := filter(p.subject(naming.Slug(e.Subject)).beliefs, func(b *compiler.Belief) bool { return b.Kind == event.Prose && b.Path == page })
+	earlier := filter(p.subject(naming.Slug(e.Subject)).beliefs, func(b *compiler.Belief) bool { return b.Kind == event.Prose && b.Home() == page })
 	if b := last(earlier, func(*compiler.Belief) bool { return true }); b != nil && b.Origin != nil && *b.Origin == *e.Origin {
 		return nil
 	}

@@ -39,7 +39,7 @@ func (p *Planner) draft(e *event.Event, explicit []*compiler.Belief) draft {
 	}
 	for _, b := range s.byGist[naming.Gist(e.Content)] {
 		episode := e.MemoryType == event.Episodic || b.MemoryType == event.Episodic
-		if (b.Key == "" || naming.Key(b.Key) == naming.Key(e.Key)) && (!episode || b.Path == e.Page) {
+		if (b.Key == "" || naming.Key(b.Key) == naming.Key(e.Key)) && (!episode || b.Home() == e.Page) {
 			d.equal = append(d.equal, b)
 		}
 	}
@@ -74,7 +74,7 @@ func (p *Planner) state(d draft) Outcome {
 		replaced = append(replaced, twin)
 	case len(replaced) > 0 || d.Tier() < twin.Best || len(d.Sources) > 0:
 		// With the same ancestors it folds into its twin, adding its trust or source.
-		d.Subject, d.Key, d.Page, d.MemoryType = twin.Subject, twin.Key, twin.Path, twin.MemoryType
+		d.Subject, d.Key, d.Page, d.MemoryType = twin.Subject, twin.Key, twin.Home(), twin.MemoryType
 		d.Supersedes = append(d.Supersedes, twin.Supersedes...)
 		joined := p.assert(d.Event, replaced)
 		joined.Status = compiler.Superseded // for the rest of this write, the twin speaks for both

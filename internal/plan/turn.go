@@ -19,7 +19,7 @@ func (in *ingestion) turn(e *event.Event, explicit []*compiler.Belief) {
 	if in.sessions[e.Subject] == "" {
 		in.sessions[e.Subject] = naming.Page(event.Episodic, e.Subject, e.Since())
 		if b := last(in.subject(naming.Slug(e.Subject)).beliefs, func(b *compiler.Belief) bool { return b.Turn }); b != nil {
-			in.sessions[e.Subject] = b.Path
+			in.sessions[e.Subject] = b.Home()
 		}
 	}
 	e.Page = in.sessions[e.Subject]

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/naming"
 )
 
 const (
@@ -39,9 +41,13 @@ func (w *weaver) touched() error {
 	if w.change.setUp {
 		relist["."] = nil
 	}
+	before := *w.change
 	err := w.tx.EachPage(slugs, func(p *compiler.Page) error {
 		if !w.weaves(w.head) {
 			return nil
+		}
+		if p.Movable() && w.moves(p.Path) {
+			return errMoves
 		}
 		data := p.Bytes()
 		old, err := w.published(w.head, p.Path)
@@ -53,6 +59,10 @@ func (w *weaver) touched() error {
 		}
 		return w.putPage(p, data)
 	})
+	if errors.Is(err, errMoves) {
+		*w.change = before
+		return w.everything()
+	}
 	if err != nil {
 		return err
 	}
@@ -62,6 +72,19 @@ func (w *weaver) touched() error {
 		}
 	}
 	return nil
+}
+
+// errMoves means that a page enters or leaves the archive. That is rare, and changes
+// whatever links to it and the indexes on both sides, so everything is woven.
+var errMoves = errors.New("a page moves")
+
+func (w *weaver) moves(page string) bool {
+	other := naming.Archived(page)
+	if other == page {
+		other = naming.Unarchived(page)
+	}
+	entry, _ := w.committed(w.head, path.Join(wikiDir, other))
+	return entry.ID != ""
 }
 
 // list notes that name needs a line in its folder's index, as does that folder

@@ -39,7 +39,7 @@ func Log(t *rapid.T) [][]byte {
 	for i := range lines {
 		e := event.Event{
 			ID: id.Draw(t, "id"), Timestamp: day("timestamp"), Content: pick("content", "word A", "word B", "word A.", "word\n\n# C"),
-			Kind:  event.Kind(pick("kind", "fact", "fact", "fact", "fact", "note", "prose", "retract", "end", "outcome", "confirm", "unknown")),
+			Kind:  event.Kind(pick("kind", "fact", "fact", "fact", "fact", "note", "prose", "retract", "end", "outcome", "confirm", "unknown", "decision", "decision")),
 			Actor: pick("actor", "al", "bo"), Trust: event.Trust(rapid.IntRange(0, 3).Draw(t, "trust")),
 		}
 		switch e.Kind {
@@ -47,15 +47,21 @@ func Log(t *rapid.T) [][]byte {
 			e.Targets, e.Result = ids.Draw(t, "targets"), event.Result(pick("result", "success", "failure"))
 		case event.Retract, event.End, event.Confirm:
 			e.Targets = ids.Draw(t, "targets")
+		case "decision":
+			// It takes many targets to cover a page.
+			e.Kind, e.Targets = event.Kind(pick("decision", "archive", "archive", "restore", "merge", "dispute")), rapid.SliceOfN(id, 2, 12).Draw(t, "targets")
+			e.SourceType = pick("by", "", event.Consolidation)
 		case event.Prose:
 			e.Subject, e.Page, e.Supersedes = "db", "semantic/db.md", ids.Draw(t, "supersedes")
 			e.Content, e.Origin = pick("frontmatter", "", "---\nsources: [a]\n---\n", "---\n{a: b\n---\n")+e.Content, &event.Origin{Place: "page"}
 		case event.Fact:
 			e.Subject, e.Key = pick("subject", "api", "API", "db", "people/al"), pick("key", "", "port", "Port")
 			e.MemoryType = event.MemoryType(pick("type", "semantic", "semantic", "episodic"))
-			e.Page = pick("page", "", "", "", "semantic/db.md", "../outside.md")
+			e.Page = pick("page", "", "", "", "semantic/db.md", "archive/semantic/db.md", "../outside.md")
 			e.Supersedes = ids.Draw(t, "supersedes")
-			switch pick("detail", "", "", "backdated", "cited", "section") {
+			switch pick("detail", "", "", "backdated", "cited", "section", "linked") {
+			case "linked":
+				e.Links = []event.Link{{Page: pick("link", "semantic/db.md", "semantic/api.md", "semantic/people/al.md")}}
 			case "backdated":
 				e.ValidFrom, e.SupersededBy = day("valid_from"), ids.Draw(t, "superseded_by")
 			case "cited":

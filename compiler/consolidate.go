@@ -1,0 +1,169 @@
+package compiler
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/wording"
+)
+
+// Plain reports whether b is a current statement on a page, rather than a
+// section, a turn or prose. Only those are merged or disputed.
+func (b *Belief) Plain() bool {
+	return b.Status == Current && b.Kind == event.Fact && b.Section == nil && !b.Turn && !b.Ephemeral()
+}
+
+// eachPair visits the plain beliefs of one subject and page that decisions of a
+// kind name together, the earlier first.
+func (l *ledger) eachPair(kind event.Kind, visit func(a, b *Belief)) {
+	for _, e := range l.decisions {
+		if e.Kind != kind {
+			continue
+		}
+		targets := l.resolve(e.Targets)
+		for _, m := range targets {
+			for _, n := range targets {
+				a, b := m.belief, n.belief
+				if a.Plain() && b.Plain() && a.Conflict == nil && b.Conflict == nil && a.Slug == b.Slug && a.Path == b.Path && chronological(a, b) < 0 {
+					visit(a, b)
+				}
+			}
+		}
+	}
+}
+
+// Spokesman orders the beliefs of a merge: the first one's words and details stand for all.
+func Spokesman(a, b *Belief) int {
+	rank := func(b *Belief) (n int) {
+		if slot(b.Event) == "" {
+			n += 2
+		}
+		if !b.Pin {
+			n++
+		}
+		return n
+	}
+	return cmp.Or(cmp.Compare(rank(a), rank(b)), recorded(a, b))
+}
+
+// merge makes one belief of those that a merge names. It comes after retraction
+// and supersession, so dropping one wording on another branch leaves the other.
+func (l *ledger) merge(beliefs []*Belief) []*Belief {
+	into := make(map[*Belief]*Belief)
+	root := func(b *Belief) *Belief {
+		for into[b] != nil {
+			b = into[b]
+		}
+		return b
+	}
+	l.eachPair(event.Merge, func(a, b *Belief) {
+		if a, b = root(a), root(b); Spokesman(a, b) < 0 {
+			into[b] = a
+		} else if a != b {
+			into[a] = b
+		}
+	})
+	if len(into) == 0 {
+		return beliefs
+	}
+	for _, n := range l.nodes {
+		n.belief = root(n.belief)
+	}
+	for _, b := range beliefs {
+		if b.Successor = root(b.Successor); into[b] != nil {
+			root(b).absorb(b)
+		}
+	}
+	return slices.DeleteFunc(beliefs, func(b *Belief) bool { return into[b] != nil })
+}
+
+// absorb gives b the provenance, trust and credit of another belief.
+func (b *Belief) absorb(other *Belief) {
+	b.Statements = slices.Concat(b.Statements, other.Statements)
+	slices.SortStableFunc(b.Statements, func(s, t Statement) int { return event.Compare(s.Event, t.Event) })
+	if b.Best = min(b.Best, other.Best); other.From.Before(b.From) {
+		b.From = other.From
+	}
+	vouchers := slices.Concat(b.Outcomes, other.Outcomes, []*event.Event{b.Confirmed, other.Confirmed})
+	vouchers = slices.DeleteFunc(vouchers, func(e *event.Event) bool { return e == nil })
+	slices.SortStableFunc(vouchers, event.Compare)
+	b.Credit, b.Outcomes = Credit{}, nil
+	for _, e := range vouchers {
+		b.vouch(e)
+	}
+}
+
+// dispute notes on each belief the later ones that may contradict it.
+func (l *ledger) dispute() {
+	l.eachPair(event.Dispute, func(older, newer *Belief) {
+		if !older.ConfirmedSince(newer) && !slices.Contains(older.Disputed, newer) {
+			older.Disputed = append(older.Disputed, newer)
+		}
+	})
+}
+
+// ConfirmedSince reports whether a person has checked b since other was recorded.
+func (b *Belief) ConfirmedSince(other *Belief) bool {
+	return b.Confirmed != nil && event.Compare(b.Confirmed, other.Event) > 0
+}
+
+// disputes sorts statements into those that stand alone and the groups that
+// disputes join, each oldest first.
+func disputes(statements []*Belief) (alone []*Belief, groups [][]*Belief) {
+	near := make(map[*Belief][]*Belief)
+	for _, b := range statements {
+		for _, later := range b.Disputed {
+			near[b], near[later] = append(near[b], later), append(near[later], b)
+		}
+	}
+	seen := make(map[*Belief]bool)
+	for _, b := range statements {
+		if near[b] == nil {
+			alone = append(alone, b)
+			continue
+		}
+		var group []*Belief
+		for queue := []*Belief{b}; len(queue) > 0; queue = queue[1:] {
+			if next := queue[0]; !seen[next] {
+				seen[next], group, queue = true, append(group, next), append(queue, near[next]...)
+			}
+		}
+		if slices.SortFunc(group, chronological); len(group) > 0 {
+			groups = append(groups, group)
+		}
+	}
+	return alone, groups
+}
+
+func (r *renderer) disputed(groups [][]*Belief) {
+	for _, group := range groups {
+		lines := []string{"[!WARNING]", "**Possible conflict.** A later one of these may replace an earlier; see `engram9 review`.", ""}
+		for _, b := range group {
+			lines = append(lines, r.item(b))
+		}
+		r.block(prefix(strings.Join(lines, "\n"), "> "))
+	}
+}
+
+// Related returns the links of all b's statements.
+func (b *Belief) Related() []event.Link {
+	links := slices.Clip(b.Links)
+	for _, s := range b.Statements {
+		if s.Event != b.Event {
+			links = append(links, s.Links...)
+		}
+	}
+	return links
+}
+
+// promotion is the attribution of a fact that was drawn from episodes.
+func promotion(b *Belief) string {
+	var sources []string
+	for _, s := range b.Statements {
+		sources = append(sources, s.Sources...)
+	}
+	return "Drawn from " + wording.Count(len(distinct(sources)), "episode") + ", as of " + day(b.From) +
+		" (" + b.Best.String() + "). Recorded " + day(b.Timestamp) + "."
+}
