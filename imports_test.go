@@ -16,10 +16,10 @@ var layers = []string{
 	"memory",
 	"internal/compare",
 	"internal/store internal/plan internal/rank internal/timeline",
-	"internal/edits internal/cache okf/validate okf/migrate",
+	"internal/alike internal/edits internal/cache okf/validate okf/migrate",
 	"compiler internal/logfile internal/ingest internal/extract gitstore internal/testenv",
-	"internal/authored internal/ci",
-	"okf internal/naming internal/signing internal/archive internal/wikilink",
+	"internal/authored internal/recur internal/ci",
+	"okf internal/briefing internal/tense internal/naming internal/signing internal/archive internal/wikilink",
 	"compiler/event internal/redact internal/search internal/markdown internal/textfile internal/frontmatter",
 	"internal/fault internal/textdiff internal/when internal/wording",
 }
@@ -33,7 +33,7 @@ var banned = map[string]string{
 }
 
 // pure packages may not themselves import a source of outside state.
-const pure = "compiler internal/edits okf internal/compare internal/authored internal/naming internal/markdown internal/extract"
+const pure = "compiler internal/recur internal/tense internal/edits okf internal/compare internal/authored internal/naming internal/markdown internal/extract internal/alike"
 
 func TestImportsPointDown(t *testing.T) {
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}}|{{join .Imports " "}}|{{join .Deps " "}}`, module+"...").Output()

@@ -1,11 +1,17 @@
 package memory
 
 import (
+	"cmp"
 	"context"
+	"strings"
+	"time"
 
 	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/naming"
+	"github.com/engram9/engram9/internal/plan"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/wording"
 )
@@ -15,39 +21,122 @@ type Review struct {
 	Items []ReviewItem `json:"items"`
 }
 
+// A Reason says why facts are up for review.
+type Reason string
+
+const (
+	InConflict       Reason = "conflict"          // they have one key, and neither replaced the other
+	PossibleConflict Reason = "possible-conflict" // the newer may have replaced the older
+	Unreliable       Reason = "unreliable"        // tasks that use it keep failing
+	Stale            Reason = "stale"             // it was due to end by now
+)
+
 // A ReviewItem is one thing to settle.
 type ReviewItem struct {
-	Reason  string     `json:"reason"` // conflict
-	Facts   []string   `json:"facts"`  // the ids in Details
-	Details []Reviewed `json:"details"`
+	Reason   Reason     `json:"reason"`
+	Facts    []string   `json:"facts"` // the ids in Details, oldest first
+	Details  []Reviewed `json:"details"`
+	Commands []Remedy   `json:"commands"` // any one of them settles it
 }
 
 // Reviewed is a fact under review.
 type Reviewed struct {
-	Fact
-	Actor  string `json:"actor"`
-	Forget string `json:"forget"` // the command to run if it is wrong
+	Standing
+	Actor     string     `json:"actor"`
+	ValidFrom time.Time  `json:"valid_from"`
+	ValidTo   *time.Time `json:"valid_to"`
 }
 
-// Review returns the facts that are in conflict.
+// A Remedy is a command, and when to run it.
+type Remedy struct {
+	Fact    string `json:"fact"` // the id that it acts on
+	If      string `json:"if"`
+	Command string `json:"command"`
+}
+
+// Review returns the facts that disagree, keep failing or have expired. Nothing is
+// ever forgotten without a person's word.
 func (s *Store) Review(ctx context.Context) (Review, error) {
 	var r Review
 	err := s.read(ctx, store.Quick, func(tx *cache.Tx) error {
 		r = Review{Items: []ReviewItem{}}
 		conflicts, err := tx.Conflicts()
+		if err != nil {
+			return err
+		}
 		for _, rivals := range conflicts {
-			r.Items = append(r.Items, reviewItem("conflict", rivals...))
+			r.add(InConflict, rivals...)
+		}
+		used, err := tx.Used()
+		if err != nil {
+			return err
+		}
+		for _, b := range used {
+			if b.Status == compiler.Current && b.Unreliable() {
+				r.add(Unreliable, b)
+			}
+		}
+		expired, err := tx.Expired(time.Now())
+		for _, b := range expired {
+			r.add(Stale, b)
 		}
 		return err
 	})
 	return r, err
 }
 
-func reviewItem(reason string, beliefs ...*compiler.Belief) ReviewItem {
+func (r *Review) add(reason Reason, beliefs ...*compiler.Belief) {
 	item := ReviewItem{Reason: reason}
+	remedy := func(b *compiler.Belief, when, command string) {
+		item.Commands = append(item.Commands, Remedy{b.Name, when, wording.Command(command, naming.Brief(b.Name))})
+	}
 	for _, b := range beliefs {
 		item.Facts = append(item.Facts, b.Name)
-		item.Details = append(item.Details, Reviewed{Fact: factOf(b), Actor: b.Actor, Forget: wording.Command("forget", naming.Brief(b.Name))})
+		item.Details = append(item.Details, Reviewed{standingOf(b), b.Actor, b.From, optional(b.To)})
+		if reason == InConflict || reason == Unreliable {
+			remedy(b, "wrong", "forget")
+		}
 	}
-	return item
+	if reason == PossibleConflict || reason == Stale {
+		remedy(beliefs[0], "no longer true", "forget --ended")
+	}
+	if reason != InConflict {
+		remedy(beliefs[0], "it holds", "review confirm")
+	}
+	r.Items = append(r.Items, item)
+}
+
+// ConfirmOptions say who checked some facts, and how.
+type ConfirmOptions struct {
+	Note  string
+	Actor string // git's user name if empty
+}
+
+// Confirmed says what [Store.Confirm] did.
+type Confirmed struct {
+	Facts []Fact `json:"facts"` // one that had expired is issued again, with a new id
+	Written
+}
+
+// Confirm records that a person has checked some facts. That takes them out of
+// review, unless they are in a conflict, and shows on their pages as OKF "verified".
+func (s *Store) Confirm(ctx context.Context, ids []string, opts ConfirmOptions) (Confirmed, error) {
+	if len(ids) == 0 {
+		return Confirmed{}, fault.Usage("no fact is named").Next(`"engram9 review" shows ids`)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var result Confirmed
+	w, err := s.write(ctx, func(p *plan.Planner) error {
+		checked, err := p.Confirm(ids, event.Event{Content: strings.TrimSpace(opts.Note), Actor: cmp.Or(opts.Actor, s.store.User(ctx))})
+		for _, b := range checked {
+			if b.Conflict != nil {
+				s.store.Notify(fault.New("%s is still in a conflict", b.Name).Next(`"engram9 review" shows how to forget its rivals`))
+			}
+		}
+		result.Facts = factsOf(checked)
+		return err
+	})
+	result.Written = w
+	return result, err
 }

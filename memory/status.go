@@ -28,12 +28,6 @@ type Status struct {
 	Stale      []string `json:"stale"`       // pages and indexes that Compile would write
 }
 
-// A Meter measures what the store believes.
-type Meter struct {
-	Facts     int `json:"facts"`     // current ones
-	Conflicts int `json:"conflicts"` // of those, how many are in a conflict
-}
-
 // Status looks the whole store over, and notes anything that needs attention.
 func (s *Store) Status(ctx context.Context) (Status, error) {
 	s.mu.Lock()
@@ -48,9 +42,11 @@ func (s *Store) Status(ctx context.Context) (Status, error) {
 	if len(st.Clashes) > 0 {
 		s.store.Notify(clashNotice(st.Clashes))
 	}
+	meter := Meter{Facts: st.Current, Conflicts: st.Conflicts}
+	meter.measure(st.Used)
 	return Status{
 		EventCount: st.Events, UncompiledCount: st.Waiting, WikiPageCount: st.OnDisk, ArchivedPageCount: st.Archived,
-		UncommittedCount: st.Uncommitted, Meter: Meter{Facts: st.Current, Conflicts: st.Conflicts},
+		UncommittedCount: st.Uncommitted, Meter: meter,
 		Store: s.Dir(), Branch: st.Branch, Publish: s.store.WeavingBranch(), Woven: st.Woven,
 		InConflict: append([]string{}, st.InConflict...), Stale: append([]string{}, st.Stale...),
 	}, nil

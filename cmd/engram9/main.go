@@ -54,7 +54,7 @@ func (s *session) app() *cli.App {
 		ExitErrHandler:  func(*cli.Context, error) {},
 		OnUsageError:    usageError,
 		Commands: []*cli.Command{
-			s.initCommand(), s.rememberCommand(), s.recallCommand(), s.historyCommand(), s.forgetCommand(),
+			s.initCommand(), s.rememberCommand(), s.recallCommand(), s.contextCommand(), s.outcomeCommand(), s.historyCommand(), s.forgetCommand(),
 			s.ingestCommand(), s.compileCommand(), s.reviewCommand(), s.diffCommand(), s.statusCommand(), s.eventsCommand(), s.verifyCommand(),
 			s.validateCommand(), s.migrateCommand(), s.importCommand(), s.exportCommand(),
 			s.syncCommand(), s.demoCommand(), s.completionCommand(),

@@ -133,7 +133,7 @@ func checkSound(ts *testscript.TestScript, _ bool, _ []string) {
 		ts.Logf("signatures not checked: git needs ssh-keygen for that")
 		return
 	}
-	ts.Check(ts.Exec("git", "rev-list", "HEAD", "-E", "--grep=^(init|remember|supersede|retract|end|ingest|import|purge|compile)[(:]"))
+	ts.Check(ts.Exec("git", "rev-list", "HEAD", "-E", "--grep=^(init|remember|supersede|retract|end|credit|confirm|ingest|import|purge|compile)[(:]"))
 	ts.Check(ts.Exec("git", append([]string{"verify-commit"}, strings.Fields(ts.ReadFile("stdout"))...)...))
 }
 

@@ -3,38 +3,78 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
+	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/memory"
 )
 
 func (s *session) reviewCommand() *cli.Command {
 	return &cli.Command{
-		Name:   "review",
-		Usage:  "list the facts that need a person's judgement",
-		Before: expect(0, 0),
-		Action: s.withStore(reading, func(c *cli.Context, store *memory.Store) error {
-			r, err := store.Review(c.Context)
-			if err != nil {
-				return err
+		Name: "review", ArgsUsage: "[confirm ID…]",
+		Usage: "list the facts that need a person's judgement",
+		Description: `Lists conflicts, possible conflicts, unreliable facts and expired ones, each with the commands
+that settle it. "review confirm" records that you have checked a fact, and that it holds.`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "note", Usage: "with confirm, `HOW` it was checked"},
+			&cli.StringFlag{Name: "actor", Usage: "with confirm, `WHO` checked; by default git's user name"},
+		},
+		Action: func(c *cli.Context) error {
+			switch {
+			case c.NArg() == 0:
+				return s.withStore(reading, s.review)(c)
+			case c.Args().First() == "confirm":
+				return s.withStore(reading, s.confirm)(c)
 			}
-			return s.report(r, func() {
-				for i, item := range r.Items {
-					if i > 0 {
-						s.out.line("")
-					}
-					s.describeReview(item)
-				}
-				if len(r.Items) == 0 {
-					s.out.line("Nothing needs review.")
-				}
-			})
-		}),
+			return fault.Usage("unexpected argument %q", c.Args().First()).Next("usage: %s", c.Command.UsageText)
+		},
 	}
 }
 
+func (s *session) review(c *cli.Context, store *memory.Store) error {
+	r, err := store.Review(c.Context)
+	if err != nil {
+		return err
+	}
+	return s.report(r, func() {
+		for i, item := range r.Items {
+			if i > 0 {
+				s.out.line("")
+			}
+			s.describeReview(item)
+		}
+		if len(r.Items) == 0 {
+			s.out.line("Nothing needs review.")
+		}
+	})
+}
+
 func (s *session) describeReview(item memory.ReviewItem) {
-	s.out.line("%s %s", s.out.paint(yellow, item.Reason), s.out.details(item.Details[0].Page, item.Details[0].Key))
+	first, why := item.Details[0], ""
+	switch item.Reason {
+	case memory.Unreliable:
+		why = record(first.Standing)
+	case memory.Stale:
+		why = "due to end on " + day(*first.ValidTo)
+	}
+	s.out.line("%s %s", s.out.paint(yellow, string(item.Reason)), s.out.details(first.Page, first.Key, why))
 	for _, d := range item.Details {
 		s.out.fact(" ", d.Fact)
-		s.out.line("    if wrong: %s", d.Forget)
+		for _, remedy := range item.Commands {
+			if remedy.Fact == d.ID {
+				s.out.line("    if %s: %s", remedy.If, remedy.Command)
+			}
+		}
 	}
+}
+
+func (s *session) confirm(c *cli.Context, store *memory.Store) error {
+	r, err := store.Confirm(c.Context, c.Args().Tail(), memory.ConfirmOptions{Note: c.String("note"), Actor: c.String("actor")})
+	if err != nil {
+		return err
+	}
+	return s.report(r, func() {
+		for _, f := range r.Facts {
+			s.out.fact("Confirmed:", f)
+		}
+		s.out.commit(r.Written)
+	})
 }

@@ -25,6 +25,10 @@ func (s *session) statusCommand() *cli.Command {
 func (s *session) describeStatus(st memory.Status) {
 	s.out.line("%s", s.out.paint(bold, st.Store))
 	s.out.line("%s on %s, from %s.", wording.Count(st.Meter.Facts, "current fact"), wording.Count(st.WikiPageCount, "page"), wording.Count(st.EventCount, "event"))
+	if m := st.Meter; m.Outcomes > 0 {
+		s.out.line("%s, %.0f%% of them successes. %.0f%% of facts have been used; their mean reliability is %.2f (%+.2f lately).",
+			wording.Count(m.Outcomes, "outcome"), 100*m.WinRate, 100*m.ReuseRate, m.Reliability, m.Trend)
+	}
 	if !st.Woven {
 		s.out.line("Writes here commit the log only. %s", whoWeaves(st.Publish))
 	}

@@ -25,7 +25,7 @@ func (tx *Tx) Standing(now time.Time) ([]Briefing, error) {
 // Foremost returns the lasting facts that are most worth knowing when nothing has
 // been asked: the most reliable, and then the newest. It counts them all.
 func (tx *Tx) Foremost(now time.Time, limit int) (best []Briefing, total int, err error) {
-	const lasting = `FROM beliefs WHERE lasting AND ` + inForce
+	const lasting = `FROM beliefs WHERE lasting AND NOT standing AND ` + inForce
 	if err := tx.scan(`SELECT count(*) `+lasting, args{now.Unix()}, &total); err != nil {
 		return nil, 0, err
 	}

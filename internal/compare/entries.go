@@ -58,8 +58,14 @@ func closing(verb, reason string, by Author) (lines []Line) {
 
 func creditEntry(c Credit) Entry {
 	e := factEntry(c.Fact)
-	e.Label = fmt.Sprintf("%d succeeded, %d failed", c.Successes, c.Failures)
+	e.Label = fmt.Sprintf("%d succeeded, %d failed; reliability %.2f", c.Successes, c.Failures, c.Reliability)
+	e.Lines = append(e.Lines, closing("last credited", "", c.By)...)
 	return e
+}
+
+func confirmationEntry(c Closure) Entry {
+	c.Status = "confirmed"
+	return closureEntry(c)
 }
 
 func conflictEntry(c Conflict) Entry {

@@ -52,6 +52,7 @@ func Outline(r *Report) []Section {
 	counted("Current again", len(r.Revived), factEntries(r.Revived))
 	counted("Added", len(r.Added), factEntries(r.Added))
 	counted("Credited", len(r.Credited), each(r.Credited, creditEntry))
+	counted("Confirmed", len(r.Confirmed), each(r.Confirmed, confirmationEntry))
 	o.add("Notes yet to be compiled", wording.Count(len(r.Notes), "note"), factEntries(r.Notes))
 	counted("Added to history only", len(r.History), factEntries(r.History))
 	o.add("Files changed by hand", wording.Count(len(r.Files), "file")+" changed by hand", each(r.Files, fileEntry))

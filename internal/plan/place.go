@@ -57,6 +57,9 @@ func (p *Planner) kin(e *event.Event, replaced []*compiler.Belief) *event.Event 
 
 func (p *Planner) infer(e *event.Event) {
 	guess := extract.Place(e.Content, extract.Context{Subject: e.Subject, Now: e.Since(), Known: p.known})
+	if e.Trigger != "" && guess.Subject == "conventions" {
+		guess.Subject = "reminders" // it reads like a rule, but is to be done once
+	}
 	if e.Subject == "" {
 		e.Subject, e.Confidence = guess.Subject, cmp.Or(e.Confidence, guess.Confidence)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/fault"
@@ -14,13 +15,14 @@ import (
 type Status struct {
 	cache.Counts
 	Branch      string
-	Woven       bool     // writes on this branch update pages
-	OnDisk      int      // pages in wiki/, other than indexes and the archive
-	Archived    int      // pages in wiki/archive/
-	Uncommitted int      // events that HEAD does not have
-	Stale       []string // pages and indexes that compile would write
-	InConflict  []string // subjects
-	Clashes     []string // the names of texts that share an id
+	Woven       bool               // writes on this branch update pages
+	OnDisk      int                // pages in wiki/, other than indexes and the archive
+	Archived    int                // pages in wiki/archive/
+	Uncommitted int                // events that HEAD does not have
+	Stale       []string           // pages and indexes that compile would write
+	InConflict  []string           // subjects
+	Clashes     []string           // the names of texts that share an id
+	Used        []*compiler.Belief // those that an outcome names
 	Notices     []*fault.Error
 }
 
@@ -39,6 +41,9 @@ func (s *Store) Status(ctx context.Context) (st Status, err error) {
 				return err
 			}
 			if st.InConflict, err = tx.InConflict(); err != nil {
+				return err
+			}
+			if st.Used, err = tx.Used(); err != nil {
 				return err
 			}
 			if st.Notices, err = s.Problems(tx); err != nil {

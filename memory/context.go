@@ -1,0 +1,140 @@
+package memory
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/engram9/engram9/internal/briefing"
+	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/naming"
+	"github.com/engram9/engram9/internal/search"
+	"github.com/engram9/engram9/internal/store"
+)
+
+// A Task is what an agent is about to work on. Every field is optional.
+type Task struct {
+	Question string
+	Path     string // a file or folder, from the working folder
+	Budget   int    // in tokens of four bytes; 1,500 if zero
+}
+
+// A Context is what an agent should know, as text that is within its budget.
+type Context struct {
+	Context string   `json:"context"`
+	Facts   []string `json:"facts"`   // the ids that it shows, in order
+	Omitted int      `json:"omitted"` // how many more it would have shown
+}
+
+const (
+	defaultBudget = 1500
+	maxContenders = 1000
+	leastLine     = 8   // tokens; no fact with its id takes fewer
+	relevant      = 0.2 // of the best hit's score
+	sectionLines  = 12  // of a long hit
+)
+
+// Context packs the pinned facts, then the intentions that are due, and then the
+// best answers to the task's question. With neither a question nor a path, the most
+// reliable and newest facts take the place of answers.
+func (s *Store) Context(ctx context.Context, t Task) (Context, error) {
+	if t.Budget < 0 {
+		return Context{}, fault.Usage("the budget is %d", t.Budget).Next("allow at least one token")
+	}
+	budget := min(cmp.Or(t.Budget, defaultBudget), math.MaxInt32/briefing.BytesPerToken)
+	contenders := min(max(budget/leastLine, 50), maxContenders)
+	groups, unlisted, err := s.unasked(ctx, t, contenders)
+	if err != nil {
+		return Context{}, err
+	}
+	if strings.TrimSpace(t.Question) != "" {
+		r, err := s.Recall(ctx, Query{Question: t.Question, Limit: contenders})
+		if err != nil {
+			return Context{}, err
+		}
+		groups = append(groups, answers(r.Hits, t.Question))
+	}
+	b := briefing.Pack(groups, unlisted, budget*briefing.BytesPerToken)
+	return Context{Context: b.Text, Facts: b.IDs, Omitted: b.Omitted}, nil
+}
+
+// unasked returns the groups that need no search, and counts the candidates beyond them.
+func (s *Store) unasked(ctx context.Context, t Task, limit int) (groups []briefing.Group, unlisted int, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	occasion := briefing.Occasion{Now: time.Now(), Question: t.Question}
+	if t.Path != "" {
+		if occasion.Path, err = s.store.Name(t.Path); err != nil {
+			return nil, 0, err
+		}
+	}
+	err = s.store.Read(ctx, store.Quick, func(tx *cache.Tx) error {
+		pinned, due := briefing.Group{Heading: "Pinned", Mandatory: true}, briefing.Group{Heading: "Due", Mandatory: true}
+		standing, err := tx.Standing(occasion.Now)
+		for _, b := range standing {
+			if b.Pin {
+				pinned.Items = append(pinned.Items, briefed(b))
+			} else if occasion.Due(b.Trigger, b.Since()) {
+				due.Items = append(due.Items, briefed(b))
+			}
+		}
+		if groups = []briefing.Group{pinned, due}; err != nil || strings.TrimSpace(t.Question+t.Path) != "" {
+			return err
+		}
+		known := briefing.Group{Heading: "Known"}
+		foremost, total, err := tx.Foremost(occasion.Now, limit)
+		for _, b := range foremost {
+			known.Items = append(known.Items, briefed(b))
+		}
+		groups, unlisted = append(groups, known), total-len(foremost)
+		return errors.Join(err, s.warnOfBadLines(tx))
+	})
+	return groups, unlisted, err
+}
+
+func briefed(b cache.Briefing) briefing.Item {
+	it := briefing.Item{ID: b.Name, Text: labelled(Fact{Text: b.Content, Subject: b.Subject, Key: b.Key}, heading(b.Event))}
+	if b.Trigger != "" && !strings.Contains(b.Content, b.Trigger) {
+		it.Notes = append(it.Notes, "due: "+b.Trigger)
+	}
+	if b.Conflict {
+		it.Notes = append(it.Notes, "conflict")
+	}
+	return it
+}
+
+func answers(hits []Hit, question string) briefing.Group {
+	g := briefing.Group{Heading: "Relevant"}
+	for _, h := range hits {
+		if h.Score < relevant {
+			continue
+		}
+		h.Text = search.Excerpt(h.Text, question, sectionLines)
+		it := briefing.Item{ID: h.ID, Text: labelled(h.Fact, h.Heading), Notes: slices.Clone(h.Flags)}
+		if strings.HasPrefix(h.Page, "episodic/") {
+			it.Notes = append(it.Notes, strings.TrimSpace(h.Actor+" "+h.ValidFrom.Format(time.DateOnly)))
+		}
+		g.Items = append(g.Items, it)
+	}
+	return g
+}
+
+// labelled puts before a text whatever it needs to make sense away from its page.
+func labelled(f Fact, heading string) string {
+	if heading != "" {
+		return heading + "\n" + f.Text
+	}
+	unsaid := slices.DeleteFunc([]string{f.Subject, f.Key}, func(name string) bool {
+		return name == "" || name == naming.Unplaced || strings.Contains(strings.ToLower(f.Text), strings.ToLower(path.Base(name)))
+	})
+	if len(unsaid) == 0 {
+		return f.Text
+	}
+	return strings.Join(unsaid, ", ") + ": " + f.Text
+}
