@@ -1,0 +1,243 @@
+// Package tense reads the time in an English question: a period, a change to
+// count from, or a wish for an earlier value.
+//
+// It is pure, and sees only words. Whether there is any history to answer from
+// is for the timeline to say.
+package tense
+
+import (
+	"slices"
+	"time"
+)
+
+// A Kind is what a question asks of the timeline.
+type Kind string
+
+const (
+	Plain    Kind = ""
+	During   Kind = "during"   // what held in a period
+	Before   Kind = "before"   // what held just before a change
+	After    Kind = "after"    // what held just after one
+	Change   Kind = "change"   // when, or why, something changed
+	Held     Kind = "held"     // when something was so
+	First    Kind = "first"    // the earliest value
+	Previous Kind = "previous" // the value before the present one
+	Gone     Kind = "gone"     // what has stopped being so
+	Arc      Kind = "arc"      // every value in turn
+)
+
+// A Reading is the time in a question.
+type Reading struct {
+	Kind  Kind
+	Cue   string // the words that gave it away
+	Topic string // the rest of the question, without words for time or change
+
+	// Firm says that the words can hardly mean anything else: "as of", or a past tense.
+	Firm bool
+
+	From, To time.Time // the period, for During and perhaps Change; To is just past its end
+	Anchor   Anchor    // for Before, After and Change
+}
+
+// An Anchor is a change, as a question names it.
+type Anchor struct {
+	Thing    string // "pnpm" in "we moved to pnpm"; may be empty
+	Verb     bool   // it has a word for change; "before pnpm" has none
+	Leaving  bool   // Thing is what was given up
+	Earliest bool   // of several such changes the first is meant, not the last
+}
+
+// maxWords is more than a question has. A pasted page is not one.
+const maxWords = 60
+
+// Read returns the time in a question that is asked at now.
+func Read(question string, now time.Time) Reading {
+	w := split(question)
+	if len(w) > maxWords {
+		return Reading{}
+	}
+	if r := dated(w, now.UTC()); r.Kind != Plain {
+		return r
+	}
+	for _, read := range []func(words) Reading{arc, changed, anchored, replaced, cued} {
+		if r := read(w); r.Kind != Plain {
+			return r
+		}
+	}
+	return Reading{}
+}
+
+// arc reads "how has the timeout changed" and "the history of the database".
+func arc(w words) Reading {
+	if i, n := w.find("over time", "over the years", "history of", "timeline of", "evolution of"); n > 0 && (w.at(i) == "over" || w[:i].only(lead)) {
+		if w.at(i) != "over" || w.past() || w.has("has have") {
+			return Reading{Kind: Arc, Cue: w[i : i+n].String(), Topic: w.cut(i, n).topic(), Firm: true}
+		}
+	}
+	if i := w.index("change changed evolve evolved"); i > 0 && w.at(0) == "how" && w[1:min(4, i+1)].has("has have did") && !w[:i].has("to") {
+		return Reading{Kind: Arc, Cue: w[i].text, Topic: w.topic(), Firm: true}
+	}
+	return Reading{}
+}
+
+// changed reads "when did the timeout change" and "why did we drop Jenkins".
+func changed(w words) Reading {
+	i, n := w.find("since when", "how long ago", "how long", "what date", "which date", "what day", "what year", "what month", "when", "why")
+	if n == 0 || !w[:i].only(lead) {
+		return Reading{}
+	}
+	cue, rest := w[i:i+n], w[i+n:]
+	r := Reading{Kind: Change, Cue: cue.String(), Topic: rest.topic(), Anchor: anchor(rest), Firm: true}
+	_, gone := rest.find(goneCues...)
+	perfect := oneOf(rest.at(0), "has have")
+	switch {
+	case rest.has("before after") || !rest.past() && !perfect && gone == 0 && cue.at(0) != "since":
+	case r.Anchor.Verb:
+		return r
+	case cue.at(0) == "since" || cue.at(0) == "how" && perfect:
+		r.Anchor.Thing = r.Topic
+		return r
+	case cue.at(0) != "why":
+		return Reading{Kind: Held, Cue: r.Cue, Topic: r.Topic, Firm: true}
+	}
+	return Reading{}
+}
+
+// anchored reads "before we moved to pnpm" and "after npm".
+func anchored(w words) Reading {
+	i, n := w.find("prior to", "before", "until", "after")
+	if n == 0 {
+		return Reading{}
+	}
+	main, clause := w[:i], w[i+n:]
+	if main.only(lead) { // "Before pnpm, what did we use?"
+		j := clause.index(", " + asking)
+		if j < 0 {
+			return Reading{}
+		}
+		main, clause = clause[j:], clause[:j]
+	}
+	r := Reading{Kind: Before, Cue: w[i : i+n].String(), Topic: main.topic(), Anchor: anchor(clause)}
+	if w.at(i) == "after" {
+		r.Kind = After
+	}
+	r.Firm = main.past() || clause.past() && r.Anchor.Verb && !main.has(modals)
+	switch {
+	case !r.Firm && main.has(asking+" "+present+" "+modals):
+		return Reading{}
+	case clause.only("that this then now it ,") && r.Kind == Before:
+		return Reading{Kind: Previous, Cue: r.Cue, Topic: r.Topic, Firm: r.Firm}
+	case r.Anchor.Thing == "" && !r.Anchor.Verb:
+		return Reading{}
+	}
+	return r
+}
+
+// replaced reads "what replaced npm" and "what did pnpm replace".
+func replaced(w words) Reading {
+	if !oneOf(w.at(0), "what which who") {
+		return Reading{}
+	}
+	if i, did := w.index("replace supersede"), w.index("did"); did > 0 && i > did {
+		if thing := w[did:i].topic(); thing != "" {
+			return Reading{Kind: Before, Cue: w[i].text, Anchor: Anchor{Thing: thing}, Firm: true}
+		}
+		return Reading{Kind: After, Cue: w[i].text, Anchor: Anchor{Thing: w[i:].topic()}, Firm: true}
+	}
+	if i := w.index("replaced superseded succeeded"); i > 0 && !w[:i].has(be+" "+modals) && w[i:].topic() != "" {
+		return Reading{Kind: After, Cue: w[i].text, Anchor: Anchor{Thing: w[i:].topic()}, Firm: true}
+	}
+	return Reading{}
+}
+
+var goneCues = []string{"no longer", "anymore", "any more", "any longer"}
+
+// cues are tried in order. An adjective also names present things, such as "the
+// initial delay", so it counts only in the past tense.
+var cues = []struct {
+	kind      Kind
+	adjective bool
+	phrases   []string
+}{
+	{First, false, []string{"originally", "at first", "in the beginning", "at the beginning", "at the outset", "to begin with", "to start with"}},
+	{First, true, []string{"initially", "at the start", "start out", "started out", "start with", "very first", "original", "initial", "earliest", "oldest", "first"}},
+	{Previous, false, []string{"previously", "formerly", "in the past", "back then"}},
+	{Previous, true, []string{"previous", "former", "prior", "earlier", "old", "older", "beforehand", "ever"}},
+	{Gone, false, goneCues},
+}
+
+// cued reads the words that ask for an earlier value without saying when.
+func cued(w words) Reading {
+	// In "what happens when a token is no longer valid" the cue is not the question's.
+	main := w
+	if i := w[min(1, len(w)):].index("when if unless whenever once while"); i >= 0 {
+		main = w[:i+1]
+	}
+	if main.has(modals) && !main.past() || oneOf(w.at(0), "how if") && w.has("do does") {
+		return Reading{}
+	}
+	for _, c := range cues {
+		i, n := main.find(c.phrases...)
+		if n == 0 || w.at(i-1) == "how" || oneOf(w.at(i+n), "week month year day days hour hours time") {
+			continue
+		}
+		// "previously deployed images" describes a thing.
+		describes := c.adjective || w[min(i+n, len(w)):].participle() && !oneOf(w.at(i-1), subjects) && c.kind != Gone
+		if main.past() || !describes && (c.kind == Gone || !main.has(present)) || c.adjective && i <= 1 && !w.has(asking+" "+present) && oneOf(w.at(i), "original previous former") {
+			return Reading{Kind: c.kind, Cue: w[i : i+n].String(), Topic: w.cut(i, n).topic(), Firm: true}
+		}
+	}
+	if i := main.habit(); i >= 0 {
+		return Reading{Kind: Previous, Cue: w[i : i+2].String(), Topic: w.cut(i, 2).topic(), Firm: true}
+	}
+	if i := main.index(leaving); i > 0 && oneOf(w.at(0), "what which") && (main.past() || main.has("have has")) && oneOf(w.at(i-1), subjects) {
+		return Reading{Kind: Gone, Cue: w[i].text, Topic: w.topic(), Firm: true}
+	}
+	return Reading{}
+}
+
+// habit finds the "used to" of "we used to deploy", and not that of "is used to build".
+func (w words) habit() int {
+	i, n := w.find("used to", "use to")
+	if n == 0 {
+		return -1
+	}
+	before := w[:i]
+	lasting := oneOf(w.at(i+2), "be use have live own listen prefer belong")
+	switch {
+	case oneOf(w.at(i-1), be+" get gets got"):
+	case w.at(i) == "use":
+		if before.has("did") && (lasting || oneOf(w.at(len(w)-1), "on in at with") || len(w) == i+3 && w.at(i+2) == "do") {
+			return i
+		}
+	case before.has("did") || lasting && !before.has(be) || oneOf(w.at(i-1), "we i you they he she it who") && (lasting || !before.has(be+" have has")):
+		return i
+	}
+	return -1
+}
+
+// anchor reads a clause that names a change.
+func anchor(w words) Anchor {
+	a := Anchor{Earliest: w.has("first")}
+	_, gone := w.find(goneCues...)
+	a.Leaving = gone > 0 || w.has(leaving)
+	a.Verb = a.Leaving || w.has(changing)
+	verb := max(w.index(changing), 0)
+	to, from := w[verb:].index("to with by"), w[verb:].index("from off")
+	switch {
+	case !a.Verb || a.Leaving:
+	case to >= 0:
+		if w = w[verb+to:]; from > to {
+			w = w[:from-to]
+		}
+	case from >= 0:
+		w, a.Leaving = w[verb+from:], true
+	case oneOf(w.at(verb), "replace replaced"):
+		// "pnpm replaced npm" and "npm was replaced" both give npm up.
+		if a.Leaving = true; w[verb:].topic() != "" {
+			w = w[verb:]
+		}
+	}
+	a.Thing = slices.DeleteFunc(slices.Clone(w), func(t word) bool { return t.low == "first" }).topic()
+	return a
+}
