@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -36,15 +35,10 @@ func TestMain(m *testing.M) { testenv.Main(m) }
 
 // BenchmarkScaling compares a store of 100,000 events with one of 10,000.
 func BenchmarkScaling(b *testing.B) {
-	program := filepath.Join(b.TempDir(), "engram9.exe")
-	build := exec.Command("go", "build", "-o", program, "../../cmd/engram9")
-	build.Env = machine
-	if out, err := build.CombinedOutput(); err != nil {
-		b.Fatalf("%v\n%s", err, out)
-	}
+	program := buildProgram(b)
 	for b.Loop() {
-		small, large := newStore(b, program), newStore(b, program)
-		ingestSmall, ingestLarge := small.fill(10_000), large.fill(100_000)
+		small, large := newStore(b, program, *pages), newStore(b, program, *pages)
+		ingestSmall, ingestLarge := small.fill(10_000, cmp.Or(*batch, 1000)), large.fill(100_000, cmp.Or(*batch, 10_000))
 
 		// Taking turns exposes both stores to the same noise.
 		var onSmall, onLarge []time.Duration
@@ -74,11 +68,12 @@ func median(times []time.Duration) time.Duration {
 type store struct {
 	b            *testing.B
 	program, dir string
+	pages        int
 	random       *rand.Rand
 }
 
-func newStore(b *testing.B, program string) *store {
-	s := &store{b, program, testenv.Repo(b), rand.New(rand.NewPCG(9, 9))}
+func newStore(b *testing.B, program string, pages int) *store {
+	s := &store{b, program, testenv.Repo(b), pages, rand.New(rand.NewPCG(9, 9))}
 	s.run(nil, "init")
 	return s
 }
@@ -95,8 +90,7 @@ func (s *store) run(stdin []byte, args ...string) time.Duration {
 
 // fill ingests events in batches that each touch every page, and then compiles.
 // One in five has a key, so that some supersede others.
-func (s *store) fill(events int) (total time.Duration) {
-	size := cmp.Or(*batch, events/10)
+func (s *store) fill(events, size int) (total time.Duration) {
 	for first := 0; first < events; first += size {
 		var records []byte
 		for i := first; i < min(first+size, events); i++ {
@@ -104,7 +98,7 @@ func (s *store) fill(events int) (total time.Duration) {
 			if s.random.IntN(5) == 0 {
 				key = fmt.Sprint("setting ", s.random.IntN(10))
 			}
-			records = fmt.Appendf(records, `{"subject":%q,"key":%q,"content":%q}`+"\n", subject(i), key, s.sentence())
+			records = fmt.Appendf(records, `{"subject":%q,"key":%q,"content":%q}`+"\n", s.subject(i), key, s.sentence())
 		}
 		total += s.run(records, "ingest", "-")
 	}
@@ -112,10 +106,10 @@ func (s *store) fill(events int) (total time.Duration) {
 }
 
 func (s *store) remember(i int) time.Duration {
-	return s.run(nil, "remember", s.sentence(), "--subject", subject(i*37), "--key", "setting 1")
+	return s.run(nil, "remember", s.sentence(), "--subject", s.subject(i*37), "--key", "setting 1")
 }
 
-func subject(i int) string { return fmt.Sprintf("services/service-%d", i%*pages) }
+func (s *store) subject(i int) string { return fmt.Sprintf("services/service-%d", i%s.pages) }
 
 func (s *store) sentence() string {
 	pick := func(words ...string) string { return words[s.random.IntN(len(words))] }
