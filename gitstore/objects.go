@@ -46,7 +46,7 @@ func (r *Repo) Read(blob ID) ([]byte, error) { return r.objects.read(plumbing.Bl
 const (
 	// go-git loads every pack index whole, where git maps them. Past this size
 	// starting git is the quicker way.
-	maxPackIndexBytes = 1 << 20
+	maxPackIndexBytes = 128 << 10
 	// fetchPatience bounds a read that a partial clone passes on to its remote.
 	fetchPatience = 2 * time.Minute
 )

@@ -88,8 +88,15 @@ func (s *Store) land(ctx context.Context, l landing) (r Receipt, err error) {
 	if err == nil && !r.Deferred && s.resumed(l, false).compile {
 		os.Remove(s.compileMark())
 	}
+	if err == nil && len(r.Pages) > manyPages {
+		s.sync(ctx, Quick) // if this fails, the next read tries again
+	}
 	return r, err
 }
+
+// manyPages is when catching the cache up with a write's pages would keep the next
+// reader waiting.
+const manyPages = 100
 
 func (s *Store) tryLand(ctx context.Context, l landing) (Receipt, error) {
 	obstacle := s.repo.Busy()
