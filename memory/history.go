@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/engram9/engram9/compiler"
@@ -17,6 +18,28 @@ type History struct {
 	Subject     string       `json:"subject"`
 	Entries     []Entry      `json:"entries"`     // oldest first
 	Transitions []Transition `json:"transitions"` // oldest first
+	Summary     string       `json:"summary"`     // a line for each arc: "database: Postgres → Mongo"
+	Arcs        []Arc        `json:"arcs"`        // one for each thing that has changed
+	Chosen      *Choice      `json:"chosen"`      // set if the name was matched by its words
+}
+
+// A Choice is what a loose name was taken to mean.
+type Choice struct {
+	Fact *Fact `json:"fact"` // nil for the whole subject
+}
+
+// An Arc is the values that one key, or one chain of facts, has had.
+type Arc struct {
+	Summary string `json:"summary"`
+	Steps   []Step `json:"steps"` // oldest first
+}
+
+// A Step is a value, or the end of the one before.
+type Step struct {
+	Value  string    `json:"value"`
+	Reason string    `json:"reason"` // in the words of whoever made the change; "" if they gave none
+	At     time.Time `json:"at"`
+	ID     string    `json:"id"`
 }
 
 // An Entry is one belief, and the proof of who recorded it.
@@ -70,25 +93,28 @@ type Transition struct {
 	ChangedAt time.Time `json:"changed_at"`
 	FromID    string    `json:"from_id"`
 	ToID      string    `json:"to_id"`
+	Reason    string    `json:"reason"` // from the new text; "" if it gives none
 }
 
 // History returns every belief about a subject or, given an id or a unique suffix
-// of one, that fact with what it replaced and what replaced it.
+// of one, that fact with what it replaced and what replaced it. Other words,
+// such as "the api's port", choose the subject or fact that they describe.
 func (s *Store) History(ctx context.Context, subjectOrID string) (History, error) {
 	var h History
 	err := s.read(ctx, store.Quick, func(tx *cache.Tx) error {
-		subject, beliefs, err := timeline.Of(tx, subjectOrID)
+		story, err := timeline.Of(tx, subjectOrID, time.Now())
 		if err != nil {
 			return err
 		}
 		var events []*event.Event
-		for _, b := range beliefs {
+		for _, b := range story.Beliefs {
 			if events = append(events, b.Event); b.Closer != nil {
 				events = append(events, b.Closer)
 			}
 		}
 		proofs, err := s.store.Proofs(ctx, tx, events)
-		h = history(subject, beliefs, proofs)
+		h = history(story.Subject, story.Beliefs, proofs)
+		h.summarise(story)
 		return err
 	})
 	return h, err
@@ -109,11 +135,31 @@ func history(subject string, beliefs []*compiler.Belief, proofs map[*event.Event
 		}
 		h.Entries = append(h.Entries, e)
 		if next := b.Successor; next != nil {
-			h.Transitions = append(h.Transitions, Transition{From: b.Content, To: next.Content, ChangedAt: b.To, FromID: b.Name, ToID: next.Name})
+			h.Transitions = append(h.Transitions, Transition{
+				From: b.Content, To: next.Content, ChangedAt: b.To, FromID: b.Name, ToID: next.Name, Reason: timeline.Reason(b.Content, next.Content),
+			})
 		}
 	}
 	slices.SortStableFunc(h.Transitions, func(a, b Transition) int { return a.ChangedAt.Compare(b.ChangedAt) })
 	return h
+}
+
+func (h *History) summarise(story timeline.Story) {
+	if story.Loose {
+		if h.Chosen = new(Choice); story.Fact != nil {
+			h.Chosen.Fact = new(factOf(story.Fact))
+		}
+	}
+	h.Arcs = []Arc{}
+	var lines []string
+	for _, a := range timeline.Arcs(story.Beliefs) {
+		arc := Arc{Summary: a.String()}
+		for _, s := range a.Steps {
+			arc.Steps = append(arc.Steps, Step(s))
+		}
+		h.Arcs, lines = append(h.Arcs, arc), append(lines, arc.Summary)
+	}
+	h.Summary = strings.Join(lines, "\n")
 }
 
 func proofOf(p store.Proof) Proof {

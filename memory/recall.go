@@ -14,6 +14,7 @@ import (
 	"github.com/engram9/engram9/internal/rank"
 	"github.com/engram9/engram9/internal/search"
 	"github.com/engram9/engram9/internal/store"
+	"github.com/engram9/engram9/internal/timeline"
 	"github.com/engram9/engram9/okf"
 )
 
@@ -22,11 +23,13 @@ type Query struct {
 	Question string    // in plain words
 	Limit    int       // the most hits to return; 8 if zero
 	AsOf     time.Time // ask what was true then, rather than now
+	KnownAt  time.Time // go by what had been recorded by then
 }
 
 // Recalled holds the answers to a query.
 type Recalled struct {
-	Hits []Hit `json:"hits"` // best first
+	Hits []Hit    `json:"hits"` // best first
+	Time *Reading `json:"time"` // set if the timeline answered
 }
 
 // A Hit is a fact, a note, which has no page, or an authored page, whose id is its
@@ -60,16 +63,16 @@ func (s *Store) Recall(ctx context.Context, q Query) (Recalled, error) {
 		return Recalled{}, fault.Usage("the limit is %d", q.Limit).Next("ask for at least one fact")
 	}
 	now := time.Now()
-	var matches []cache.Match
+	var found timeline.Answer
 	err := s.read(ctx, store.Quick, func(tx *cache.Tx) (err error) {
-		matches, err = rank.Best(tx, rank.Query{Question: q.Question, AsOf: q.AsOf, Now: now, Limit: cmp.Or(q.Limit, defaultLimit)})
+		found, err = timeline.Ask(tx, rank.Query{Question: q.Question, AsOf: q.AsOf, Now: now, Limit: cmp.Or(q.Limit, defaultLimit)}, q.KnownAt)
 		return err
 	})
-	hits := make([]Hit, len(matches))
-	for i, m := range matches {
-		hits[i] = hitOf(m, q.Question, cmp.Or(q.AsOf, now))
+	hits := make([]Hit, len(found.Matches))
+	for i, m := range found.Matches {
+		hits[i] = hitOf(m, q.Question, cmp.Or(q.AsOf, q.KnownAt, now))
 	}
-	return Recalled{Hits: hits}, err
+	return Recalled{Hits: hits, Time: readingOf(found)}, err
 }
 
 // pageLines is how much of a whole page a hit holds.
@@ -87,7 +90,7 @@ func hitOf(m cache.Match, question string, now time.Time) Hit {
 		}
 	}
 	flag("conflict", m.Conflict)
-	flag("stale", rank.Expired(m, now))
+	flag("stale", rank.Expired(m, now) && m.Status == compiler.Current)
 	flag("upcoming", rank.Upcoming(m, now))
 	flag("draft", rank.Proposed(m))
 	flag("pending", m.Pending)

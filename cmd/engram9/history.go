@@ -15,7 +15,10 @@ func (s *session) historyCommand() *cli.Command {
 	return &cli.Command{
 		Name: "history", ArgsUsage: "SUBJECT|ID",
 		Usage: "show how a belief changed, and who signed each change",
-		Description: `Each entry names the commit that added it. Its seal is the signature inside the log
+		Flags: []cli.Flag{&cli.BoolFlag{Name: "summary", Usage: "tell only the values in turn, with each change's date and reason"}},
+		Description: `The subject may be loose, as in "the api's port".
+
+Each entry names the commit that added it. Its seal is the signature inside the log
 file, which survives a squash or a rebase where a commit's signature does not.`,
 		Before: expect(1, -1),
 		Action: s.withStore(reading, func(c *cli.Context, store *memory.Store) error {
@@ -23,19 +26,49 @@ file, which survives a squash or a rebase where a commit's signature does not.`,
 			if err != nil {
 				return err
 			}
+			if c.Bool("summary") {
+				return s.report(h, func() { s.describeArcs(h) })
+			}
 			return s.report(h, func() { s.describeHistory(h) })
 		}),
 	}
 }
 
-func (s *session) describeHistory(h memory.History) {
+func (s *session) describeSubject(h memory.History) {
 	untitled := "A note that is yet to be compiled"
 	if len(h.Entries) > 0 && h.Entries[0].Status == compiler.Purged {
 		untitled = "A purged text"
 	}
 	s.out.line("%s", s.out.paint(bold, cmp.Or(h.Subject, untitled)))
+	switch {
+	case h.Chosen == nil:
+	case h.Chosen.Fact == nil:
+		s.out.line("Taken to mean this subject.")
+	case h.Chosen.Fact.Key != "":
+		s.out.line("Taken to mean its %s.", h.Chosen.Fact.Key)
+	default:
+		s.out.fact("Taken to mean the fact:", *h.Chosen.Fact)
+	}
+}
+
+func (s *session) describeHistory(h memory.History) {
+	s.describeSubject(h)
 	for _, e := range h.Entries {
 		s.describeEntry(e)
+	}
+}
+
+func (s *session) describeArcs(h memory.History) {
+	s.describeSubject(h)
+	if len(h.Arcs) == 0 {
+		s.out.line("Nothing has changed.")
+	}
+	for _, a := range h.Arcs {
+		s.out.line("")
+		s.out.line("%s", a.Summary)
+		for _, step := range a.Steps {
+			s.out.line("  %s  %s", s.out.paint(faint, day(step.At)), strings.TrimSuffix(step.Value+" · "+step.Reason, " · "))
+		}
 	}
 }
 

@@ -25,6 +25,7 @@ func (s *session) recallCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.IntFlag{Name: "k", Value: 8, Usage: "show at most `N` facts"},
 			&cli.StringFlag{Name: "as-of", Usage: "ask what was true at `TIME`"},
+			&cli.StringFlag{Name: "known-at", Usage: "go by what had been recorded by `TIME`"},
 		},
 		Before: expect(1, -1),
 		Action: s.withStore(reading, func(c *cli.Context, store *memory.Store) (err error) {
@@ -35,11 +36,17 @@ func (s *session) recallCommand() *cli.Command {
 			if q.AsOf, err = timeFlag(c, "as-of"); err != nil {
 				return err
 			}
+			if q.KnownAt, err = timeFlag(c, "known-at"); err != nil {
+				return err
+			}
 			r, err := store.Recall(c.Context, q)
 			if err != nil {
 				return err
 			}
 			return s.report(r, func() {
+				if r.Time != nil {
+					s.out.line("%s\n", s.out.paint(faint, r.Time.Text))
+				}
 				for i, h := range r.Hits {
 					s.describeHit(i+1, h, q.Question)
 				}
@@ -74,7 +81,11 @@ func (s *session) describeHit(rank int, h memory.Hit, question string) {
 	if strings.HasPrefix(source, "../") {
 		source = path.Base(source)
 	}
-	details := []string{h.Page, source, day(h.ValidFrom), h.Trust.String(), brief(h.ID)}
+	held := day(h.ValidFrom)
+	if h.ValidTo != nil {
+		held += " to " + day(*h.ValidTo)
+	}
+	details := []string{h.Page, source, held, h.Trust.String(), brief(h.ID)}
 	if h.ID == h.Page {
 		details = details[:1] // an authored page, of which the log knows nothing
 	}

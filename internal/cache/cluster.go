@@ -76,7 +76,7 @@ func (tx *Tx) fold(c *cluster) error {
 		}
 	}
 	// A fact from elsewhere that cites a note here was folded without its own kin.
-	c.beliefs = slices.DeleteFunc(compiler.Fold(events), func(b *compiler.Belief) bool { return c.rows[b.Event] == 0 })
+	c.beliefs = slices.DeleteFunc(compiler.Fold(tx.recorded(c, events)), func(b *compiler.Belief) bool { return c.rows[b.Event] == 0 })
 	return nil
 }
 
@@ -107,14 +107,7 @@ func verdictOn(b *compiler.Belief) verdict {
 		v.until = sql.NullInt64{}
 	}
 	if len(b.Statements) > 1 || len(b.Sources) > 0 {
-		var sources []string
-		for _, s := range b.Statements {
-			if sources = append(sources, s.Sources...); len(s.Sources) == 0 {
-				sources = append(sources, s.Name)
-			}
-		}
-		slices.Sort(sources)
-		list, _ := json.Marshal(slices.Compact(sources)) // strings always marshal
+		list, _ := json.Marshal(sourcesOf(b)) // strings always marshal
 		v.sources = string(list)
 	}
 	return v

@@ -80,7 +80,7 @@ func (tx *Tx) Search(terms []string, scope Scope, limit int) ([]Match, error) {
 	)
 	err := tx.each(`SELECT n, name, status, trust, since, until, conflict, sources, score, line FROM (
 			SELECT beliefs.*, `+bm25+` AS score FROM search CROSS JOIN beliefs ON n = search.rowid
-			WHERE search MATCH ?1 AND `+held+` ORDER BY score DESC, since DESC, name LIMIT ?2
+			WHERE search MATCH ?1 AND `+tx.orKnown(held)+` ORDER BY score DESC, since DESC, name LIMIT ?2
 		) CROSS JOIN events USING (n)`, args{query, limit, by.Unix()}, func() (err error) {
 		m.From, m.To, m.Sources = time.Unix(v.since, 0).UTC(), instant(v.until), []string{m.Name}
 		if m.Event, err = event.Parse(line); err == nil && v.sources != "" {

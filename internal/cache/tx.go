@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"time"
 
 	"github.com/engram9/engram9/compiler/event"
 )
@@ -15,6 +16,7 @@ type Tx struct {
 	prepared map[string]*sql.Stmt
 	memo     *memo
 	cursor   Cursor
+	known    time.Time // see KnownAt
 }
 
 // args are the parameters of a statement.

@@ -43,6 +43,7 @@ type Reading struct {
 type Anchor struct {
 	Thing    string // "pnpm" in "we moved to pnpm"; may be empty
 	Verb     bool   // it has a word for change; "before pnpm" has none
+	Value    bool   // Thing is what was moved to or from, not what changed
 	Leaving  bool   // Thing is what was given up
 	Earliest bool   // of several such changes the first is meant, not the last
 }
@@ -65,6 +66,19 @@ func Read(question string, now time.Time) Reading {
 		}
 	}
 	return Reading{}
+}
+
+// Topic returns the words of a phrase that say what it is about.
+func Topic(phrase string) string {
+	return slices.DeleteFunc(split(phrase), func(t word) bool { return oneOf(t.low, idle+" history") }).String()
+}
+
+// Verb returns "use" if a question has that verb, which Topic leaves out, and otherwise "".
+func Verb(question string) string {
+	if split(question).has("use used using") {
+		return "use"
+	}
+	return ""
 }
 
 // arc reads "how has the timeout changed" and "the history of the database".
@@ -226,12 +240,15 @@ func anchor(w words) Anchor {
 	to, from := w[verb:].index("to with by"), w[verb:].index("from off")
 	switch {
 	case !a.Verb || a.Leaving:
+	case w.has("adopt adopted introduce introduced start started begin began choose chose pick picked"):
+		a.Value = true
 	case to >= 0:
+		a.Value = true
 		if w = w[verb+to:]; from > to {
 			w = w[:from-to]
 		}
 	case from >= 0:
-		w, a.Leaving = w[verb+from:], true
+		w, a.Leaving, a.Value = w[verb+from:], true, true
 	case oneOf(w.at(verb), "replace replaced"):
 		// "pnpm replaced npm" and "npm was replaced" both give npm up.
 		if a.Leaving = true; w[verb:].topic() != "" {

@@ -1,5 +1,5 @@
 // Package timeline picks out the beliefs that tell the story of a subject or of
-// one fact.
+// one fact, and answers questions about the past from them.
 package timeline
 
 import (
@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/internal/cache"
@@ -20,29 +21,37 @@ import (
 // of some id.
 const minSuffix = 4
 
-// Of returns the subject that name stands for and its beliefs, oldest first.
-// name is a subject or the end of one, a page, an ingested document, or an id or the end of one.
-func Of(tx *cache.Tx, name string) (subject string, beliefs []*compiler.Belief, err error) {
+// A Story is the beliefs that a name stands for.
+type Story struct {
+	Subject string
+	Beliefs []*compiler.Belief // oldest first
+	Loose   bool               // the name was no subject or id, and was matched by its words
+	Fact    *compiler.Belief   // what those led to, unless a whole subject
+}
+
+// Of returns the story of a subject or the end of one, a page, an ingested
+// document, an id or the end of one, or else of what name's words describe.
+func Of(tx *cache.Tx, name string, now time.Time) (s Story, err error) {
 	name = strings.TrimSpace(name)
 	slug, err := findSubject(tx, name)
 	if err != nil {
-		return "", nil, err
+		return Story{}, err
 	}
 	if slug != "" {
-		beliefs, err = ofSubject(tx, slug)
-	} else {
-		beliefs, err = ofID(tx, name)
+		s.Beliefs, err = ofSubject(tx, slug)
+	} else if s.Beliefs, err = ofID(tx, name); errors.Is(err, cache.ErrUnknownID) {
+		s, err = loosely(tx, name, now)
 	}
 	if err != nil {
-		return "", nil, err
+		return Story{}, err
 	}
-	for _, b := range beliefs {
-		if subject == "" && (slug == "" || b.Slug == slug) {
-			subject = b.Subject
+	for _, b := range s.Beliefs {
+		if s.Subject == "" && (slug == "" || b.Slug == slug) {
+			s.Subject = b.Subject
 		}
 	}
-	slices.SortStableFunc(beliefs, func(a, b *compiler.Belief) int { return a.From.Compare(b.From) })
-	return subject, beliefs, nil
+	s.Beliefs = oldestFirst(s.Beliefs)
+	return s, nil
 }
 
 func findSubject(tx *cache.Tx, name string) (string, error) {
@@ -97,7 +106,7 @@ func ofID(tx *cache.Tx, id string) ([]*compiler.Belief, error) {
 	named, err := tx.Resolve(id)
 	exact, exactErr := tx.WithID(id)
 	if err = cmp.Or(exactErr, err); errors.Is(err, cache.ErrUnknownID) || len(id) < minSuffix && len(exact) == 0 {
-		return nil, unknown(tx, id)
+		return nil, cache.ErrUnknownID
 	} else if err != nil {
 		return nil, err
 	}
@@ -125,11 +134,16 @@ func ofID(tx *cache.Tx, id string) ([]*compiler.Belief, error) {
 // lineage returns the named belief with all that are joined to it by
 // supersession or conflict.
 func lineage(cluster []*compiler.Belief, name string) []*compiler.Belief {
+	return reach(cluster, rivalry(cluster), func(b *compiler.Belief) bool { return slices.Contains(b.Names(), name) })
+}
+
+// rivalry is kinship, with conflicts.
+func rivalry(cluster []*compiler.Belief) map[*compiler.Belief][]*compiler.Belief {
 	links := kinship(cluster)
 	for _, b := range cluster {
 		links[b] = append(links[b], b.Conflict...)
 	}
-	return reach(cluster, links, func(b *compiler.Belief) bool { return slices.Contains(b.Names(), name) })
+	return links
 }
 
 // kinship returns, for each belief, those that it replaces or that replace it.

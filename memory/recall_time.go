@@ -1,0 +1,57 @@
+package memory
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/engram9/engram9/internal/tense"
+	"github.com/engram9/engram9/internal/timeline"
+)
+
+// A Reading says how a question about time was understood.
+type Reading struct {
+	Kind string     `json:"kind"` // during, before, after, change, held, first, previous, gone or arc
+	Text string     `json:"text"` // the same, as a sentence
+	From *time.Time `json:"from"` // the period that it names, if any; To is just past its end
+	To   *time.Time `json:"to"`
+	At   *time.Time `json:"at"` // the date of the change that it names, if any
+}
+
+var meanings = map[tense.Kind]string{
+	tense.Held:     "when it held",
+	tense.First:    "the earliest value, then the later ones",
+	tense.Previous: "the earlier values, latest first",
+	tense.Gone:     "what no longer holds",
+	tense.Arc:      "every value, oldest first",
+}
+
+// readingOf returns nil for a question that was answered as a plain one.
+func readingOf(a timeline.Answer) *Reading {
+	r := a.Reading
+	if r.Kind == tense.Plain {
+		return nil
+	}
+	meaning, on := meanings[r.Kind], a.At.UTC().Format(time.DateOnly)
+	switch {
+	case r.Kind == tense.During:
+		meaning = "what held " + period(r.From, r.To)
+	case r.Kind == tense.Before || r.Kind == tense.After:
+		meaning = fmt.Sprintf("what held just %s %s", r.Kind, on)
+	case r.Kind == tense.Change && a.At.IsZero():
+		meaning = "what changed " + period(r.From, r.To)
+	case r.Kind == tense.Change:
+		meaning = "the change on " + on
+	}
+	return &Reading{
+		Kind: string(r.Kind), Text: fmt.Sprintf("Read %q as %s.", r.Cue, meaning),
+		From: optional(r.From), To: optional(r.To), At: optional(a.At),
+	}
+}
+
+func period(from, to time.Time) string {
+	first, last := from.Format(time.DateOnly), to.Add(-1).Format(time.DateOnly)
+	if first == last {
+		return "on " + first
+	}
+	return "from " + first + " to " + last
+}
