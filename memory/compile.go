@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"time"
 
 	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/plan"
@@ -11,6 +12,11 @@ import (
 // CompileOptions adjust [Store.Compile] and [Store.Check].
 type CompileOptions struct {
 	Full bool // rebuild the cache and render every page, rather than only what changed
+
+	// Consolidate promotes what recurs across episodes, merges near-duplicates, flags
+	// contradictions and archives spent pages. Each decision is an event.
+	Consolidate  bool
+	ArchiveAfter time.Duration // how old an episode must be; DefaultArchiveAfter if zero
 }
 
 func (o CompileOptions) depth() store.Depth {
@@ -31,6 +37,9 @@ type Compiled struct {
 	// Settled lists the generated files that a merge or rebase had stopped on. They
 	// are staged with the rest, and the commit is left to the user.
 	Settled []string `json:"settled"`
+
+	Restored     []Move        `json:"restored"`               // archived pages that an authored page links to
+	Consolidated *Consolidated `json:"consolidated,omitempty"` // nil unless asked for
 }
 
 // Compile turns hand edits and pending notes into facts, brings the pages up to date
@@ -39,7 +48,7 @@ func (s *Store) Compile(ctx context.Context, opts CompileOptions) (Compiled, err
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var c Compiled
-	d := s.extraction(ctx, &c)
+	d := s.extraction(ctx, opts, &c)
 	r, err := s.store.Compile(ctx, opts.depth(), d.decide)
 	s.noteRedaction("", d.redacted)
 	if err == nil && !r.Deferred {
@@ -53,18 +62,24 @@ func (s *Store) Compile(ctx context.Context, opts CompileOptions) (Compiled, err
 // Checked says what [Store.Check] found.
 type Checked struct {
 	Stale []string `json:"stale"` // pages and indexes, relative to wiki/
+
+	// What a compile would decide. The ids of new facts are not those that they will get.
+	Restored     []Move        `json:"restored"`
+	Consolidated *Consolidated `json:"consolidated,omitempty"`
 }
 
 // Check reports the pages that are not what the log compiles to. It writes nothing.
 func (s *Store) Check(ctx context.Context, opts CompileOptions) (Checked, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	stale, err := s.store.Check(ctx, opts.depth(), s.extraction(ctx, new(Compiled)).decide)
-	return Checked{Stale: append([]string{}, stale...)}, err
+	var c Compiled
+	stale, err := s.store.Check(ctx, opts.depth(), s.extraction(ctx, opts, &c).decide)
+	return Checked{Stale: append([]string{}, stale...), Restored: c.Restored, Consolidated: c.Consolidated}, err
 }
 
-// extraction plans the events of every hand edit and pending note, and counts them in c.
-func (s *Store) extraction(ctx context.Context, c *Compiled) *decision {
+// extraction plans the events of every hand edit and pending note, then any
+// consolidation, and counts them in c.
+func (s *Store) extraction(ctx context.Context, opts CompileOptions, c *Compiled) *decision {
 	return &decision{Store: s, compile: true, judge: func(tx *cache.Tx, p *plan.Planner) (err error) {
 		if c.Edits, err = s.adoptEdits(ctx, tx, p); err != nil {
 			return err
@@ -74,7 +89,13 @@ func (s *Store) extraction(ctx context.Context, c *Compiled) *decision {
 			s.store.Progress("Extracting notes", i, len(notes))
 			p.Extract(note)
 		}
-		c.Notes = len(notes)
+		if c.Notes = len(notes); err != nil {
+			return err
+		}
+		if c.Restored, err = mendLinks(tx, p); err == nil && opts.Consolidate {
+			s.store.Progress("Consolidating", 0, 0)
+			c.Consolidated, err = s.consolidate(p, opts)
+		}
 		return err
 	}}
 }

@@ -17,23 +17,34 @@ func (s *session) compileCommand() *cli.Command {
 		Name:  "compile",
 		Usage: "bring the pages up to date with the log",
 		Description: `Turns hand edits and pending notes into facts, writes the pages on whatever branch this is,
-and commits. If a merge or rebase has stopped on generated files, it regenerates and stages them.`,
+and commits. If a merge or rebase has stopped on generated files, it regenerates and stages them.
+
+--consolidate also promotes what recurs across episodes to a fact that cites them, merges
+near-duplicates, flags contradictions, and archives finished intentions and old, distilled
+episodes. With --check it says what it would do.`,
 		Flags: []cli.Flag{
 			switchFlag("check", "write nothing, and exit 1 if any page is out of date"),
 			switchFlag("full", "rebuild the cache and render every page"),
+			switchFlag("consolidate", "promote, merge, flag and archive"),
+			&cli.IntFlag{Name: "archive-after", Value: int(memory.DefaultArchiveAfter / oneDay), Usage: "how many `DAYS` old a distilled episode must be"},
 		},
 		Before: expect(0, 0),
 		Action: func(c *cli.Context) error {
-			if c.Bool("check") {
-				return s.withStore(reading, s.check)(c)
+			opts, err := compileOptions(c)
+			if err != nil {
+				return err
 			}
-			return s.withStore(writing, s.compile)(c)
+			access, run := writing, s.compile
+			if c.Bool("check") {
+				access, run = reading, s.check
+			}
+			return s.withStore(access, func(c *cli.Context, store *memory.Store) error { return run(c, store, opts) })(c)
 		},
 	}
 }
 
-func (s *session) compile(c *cli.Context, store *memory.Store) error {
-	r, err := store.Compile(c.Context, memory.CompileOptions{Full: c.Bool("full")})
+func (s *session) compile(c *cli.Context, store *memory.Store, opts memory.CompileOptions) error {
+	r, err := store.Compile(c.Context, opts)
 	if err != nil {
 		return err
 	}
@@ -44,12 +55,13 @@ func (s *session) compile(c *cli.Context, store *memory.Store) error {
 		if r.Notes > 0 {
 			s.out.line("Made facts of %s.", wording.Count(r.Notes, "note"))
 		}
+		s.describeConsolidation(r.Consolidated, r.Restored, false)
 		switch {
 		case r.PagesWritten > 0:
 			s.out.line("Updated %s.", wording.Count(r.PagesWritten, "page"))
 		case len(r.Files) > 0:
 			s.out.line("Updated %s.", wording.List(r.Files, 3))
-		case r.Commit == "" && !r.Deferred:
+		case r.Commit == "" && !r.Deferred && r.Consolidated == nil:
 			s.out.line("Nothing to write.")
 		}
 		if r.Commit != "" {
@@ -71,12 +83,13 @@ func describeEdit(e memory.Edit) string {
 	return cmp.Or(strings.Join(parts, ", "), "nothing new")
 }
 
-func (s *session) check(c *cli.Context, store *memory.Store) error {
-	r, err := store.Check(c.Context, memory.CompileOptions{Full: c.Bool("full")})
+func (s *session) check(c *cli.Context, store *memory.Store, opts memory.CompileOptions) error {
+	r, err := store.Check(c.Context, opts)
 	if err != nil {
 		return err
 	}
 	err = s.report(r, func() {
+		s.describeConsolidation(r.Consolidated, r.Restored, true)
 		for _, page := range r.Stale {
 			s.out.line("%s", page)
 		}
@@ -84,8 +97,12 @@ func (s *session) check(c *cli.Context, store *memory.Store) error {
 			s.out.line("Every page is up to date.")
 		}
 	})
+	command := "compile"
+	if r.Consolidated.Decisions() > 0 {
+		command += " --consolidate"
+	}
 	if err == nil && len(r.Stale) > 0 {
-		err = fault.New("%s out of date", wording.Count(len(r.Stale), "file")).Next(`run "engram9 compile"`)
+		err = fault.New("%s out of date", wording.Count(len(r.Stale), "file")).Next(`run "engram9 %s"`, command)
 	}
 	return err
 }

@@ -55,7 +55,8 @@ func (s *session) app() *cli.App {
 		OnUsageError:    usageError,
 		Commands: []*cli.Command{
 			s.initCommand(), s.rememberCommand(), s.recallCommand(), s.contextCommand(), s.outcomeCommand(), s.historyCommand(), s.forgetCommand(),
-			s.ingestCommand(), s.compileCommand(), s.reviewCommand(), s.diffCommand(), s.statusCommand(), s.eventsCommand(), s.verifyCommand(),
+			s.ingestCommand(), s.compileCommand(), s.archiveCommand(), s.restoreCommand(),
+			s.reviewCommand(), s.diffCommand(), s.statusCommand(), s.eventsCommand(), s.verifyCommand(),
 			s.validateCommand(), s.migrateCommand(), s.importCommand(), s.exportCommand(),
 			s.syncCommand(), s.demoCommand(), s.completionCommand(),
 		},

@@ -36,13 +36,14 @@ func of(c Change, z *censor, before, after []*compiler.Belief) *Report {
 	x := comparison{Report: newReport(), seal: c.Seal, censor: z, before: index(before), after: index(after)}
 	x.beliefs(before, after)
 	x.conflicts(after)
+	x.moves(after)
 	for _, stone := range z.fresh {
 		x.Purged = append(x.Purged, Purge{stone.ID, stone.Purged.Reason, x.author(stone)})
 	}
 	x.pages(byPath(before), byPath(after))
 	merged := make(map[string][]*compiler.Belief)
 	for _, b := range after {
-		merged[b.Path] = append(merged[b.Path], b)
+		merged[naming.Unarchived(b.Path)] = append(merged[naming.Unarchived(b.Path)], b)
 	}
 	for _, f := range c.Files {
 		x.file(f, merged)
@@ -99,7 +100,7 @@ func (x *comparison) beliefs(before, after []*compiler.Belief) {
 				heir = heir.Successor
 			}
 			// A section that only moved in its file is issued again word for word.
-			if heirs[heir] = true; b.Section == nil || b.Content != heir.Content || b.Path != heir.Path {
+			if heirs[heir] = true; b.Section == nil || b.Content != heir.Content || b.Home() != heir.Home() {
 				x.Superseded = append(x.Superseded, Replacement{x.fact(b), x.fact(heir)})
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/internal/edits"
+	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/internal/redact"
 	"github.com/engram9/engram9/internal/textdiff"
 	"github.com/engram9/engram9/internal/textfile"
@@ -42,7 +43,7 @@ func (x *comparison) file(c FileChange, merged map[string][]*compiler.Belief) {
 	if f.Withheld = inWiki && x.censor.withholds(old, new); f.Withheld {
 		old, new = "", ""
 	} else if f.Kind == "edited" && c.New != nil {
-		if f.Edits = x.edits(page, merged[page], new); body(old) != body(new) {
+		if f.Edits = x.edits(page, merged[naming.Unarchived(page)], new); body(old) != body(new) {
 			old, new = body(old), body(new)
 		}
 	}

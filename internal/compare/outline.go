@@ -53,6 +53,8 @@ func Outline(r *Report) []Section {
 	counted("Added", len(r.Added), factEntries(r.Added))
 	counted("Credited", len(r.Credited), each(r.Credited, creditEntry))
 	counted("Confirmed", len(r.Confirmed), each(r.Confirmed, confirmationEntry))
+	counted("Archived", len(r.Archived), each(r.Archived, moveEntry))
+	counted("Restored", len(r.Restored), each(r.Restored, moveEntry))
 	o.add("Notes yet to be compiled", wording.Count(len(r.Notes), "note"), factEntries(r.Notes))
 	counted("Added to history only", len(r.History), factEntries(r.History))
 	o.add("Files changed by hand", wording.Count(len(r.Files), "file")+" changed by hand", each(r.Files, fileEntry))

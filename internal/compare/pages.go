@@ -31,6 +31,7 @@ func (x *comparison) pages(before, after map[string]*compiler.Page) {
 		}
 		return body(string(p.Bytes()))
 	}
+	x.followMoves(before)
 	all := maps.Clone(before)
 	maps.Copy(all, after)
 	for _, path := range slices.Sorted(maps.Keys(all)) {

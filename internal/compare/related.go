@@ -11,6 +11,16 @@ import (
 // related returns the events of log that must be folded with the changed events
 // and files for their beliefs and pages to come out right.
 func related(log, changed []*event.Event, files []FileChange) []*event.Event {
+	movable := movablePages(slices.Concat(log, changed))
+	ties := func(e *event.Event) []string {
+		all := ties(e)
+		for _, l := range e.Links {
+			if movable[l.Page] {
+				all = append(all, "page "+l.Page)
+			}
+		}
+		return all
+	}
 	holders := make(map[string][]int)
 	for i, e := range log {
 		for _, tie := range ties(e) {
@@ -22,7 +32,7 @@ func related(log, changed []*event.Event, files []FileChange) []*event.Event {
 		queue = append(queue, ties(e)...)
 	}
 	for _, f := range files {
-		queue = append(queue, "page "+strings.TrimPrefix(f.Path, wikiFolder))
+		queue = append(queue, "page "+naming.Unarchived(strings.TrimPrefix(f.Path, wikiFolder)))
 	}
 	var found []*event.Event
 	for taken := make([]bool, len(log)); len(queue) > 0; queue = queue[1:] {
@@ -44,7 +54,7 @@ func ties(e *event.Event) []string {
 	}
 	if e.OnPage() {
 		slug, page := naming.Home(e)
-		all = append(all, "subject "+slug, "page "+page)
+		all = append(all, "subject "+slug, "page "+naming.Unarchived(page))
 	}
 	return all
 }

@@ -26,6 +26,8 @@ type Report struct {
 	Notes      []Fact        `json:"notes"`   // new, and yet to be compiled
 	History    []Fact        `json:"history"` // new to the log, but no longer current
 
+	Archived []Move    `json:"archived"`
+	Restored []Move    `json:"restored"`
 	Pages    []Page    `json:"pages"`
 	Files    []File    `json:"files"`
 	Signers  []Signer  `json:"signers"`
@@ -36,7 +38,7 @@ func newReport() *Report {
 	return &Report{
 		Conflicts: []Conflict{}, Added: []Fact{}, Superseded: []Replacement{}, Retracted: []Closure{}, Ended: []Closure{},
 		Revived: []Fact{}, Removed: []Fact{}, Purged: []Purge{}, Credited: []Credit{}, Notes: []Fact{}, History: []Fact{},
-		Confirmed: []Closure{}, Pages: []Page{}, Files: []File{}, Signers: []Signer{}, Warnings: []Warning{},
+		Confirmed: []Closure{}, Archived: []Move{}, Restored: []Move{}, Pages: []Page{}, Files: []File{}, Signers: []Signer{}, Warnings: []Warning{},
 	}
 }
 

@@ -42,12 +42,14 @@ func (p *Planner) leaves() []Leaf {
 		}
 	}
 	for _, l := range leaves {
-		slices.SortFunc(l.Beliefs, func(a, b *compiler.Belief) int {
-			return cmp.Or(a.From.Compare(b.From), event.Compare(a.Event, b.Event), cmp.Compare(a.Name, b.Name))
-		})
+		slices.SortFunc(l.Beliefs, byDate)
 	}
 	slices.SortFunc(leaves, func(a, b Leaf) int { return cmp.Compare(a.Home, b.Home) })
 	return leaves
+}
+
+func byDate(a, b *compiler.Belief) int {
+	return cmp.Or(a.From.Compare(b.From), event.Compare(a.Event, b.Event), cmp.Compare(a.Name, b.Name))
 }
 
 // Leaves returns the compiled pages that a user names by a path or a subject.

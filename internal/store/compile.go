@@ -13,6 +13,7 @@ import (
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/naming"
 )
 
 // Compile records what decide returns, brings every page up to date on whatever
@@ -46,6 +47,9 @@ func (s *Store) Check(ctx context.Context, depth Depth, decide Decision) (stale 
 				return err
 			}
 			c = &change{}
+			if c.kept, err = targetPages(tx, events); err != nil {
+				return err
+			}
 			return (&weaver{Store: s, change: c, tx: tx}).everything()
 		})
 	})
@@ -63,6 +67,28 @@ func (s *Store) Check(ctx context.Context, depth Depth, decide Decision) (stale 
 	}
 	slices.Sort(stale)
 	return slices.Compact(stale), nil
+}
+
+// targetPages returns the pages that show what some events target.
+func targetPages(tx *cache.Tx, events []*event.Event) (pages []string, err error) {
+	for _, e := range events {
+		if len(e.Targets) == 0 || e.SourceType != event.Consolidation {
+			continue
+		}
+		beliefs, err := tx.BeliefsAround(e.Targets[len(e.Targets)-1])
+		if e.Kind == event.Restore { // whose targets are archivings too
+			beliefs, err = tx.Beliefs(naming.Slug(e.Subject))
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, b := range beliefs {
+			if slices.Contains(e.Targets, b.Name) {
+				pages = append(pages, b.Path)
+			}
+		}
+	}
+	return pages, nil
 }
 
 // wholeLog refuses to decide while any line is unreadable, since pages compiled

@@ -49,6 +49,8 @@ func headline(c *change, l landing, subjects []string) string {
 		return "import: " + wording.Count(len(l.imported), "file")
 	case c.setUp && len(l.events) == 0:
 		return "init: set up the knowledge store"
+	case l.compile && consolidated(l.events) != "":
+		return "consolidate: " + consolidated(l.events)
 	case l.compile:
 		return "compile: " + compiled(c, l.events)
 	case len(l.events) == 0:
@@ -65,7 +67,9 @@ func headline(c *change, l landing, subjects []string) string {
 	if e.Key != "" {
 		object = inert(e.Key)
 	}
-	if e.Kind == event.Outcome {
+	if e.Kind == event.Archive || e.Kind == event.Restore {
+		verb, object = string(e.Kind), "1 page"
+	} else if e.Kind == event.Outcome {
 		verb, object = "credit", string(e.Result)
 	} else if e.Kind != event.Fact {
 		verb = string(e.Kind)
