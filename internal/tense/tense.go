@@ -111,7 +111,7 @@ func changed(w words) Reading {
 	case cue.at(0) == "since" || cue.at(0) == "how" && perfect:
 		r.Anchor.Thing = r.Topic
 		return r
-	case cue.at(0) != "why":
+	case cue.at(0) != "why" && cued(rest).Kind == Plain:
 		return Reading{Kind: Held, Cue: r.Cue, Topic: r.Topic, Firm: true}
 	}
 	return Reading{}
@@ -158,6 +158,9 @@ func replaced(w words) Reading {
 		}
 		return Reading{Kind: After, Cue: w[i].text, Anchor: Anchor{Thing: w[i:].topic()}, Firm: true}
 	}
+	if n := len(w) - 2; n > 0 && w.at(n) == "replaced" && oneOf(w.at(n+1), "by with") && w.past() {
+		return Reading{Kind: After, Cue: w[n].text, Anchor: Anchor{Thing: w.topic()}, Firm: true}
+	}
 	if i := w.index("replaced superseded succeeded"); i > 0 && !w[:i].has(be+" "+modals) && w[i:].topic() != "" {
 		return Reading{Kind: After, Cue: w[i].text, Anchor: Anchor{Thing: w[i:].topic()}, Firm: true}
 	}
@@ -167,7 +170,7 @@ func replaced(w words) Reading {
 var goneCues = []string{"no longer", "anymore", "any more", "any longer"}
 
 // cues are tried in order. An adjective also names present things, such as "the
-// initial delay", so it counts only in the past tense.
+// initial delay", so it counts only in the past tense, or if asked for outright.
 var cues = []struct {
 	kind      Kind
 	adjective bool
@@ -197,7 +200,8 @@ func cued(w words) Reading {
 		}
 		// "previously deployed images" describes a thing.
 		describes := c.adjective || w[min(i+n, len(w)):].participle() && !oneOf(w.at(i-1), subjects) && c.kind != Gone
-		if main.past() || !describes && (c.kind == Gone || !main.has(present)) || c.adjective && i <= 1 && !w.has(asking+" "+present) && oneOf(w.at(i), "original previous former") {
+		outright := oneOf(w.at(i), "original previous former") && w[:i].only(lead+" our")
+		if main.past() || outright || !describes && (c.kind == Gone || !main.has(present)) {
 			return Reading{Kind: c.kind, Cue: w[i : i+n].String(), Topic: w.cut(i, n).topic(), Firm: true}
 		}
 	}
@@ -235,7 +239,8 @@ func anchor(w words) Anchor {
 	a := Anchor{Earliest: w.has("first")}
 	_, gone := w.find(goneCues...)
 	a.Leaving = gone > 0 || w.has(leaving)
-	a.Verb = a.Leaving || w.has(changing)
+	_, phrasal := w.find("go back", "went back", "go from", "went from", "take over", "took over")
+	a.Verb = a.Leaving || w.has(changing) || phrasal > 0
 	verb := max(w.index(changing), 0)
 	to, from := w[verb:].index("to with by"), w[verb:].index("from off")
 	switch {
