@@ -28,8 +28,8 @@ type Query struct {
 
 // Recalled holds the answers to a query.
 type Recalled struct {
-	Hits []Hit    `json:"hits"` // best first
-	Time *Reading `json:"time"` // set if the timeline answered
+	Hits []Hit    `json:"hits"`           // best first
+	Time *Reading `json:"time,omitempty"` // set if the timeline answered
 }
 
 // A Hit is a fact, a note, which has no page, or an authored page, whose id is its

@@ -18,7 +18,7 @@ type Reading struct {
 }
 
 var meanings = map[tense.Kind]string{
-	tense.Held:     "when it held",
+	tense.Held:     "the dates on which it held",
 	tense.First:    "the earliest value, then the later ones",
 	tense.Previous: "the earlier values, latest first",
 	tense.Gone:     "what no longer holds",
@@ -43,7 +43,7 @@ func readingOf(a timeline.Answer) *Reading {
 		meaning = "the change on " + on
 	}
 	return &Reading{
-		Kind: string(r.Kind), Text: fmt.Sprintf("Read %q as %s.", r.Cue, meaning),
+		Kind: string(r.Kind), Text: "Read as asking for " + meaning + ".",
 		From: optional(r.From), To: optional(r.To), At: optional(a.At),
 	}
 }
