@@ -188,7 +188,7 @@ func (p phrase) day(now time.Time) time.Time {
 			continue
 		}
 		d := m.resolve(now)
-		if d.IsZero() || p.at(i-1).in("before after since until by from between") || !found.IsZero() && !d.Equal(found) {
+		if d.IsZero() || p.at(i-1).in("before after since until by from between to for") || !found.IsZero() && !d.Equal(found) {
 			return time.Time{}
 		}
 		found = d
