@@ -67,6 +67,13 @@ func (s *Store) Review(ctx context.Context) (Review, error) {
 		for _, rivals := range conflicts {
 			r.add(InConflict, rivals...)
 		}
+		possible, err := plan.PossibleConflicts(tx, time.Now())
+		if err != nil {
+			return err
+		}
+		for _, pair := range possible {
+			r.add(PossibleConflict, pair[:]...)
+		}
 		used, err := tx.Used()
 		if err != nil {
 			return err

@@ -35,6 +35,7 @@ type term struct {
 	stem, text string
 	kind       kind
 	unit       string // what a count is of
+	family     string
 	phrase     int    // terms with nothing between them have the same
 	after      string // the preposition or verb that its phrase follows
 	subject    bool
@@ -47,6 +48,7 @@ type Claim struct {
 	changed  bool // it says that something is new
 	denied   bool
 	passive  bool
+	future   bool
 	equates  bool // "X is Y"
 	additive bool // "also"
 	unsure   bool // a question, a proposal or a condition
@@ -64,6 +66,7 @@ func Read(text string) Claim {
 		low, following := strings.ToLower(w.Text), r.Words[i+1:]
 		t := term{stem: v.canonical(w.Lemma), text: low, subject: w.Part == extract.Subject, place: w.Is&extract.Environment != 0}
 		c.additive = c.additive || additions[low] && (i == 0 || !numeric(r.Words[i-1]) && r.Words[i-1].Lemma != "per")
+		c.future = c.future || w.Lemma == "will" || w.Lemma == "plan" && w.Part == extract.Verb
 		c.unsure = c.unsure || doubts[w.Lemma]
 		c.changed = c.changed || cues[w.Lemma] || w.Lemma == "as" && lemmaAt(following, 0) == "of"
 		c.denied = c.denied != (w.Is&extract.Negation != 0 || forbids[low])
@@ -81,7 +84,7 @@ func Read(text string) Claim {
 			t.kind = day
 		case spans[w.Lemma] && i > 0 && recurs[r.Words[i-1].Lemma]:
 			t.kind = day
-		case hours[low] && w.Part != extract.Verb:
+		case hours[low] && w.Part != extract.Verb && !t.subject:
 			t.kind = clock
 		case months[low] && unicode.IsUpper(rune(w.Text[0])):
 			t.kind = date
@@ -92,7 +95,7 @@ func Read(text string) Claim {
 			c.occasion = c.occasion || w.Part == extract.Verb && r.Past
 		case named(w, i == 0):
 			t.kind = name
-		case i == 0 && w.Is&extract.Listed == 0 && (len(following) == 0 || following[0].Part != w.Part):
+		case i == 0 && w.Is&extract.Listed == 0 && w.Lemma == low && (len(following) == 0 || following[0].Part != w.Part):
 			t.kind = name | noun // the capital tells nothing
 		default:
 			t.kind = noun
@@ -106,7 +109,7 @@ func Read(text string) Claim {
 			}
 		}
 		if t.kind != 0 {
-			t.phrase, t.after = phrase, after
+			t.phrase, t.after, t.family = phrase, after, familyOf(t)
 			c.terms = append(c.terms, t)
 		}
 		if t.kind == verb {
@@ -118,7 +121,7 @@ func Read(text string) Claim {
 
 // tellsOfChange reports whether w is a verb such as "bumped". Many are nouns too
 // (port, scale), so only a past form counts, or what the grammar is sure of.
-func tellsOfChange(w extract.Word, first bool, v vocabulary) bool {
+func tellsOfChange(w extract.Word, first bool, v *vocabulary) bool {
 	low := strings.ToLower(w.Text)
 	past := strings.HasSuffix(low, "ed") || w.Is&extract.Verbal != 0 && !strings.HasPrefix(low, w.Lemma) || low == "cut"
 	return v.changes[v.canonical(w.Lemma)] && (past && (first || w.Part != extract.Subject) || w.Part == extract.Verb && w.Is&extract.Changing != 0)

@@ -28,8 +28,8 @@ var families = sync.OnceValue(func() map[string]string { return groups(familyLis
 
 var region = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]+-[a-z]+-?\d[a-z]?$`) })
 
-// family returns what sort of thing a name stands for, or "" if that is not known.
-func (t term) family() string {
+// familyOf returns what sort of thing a name stands for, or "" if that is not known.
+func familyOf(t term) string {
 	switch f := families()[t.text]; {
 	case f != "" || t.kind&name == 0:
 		return f

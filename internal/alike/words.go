@@ -12,11 +12,12 @@ type vocabulary struct {
 	plural   map[string]bool // verbs that hold of many objects at once
 	changes  map[string]bool // verbs that tell of a new value
 	vague    map[string]bool // nouns that a restatement adds or drops freely
+	sorts    map[string]bool // nouns that say what sort of thing a name names
 	measures map[string]bool // nouns that name an attribute, and not a thing
 }
 
-var known = sync.OnceValue(func() vocabulary {
-	v := vocabulary{synonyms: make(map[string]string)}
+var known = sync.OnceValue(func() *vocabulary {
+	v := &vocabulary{synonyms: make(map[string]string)}
 	for word, first := range groups(synonyms) {
 		v.synonyms[stem(word)] = stem(first)
 	}
@@ -33,12 +34,17 @@ var known = sync.OnceValue(func() vocabulary {
 	v.changes = stems(`bump move switch migrate upgrade downgrade raise lower increase decrease reduce cut shorten lengthen
 		extend double halve triple rename replace swap relocate reschedule relicense rebuild rebuilt postpone slip change update rewrite rewrote port
 		resize enlarge shrink shrank grow grew scale drop hand transfer pass inherit adopt become convert tighten relax
-		loosen trim widen shift turn push pull promote revise adjust boost expand reassign succeed supersede`)
-	v.vague = stems("service app system job tool thing user client provider vendor code process long full new business tier good")
+		loosen trim widen turn push pull promote revise adjust boost expand reassign succeed supersede`)
+	v.vague = stems("service app system job tool thing user client provider vendor code process long full new business good tech nightly daily")
+	v.sorts = stems("pipeline function data cluster team server endpoint library api host tier toolchain engine project repository site")
 	v.measures = stems(`limit size version port timeout expire keep interval level rate threshold length count period window
-		time day date cost budget region address url owner format protocol target default minimum number schedule gate traffic`)
+		time day date cost budget region address url owner format protocol target default minimum number schedule gate traffic
+		start end due delay memory slo sla deadline frequency cadence amount duration percentage location quantity total`)
 	return v
 })
+
+// own is the stem of every word for being in charge.
+const own = "own"
 
 // synonyms are words that a restatement puts for each other.
 const synonyms = `own owner ownership maintain maintainer responsible responsibility charge lead led chair head steward,
@@ -46,10 +52,10 @@ const synonyms = `own owner ownership maintain maintainer responsible responsibi
 	limit cap throttle quota ceiling maximum max, minimum min oldest least floor, need require must,
 	build bundle compile generate render produce, send deliver dispatch, fetch download pull, wait delay, host deploy,
 	delete remove purge wipe reset torn tear destroy, start begin kick, end finish, release ship publish distribute,
-	approve approval reviewer sign-off, retry attempt, replica pod instance, cost price pricing, budget spend,
+	approve approval reviewer sign-off, retry attempt, replica pod instance, rotation rota shift, cost price pricing, budget spend,
 	email mail e-mail, database db, repository repo, configuration config, production prod, development dev,
 	kubernetes k8s, postgres postgresql, documentation doc, application app, directory folder, environment env,
-	certificate cert, authentication auth, dependency dep, write implement, ticket issue, memory ram, address ip`
+	certificate cert, authentication auth, dependency dep, write implement, ticket issue, memory ram, pr prs, address ip`
 
 // phrases are rewritten before a text is read.
 var phrases = strings.NewReplacer("pull request", "PR", "Pull request", "PR", "single sign-on", "SSO", "Single sign-on", "SSO",
@@ -68,14 +74,14 @@ var (
 	months    = set("january february march april may june july august september october november december jan feb mar apr jun jul aug sep sept oct nov dec")
 	rhythms   = set("hourly daily nightly weekly biweekly fortnightly monthly quarterly yearly annually")
 	recurs    = set("every each a per")
-	hours     = set("midnight noon am pm utc")
+	hours     = set("midnight noon am pm utc morning afternoon evening")
 	spans     = set("ms millisecond s sec second m min minute h hr hour d day night week fortnight month quarter year")
 	sizes     = set("byte kb mb gb tb kib mib gib tib mi gi megabyte gigabyte terabyte")
 	forbids   = set("forbidden banned prohibited disallowed disabled optional deprecated no without")
 	permits   = set("allowed permitted enabled mandatory required compulsory")
 )
 
-func (v vocabulary) canonical(word string) string {
+func (v *vocabulary) canonical(word string) string {
 	s := stem(word)
 	if first, ok := v.synonyms[s]; ok {
 		return first
@@ -84,7 +90,9 @@ func (v vocabulary) canonical(word string) string {
 }
 
 // stem strips endings, so that "resizer", "resized" and "resizing" are one word.
-func stem(w string) string {
+func stem(w string) string { return strip(strip(w)) }
+
+func strip(w string) string {
 	if strings.ContainsFunc(w, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return w
 	}
@@ -95,7 +103,7 @@ func stem(w string) string {
 		}
 	}
 	if n := len(w); n > 3 && (w[n-1] == 'e' || w[n-1] == w[n-2]) {
-		w = w[:n-1]
+		return w[:n-1]
 	}
 	if s, ok := strings.CutSuffix(w, "y"); ok && len(s) > 2 {
 		return s + "i"

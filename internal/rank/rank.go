@@ -53,6 +53,9 @@ func Best(tx *cache.Tx, q Query) ([]cache.Match, error) {
 		}
 	}
 	sort(matches)
+	if err == nil {
+		matches, err = updatesFirst(tx, q, matches)
+	}
 	matches = matches[:min(len(matches), q.Limit)]
 	for i := range slices.Backward(matches) {
 		matches[i].Score = math.Round(1e4*matches[i].Score/matches[0].Score) / 1e4

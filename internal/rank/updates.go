@@ -1,0 +1,103 @@
+package rank
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/internal/alike"
+	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/search"
+)
+
+const (
+	nearTop    = 3     // how many of the best matches are checked for updates
+	compared   = 60    // how many of the best may be one
+	topicWords = 4     // of the best match, to search for its updates by
+	fetched    = 20    // how many that search may find
+	maxLifts   = 8     // bounds a chain of updates
+	justAbove  = 1.001 // an update passes what it updates, and nothing else
+)
+
+// updatesFirst puts a statement ahead of an older one that it seems to update,
+// however few of the question's words it has. Matches come and go sorted.
+func updatesFirst(tx *cache.Tx, q Query, matches []cache.Match) ([]cache.Match, error) {
+	if q.Past || len(matches) == 0 {
+		return matches, nil
+	}
+	u := updater{Query: q, question: alike.Read(q.Question), read: make(map[string]alike.Statement)}
+	others, err := u.onTopic(tx, matches[0])
+	for i, lifts := 0, 0; i < min(nearTop, len(matches)) && lifts < maxLifts; i++ {
+		older := matches[i]
+		update, ok := u.latest(older, slices.Concat(matches[:min(len(matches), compared)], others))
+		at := slices.IndexFunc(matches, func(m cache.Match) bool { return m.Name == update.Name })
+		switch {
+		case !ok || at >= 0 && at < i:
+			continue
+		case at >= 0:
+			update = matches[at]
+			matches = slices.Delete(matches, at, at+1)
+		default:
+			// It is here on the strength of what it updates.
+			update.Score, update.Signals = older.Score, slices.Clone(older.Signals)
+		}
+		score := older.Score * justAbove
+		if i > 0 {
+			score = min(score, matches[i-1].Score)
+		}
+		update.Weigh("update", score/update.Score)
+		matches = slices.Insert(matches, i, update)
+		lifts++
+		i-- // it may have an update of its own
+	}
+	return matches, err
+}
+
+type updater struct {
+	Query
+	question alike.Claim
+	read     map[string]alike.Statement // by name
+}
+
+func (u updater) statement(m cache.Match) alike.Statement {
+	s, ok := u.read[m.Name]
+	if !ok {
+		s = alike.Of(m.Event)
+		u.read[m.Name] = s
+	}
+	return s
+}
+
+// onTopic searches by the words of the best match, which an update is likelier
+// to repeat than those of the question.
+func (u updater) onTopic(tx *cache.Tx, best cache.Match) ([]cache.Match, error) {
+	if !stated(best) || best.Turn {
+		return nil, nil
+	}
+	topic := search.Terms(strings.Join(u.statement(best).Topic(topicWords), " "))
+	return tx.Search(topic, cache.Scope{AsOf: u.AsOf, Now: u.Now}, fetched)
+}
+
+// latest returns the newest of the candidates that are likely to update older,
+// or else the first that may.
+func (u updater) latest(older cache.Match, candidates []cache.Match) (update cache.Match, ok bool) {
+	if !stated(older) {
+		return update, false
+	}
+	now := cmp.Or(u.AsOf, u.Now)
+	best := alike.Unrelated
+	for _, m := range candidates {
+		inForce := (m.Status == compiler.Current || !u.AsOf.IsZero()) && !Upcoming(m, now) && !Expired(m, now) && !Archived(m)
+		if !stated(m) || !inForce || m.Trust > older.Trust || alike.Order(m.Event, older.Event) <= 0 {
+			continue
+		}
+		v := u.statement(m).Answers(u.question, u.statement(older))
+		if v > best || v == alike.Likely && alike.Order(m.Event, update.Event) > 0 {
+			update, best = m, v
+		}
+	}
+	return update, best > alike.Unrelated
+}
+
+func stated(m cache.Match) bool { return m.Authored == nil && alike.Comparable(m.Event) }
