@@ -28,6 +28,10 @@ func Arcs(beliefs []*compiler.Belief) []Arc {
 	var arcs []Arc
 	for _, c := range chains(beliefs) {
 		c = c.where(func(b *compiler.Belief) bool { return told(b) || b.Status == compiler.Purged && b.Successor != nil })
+		c = c.oneEach(func(*compiler.Belief) float64 { return 0 })
+		if last := len(c) - 1; last >= 0 && outdone(c[last]) && told(c[last].Successor) {
+			c = append(c, c[last].Successor)
+		}
 		if slices.ContainsFunc(c, func(b *compiler.Belief) bool { return b.Status != compiler.Current }) && len(c.where(told)) > 0 {
 			arcs = append(arcs, arcOf(c))
 		}
@@ -37,6 +41,7 @@ func Arcs(beliefs []*compiler.Belief) []Arc {
 
 func arcOf(c chain) (a Arc) {
 	named, old := values(c.where(told)), ""
+	documents := slices.ContainsFunc(c, outdone)
 	for i, b := range c {
 		step := Step{Value: "(purged)", At: b.From, ID: b.Name}
 		if told(b) {
@@ -45,7 +50,9 @@ func arcOf(c chain) (a Arc) {
 		if i > 0 {
 			step.Reason = Reason(old, b.Content)
 		}
-		if a.Label = cmp.Or(b.Key, a.Label); b.Section != nil {
+		if a.Label = cmp.Or(b.Key, a.Label); b.Section != nil && documents {
+			step.Value = b.Section.Title
+		} else if b.Section != nil {
 			a.Label = cmp.Or(strings.Join(b.Section.Headings, " › "), b.Section.Title)
 		}
 		// Rivals did not follow one another.

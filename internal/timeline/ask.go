@@ -13,9 +13,10 @@ import (
 )
 
 const (
-	spare   = 50   // matches beyond the limit to look through
-	leaders = 6    // the most matches that count as the best
-	nearly  = 0.75 // the share of the best score that makes a match one of them
+	spare    = 50   // matches beyond the limit to look through
+	leaders  = 6    // the most matches that count as the best
+	compared = 20   // the most matches that one is compared with, to find an update
+	nearly   = 0.75 // the share of the best score that makes a match one of them
 )
 
 // An Answer is the matches for a question, best first.
@@ -105,6 +106,11 @@ func (a *asker) chainOf(name string) chain {
 		}
 	}
 	return a.chains[name]
+}
+
+// story is chainOf, with only the most pertinent section of each replaced document.
+func (a *asker) story(name string) chain {
+	return a.chainOf(name).oneEach(func(b *compiler.Belief) float64 { return a.found[b.Name].Score })
 }
 
 func (a *asker) belief(name string) *compiler.Belief {

@@ -82,6 +82,23 @@ func (c chain) reversed() chain {
 	return c
 }
 
+// outdone reports whether b is a section of a document that another replaced.
+func outdone(b *compiler.Belief) bool {
+	return b.Section != nil && b.Successor != nil && b.Successor.Slug != b.Slug
+}
+
+// oneEach keeps, of the sections of a document that was replaced whole, the one
+// that scores highest. They held side by side, not in turn.
+func (c chain) oneEach(score func(*compiler.Belief) float64) chain {
+	chosen := make(map[string]*compiler.Belief)
+	for _, b := range c.where(outdone) {
+		if o := chosen[b.Slug]; o == nil || score(b) > score(o) {
+			chosen[b.Slug] = b
+		}
+	}
+	return c.where(func(b *compiler.Belief) bool { return !outdone(b) || chosen[b.Slug] == b })
+}
+
 // over reports whether b had stopped holding by now.
 func over(b *compiler.Belief, now time.Time) bool { return !b.To.IsZero() && !b.To.After(now) }
 

@@ -6,10 +6,8 @@ import (
 	"time"
 
 	"github.com/engram9/engram9/compiler"
-	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/alike"
 	"github.com/engram9/engram9/internal/cache"
-	"github.com/engram9/engram9/internal/naming"
-	"github.com/engram9/engram9/internal/search"
 	"github.com/engram9/engram9/internal/tense"
 )
 
@@ -57,15 +55,14 @@ func (a *asker) literal(matches []cache.Match) bool {
 // stories returns the chains of the best matches that have seen a change. A match
 // that lacks words which a better one has is about something else.
 func (a *asker) stories(matches []cache.Match) (all []chain) {
-	matches = best(matches)
 	need := 0.0
-	for _, m := range matches {
+	for _, m := range best(matches) {
 		covered := coverage(about(m.Event), a.Topic)
 		if m.Authored != nil || !standing(m.Event) {
 			need = max(need, covered)
 			continue
 		}
-		c := a.chainOf(m.Name)
+		c := a.story(m.Name)
 		if !slices.ContainsFunc(c, a.over) {
 			c = a.rewordings(m, matches)
 		}
@@ -82,31 +79,30 @@ func (a *asker) stories(matches []cache.Match) (all []chain) {
 
 func (a *asker) over(b *compiler.Belief) bool { return over(b, a.query.Now) }
 
-// alike is the share of their words that two facts on different pages have in
-// common when one seems to update the other.
-const alike = 0.4
-
-// rewordings returns m with the facts among others that seem to give other values
-// for the same thing, though none was recorded as replacing another.
+// rewordings returns m with the facts among others that it seems to update, or
+// that seem to update it, though no replacement was recorded.
 func (a *asker) rewordings(m cache.Match, others []cache.Match) (c chain) {
-	if a.Kind == tense.During || a.Kind == tense.Gone || a.Kind == tense.Held || m.Section != nil {
+	if a.Kind == tense.During || a.Kind == tense.Gone || a.Kind == tense.Held || !alike.Comparable(m.Event) {
 		return nil
 	}
-	for _, o := range others {
-		related := naming.Slug(o.Subject) == naming.Slug(m.Subject) && m.Subject != naming.Unplaced || search.Overlap(m.Content, o.Content) >= alike
-		apart := m.Key != "" && o.Key != "" || o.Section != nil || o.MemoryType != event.Semantic || !standing(o.Event)
-		both := a.Topic != "" && min(coverage(about(m.Event), a.Topic), coverage(about(o.Event), a.Topic)) == 1
-		if o.Name == m.Name || !apart && (both || related && coverage(about(o.Event), a.Topic) >= coverage(about(m.Event), a.Topic)) {
-			if b := a.belief(o.Name); b != nil && b.Status == compiler.Current {
-				c = append(c, b)
-			}
+	question, own := alike.Read(a.Topic), alike.Of(m.Event)
+	for _, o := range others[:min(len(others), compared)] {
+		if o.Name == m.Name || o.Status != compiler.Current || !standing(o.Event) || !alike.Comparable(o.Event) {
+			continue
+		}
+		older, newer := alike.Of(o.Event), own
+		if alike.Order(o.Event, m.Event) > 0 {
+			older, newer = newer, older
+		}
+		if newer.Answers(question, older) != alike.Unrelated && !slices.Contains(c, a.belief(o.Name)) {
+			c = append(c, a.belief(o.Name))
 		}
 	}
-	if len(c) < 2 {
+	if c = append(c, a.belief(m.Name)); len(c) < 2 || slices.Contains(c, nil) {
 		return nil
 	}
-	slices.SortFunc(c, func(a, b *compiler.Belief) int { return event.Compare(a.Event, b.Event) })
-	return oldestFirst(c)
+	slices.SortFunc(c, func(a, b *compiler.Belief) int { return alike.Order(a.Event, b.Event) })
+	return c
 }
 
 // pick orders a chain for a question that names no other time, or returns nothing.

@@ -42,7 +42,7 @@ func (a *asker) turns(c chain) (all []turn) {
 func (c chain) names(thing string) bool {
 	return slices.ContainsFunc(c, func(b *compiler.Belief) bool {
 		if b.Section != nil {
-			return coverage(b.Section.Title, thing) == 1
+			return coverage(b.Section.Title+" "+asserted(b.Content), thing) == 1
 		}
 		return coverage(asserted(b.Content), thing) == 1
 	})
@@ -75,23 +75,23 @@ func (a *asker) turn(c chain) (turn, bool) {
 			return t, true
 		}
 	}
-	if len(turns) == 0 || !a.Anchor.Verb && a.Kind != tense.Change {
-		return turn{}, false
+	// No value was named, or none that came or went. "The timeout changed" names none.
+	if leaving {
+		turns = slices.DeleteFunc(turns, func(t turn) bool { return len(t.next) > 0 })
 	}
-	// The first value came with no change, and a value that was never held with none either.
-	if a.Anchor.Thing != a.Topic && a.Kind == tense.Change && telling == "" && !c.covers(a.Anchor.Thing) || telling != "" && a.Anchor.Value {
+	if len(turns) == 0 || a.Anchor.Value || !a.Anchor.Verb && a.Kind != tense.Change || !c.covers(a.Anchor.Thing) {
 		return turn{}, false
 	}
 	return turns[0], true
 }
 
-// covers reports whether c, taken together, has all the words of a phrase.
+// covers reports whether c, taken together, has most of the words of a phrase.
 func (c chain) covers(phrase string) bool {
 	text := ""
 	for _, b := range c {
 		text += " " + about(b.Event)
 	}
-	return coverage(text, phrase) == 1
+	return coverage(text, phrase) > 0.5
 }
 
 // around answers "before X" and "after X", given the matches for the rest of the question.
@@ -110,9 +110,9 @@ func (a *asker) around(topical []cache.Match) (chain, time.Time) {
 	}
 	var at time.Time
 	for _, m := range anchors {
-		c := a.chainOf(m.Name)
+		c := a.story(m.Name)
 		if !slices.ContainsFunc(c, a.over) && a.Firm && standing(m.Event) {
-			c = a.rewordings(m, a.peers(m, topical))
+			c = a.rewordings(m, slices.Concat(best(topical), a.search(sentence(m.Content))))
 		}
 		t, ok := a.turn(c)
 		if !ok {
@@ -144,13 +144,4 @@ func (a *asker) around(topical []cache.Match) (chain, time.Time) {
 // names: it is an episode, or tells of a change.
 func (a *asker) dates(m cache.Match) bool {
 	return a.Anchor.Thing != "" && m.Kind == event.Fact && (m.MemoryType == event.Episodic || arrival().MatchString(m.Content))
-}
-
-// peers returns m and the best of the matches that it may be an update of.
-func (a *asker) peers(m cache.Match, topical []cache.Match) []cache.Match {
-	if a.Topic == "" {
-		topical = a.search(sentence(m.Content))
-	}
-	others := slices.DeleteFunc(slices.Clone(topical), func(o cache.Match) bool { return o.Name == m.Name })
-	return append([]cache.Match{m}, best(others)...)
 }

@@ -27,6 +27,7 @@ var (
 	leftOver = lazily(`,?\s(?:instead of|rather than|not)\s.*$|\b(?:no longer|stopped|dropped)\s.*$`)
 	verb     = lazily(`(?:^|\s)(?:is|are|uses?|(?:runs?|listens?|lives?) (?:on|in|at)|prefers?)\s(?:now\s)?(?:set to\s)?|:\s`)
 	padding  = lazily(`^(?:the|an?|now)\s|,?\s(?:now|again|instead)$|\s(?:on|in|since) (?:\d{4}-\d\d(?:-\d\d)?|\pL+ 20\d\d)$`)
+	ceased   = lazily(`^[^,]*\b(?:no longer|stopped using)\b[^,]*$`)
 	denial   = lazily(`^(?:no|not|never)\s`)
 )
 
@@ -51,6 +52,9 @@ func Reason(old, fact string) string {
 	for _, at := range stated().FindAllStringIndex(fact, -1) {
 		// A reason that the old fact gave too is not that of the change.
 		why := strings.TrimSuffix(sentence(fact[at[0]:]), ")")
+		if at[0] == 0 {
+			why, _, _ = strings.Cut(why, ", ")
+		}
 		if !strings.Contains(old, why) && !strings.HasSuffix(fact[:at[0]], "is ") {
 			return why
 		}
@@ -62,7 +66,7 @@ func Reason(old, fact string) string {
 		return ""
 	}
 	head, what := first[:m[0]], first[m[2]:]
-	if scope().MatchString(what) || coverage(old, what) > 0 || !arrival().MatchString(head) && (!verb().MatchString(head) || strings.Contains(old, " for ")) {
+	if scope().MatchString(what) || coverage(old, what) > 0 || !arrival().MatchString(head) && (coverage(head, "use") == 0 || strings.Contains(old, " for ")) {
 		return ""
 	}
 	return first[m[0]+1:]
@@ -74,7 +78,7 @@ func claim(old, fact string) string {
 	if at := stated().FindStringIndex(first); at != nil && at[0] > 0 {
 		first = first[:at[0]]
 	} else if why := Reason(old, fact); why != first {
-		first = strings.TrimSuffix(first, why)
+		first = strings.TrimPrefix(strings.TrimSuffix(first, why), why+", ")
 	}
 	return strings.TrimRight(first, " ,(-–—:")
 }
@@ -118,7 +122,9 @@ func values(c chain) []string {
 func object(claim string) string {
 	if m := arrival().FindStringSubmatch(claim); m != nil {
 		claim = m[1]
-	} else if at := verb().FindStringIndex(claim); at != nil && !leftOver().MatchString(claim[:at[1]]+" ") && !denial().MatchString(claim[at[1]:]) {
+	} else if ceased().MatchString(claim) {
+		return "(no longer)"
+	} else if at := verb().FindStringIndex(claim); at != nil && !denial().MatchString(claim[at[1]:]) {
 		claim = claim[at[1]:]
 	} else {
 		return claim
