@@ -59,7 +59,7 @@ type picture struct {
 
 func pictureOfCache(t *rapid.T, c *Cache) picture {
 	p := picture{Pages: make(map[string]string)}
-	err := c.View(t.Context(), func(tx *Tx) error {
+	err := c.Update(t.Context(), func(tx *Tx) error {
 		pages, err := tx.Pages()
 		if err != nil {
 			return err
@@ -77,7 +77,11 @@ func pictureOfCache(t *rapid.T, c *Cache) picture {
 		}
 		return tx.EachPage(slugs, func(page *compiler.Page) error {
 			p.Pages[page.Path] = string(page.Bytes())
-			return nil
+			blob := event.Digest(page.Bytes())
+			if slices.ContainsFunc(pages, func(old Page) bool { return old.Path == page.Path && old.Blob != "" && old.Blob != blob }) {
+				t.Fatalf("the cache vouches for old bytes of %s", page.Path)
+			}
+			return tx.SetBlob(page.Path, blob)
 		})
 	})
 	if err != nil {

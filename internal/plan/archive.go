@@ -144,11 +144,20 @@ func (l Leaf) Rooted() bool {
 // unarchiveLinks records a link to an archived page by its home, so that it follows the page.
 func (p *Planner) unarchiveLinks(e *event.Event) {
 	for i, l := range e.Links {
-		moved, err := p.tx.Archived(naming.Unarchived(l.Page))
+		e.Links[i].Page = p.home(l.Page)
+	}
+}
+
+// home returns the path by which events know a page. A person's own file in the
+// archive has no other.
+func (p *Planner) home(page string) string {
+	if naming.IsArchived(page) {
+		moved, err := p.tx.Archived(naming.Unarchived(page))
 		if p.check(err); moved {
-			e.Links[i].Page = naming.Unarchived(l.Page)
+			return naming.Unarchived(page)
 		}
 	}
+	return page
 }
 
 // wordings returns the events that hold b's text: its own, any merged with it, and

@@ -53,7 +53,7 @@ func (p *Planner) Consolidate(age time.Duration) (c Consolidation) {
 	}
 	for _, l := range leaves {
 		if !l.in(event.Episodic) && !l.Archived() {
-			p.dispute(l, p.merge(l, &c), &c)
+			p.dispute(p.merge(l, &c), &c)
 		}
 		if reason := l.spent(cited, p.now.Add(-age)); reason != "" {
 			c.Spent = append(c.Spent, Spent{l, reason})
@@ -107,25 +107,26 @@ func speaksFor(a, b *compiler.Belief) bool {
 }
 
 // dispute flags the beliefs that a later one on their page seems to contradict.
-func (p *Planner) dispute(l Leaf, plain []*compiler.Belief, c *Consolidation) {
-	if l.in(event.Prospective) {
-		return // two plans can both stand
+func (p *Planner) dispute(plain []*compiler.Belief, c *Consolidation) {
+	plain = filter(plain, func(b *compiler.Belief) bool {
+		return alike.Comparable(b.Event) && b.Conflict == nil && (b.To.IsZero() || b.To.After(p.now))
+	})
+	if len(plain) < 2 {
+		return
 	}
-	plain = filter(plain, func(b *compiler.Belief) bool { return b.Conflict == nil && (b.To.IsZero() || b.To.After(p.now)) })
-	slices.SortFunc(plain, byDate)
-	var index recur.Index
-	claims := make([]alike.Claim, len(plain))
-	for i, newer := range plain {
-		claims[i] = alike.Read(newer.Content)
-		for _, j := range index.Near(newer.Content) {
-			older := plain[j]
-			if older.Slug == newer.Slug && !slices.Contains(older.Disputed, newer) && !older.ConfirmedSince(newer) &&
-				alike.Compare(claims[j], claims[i]) == alike.Likely {
-				p.decide(event.Dispute, "They seem to give two values for one thing.", older, newer)
-				c.Disputed = append(c.Disputed, [2]*compiler.Belief{older, newer})
-			}
+	events := make([]*event.Event, len(plain))
+	for i, b := range plain {
+		events[i] = b.Event
+	}
+	for _, pair := range alike.Pairs(events) {
+		older, newer := plain[pair.Older], plain[pair.Newer]
+		if byDate(newer, older) < 0 {
+			older, newer = newer, older // as the fold has it, where twins began earlier
 		}
-		index.Add(newer.Content)
+		if older.Slug == newer.Slug && !slices.Contains(older.Disputed, newer) && !older.ConfirmedSince(newer) {
+			p.decide(event.Dispute, "They seem to give two values for one thing.", older, newer)
+			c.Disputed = append(c.Disputed, [2]*compiler.Belief{older, newer})
+		}
 	}
 }
 

@@ -134,7 +134,7 @@ func (p *Planner) promote(leaves []Leaf) (promoted []Promotion) {
 			case b.Promoted() && speaker != t.speaker:
 			case alike.Essence(text) == t.essence || strings.Contains(" "+naming.Gist(text), " "+naming.Gist(t.Text)):
 				known[t] = append(known[t], b)
-			case b.Plain() && (b.Promoted() && b.From.After(t.latest()) || !b.Promoted()) && alike.Compare(t.claim, alike.Read(text)) == alike.Likely:
+			case b.Plain() && (!b.Promoted() || b.From.After(t.latest())) && alike.Compare(t.claim, alike.Read(text)) == alike.Likely:
 				doubted[t] = true
 			}
 		}
@@ -184,6 +184,9 @@ func (p *Planner) distil(t *theme) Promotion {
 		e.Subject = first.Subject
 	default:
 		e.Subject = extract.Place(t.Text, extract.Context{Now: e.Since(), Known: p.known}).Subject
+		if first.Turn && e.Subject == naming.Unplaced {
+			return Promotion{} // talk that is about nothing
+		}
 	}
 	// It has no key, since it must replace nothing.
 	e.Page = naming.Page(event.Semantic, e.Subject, e.Since())

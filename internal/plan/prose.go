@@ -77,7 +77,7 @@ func (p *Planner) lodge(e *event.Event, typed bool) {
 	lasting := func(t event.MemoryType) bool { return t == "" || t == event.Semantic || t == event.Procedural }
 	home := ""
 	for _, page := range p.pagesNamed(slug) {
-		if page.Path == e.Page {
+		if page.Path = p.home(page.Path); page.Path == e.Page {
 			return
 		}
 		top, _, _ := strings.Cut(page.Path, "/")

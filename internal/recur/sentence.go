@@ -31,6 +31,7 @@ var (
 	opening     = regexp.MustCompile(`(?i)^` + moment + `[,:]?\s+`)
 	closing     = regexp.MustCompile(`(?i),?\s+` + moment + `$`)
 	reason      = regexp.MustCompile(`(?i)\s` + moment + `(,? (?:because|when|after|with|due to)\s)`)
+	addressed   = regexp.MustCompile(`, \p{Lu}\p{Ll}+$`)
 	interjected = regexp.MustCompile(`(?i)^(?:(?:yes|yeah|yep|well|oh|ok|okay|anyway|also|by the way|btw|fyi|remember|reminder|note|as i said)[,:]\s+|[-*]\s+)+`)
 )
 
@@ -47,14 +48,15 @@ var (
 	pointing = set(`you your yours yourself u ya it its this that these those he she him her his they them their here there
 		now today tomorrow yesterday tonight soon recently lately ago later next`)
 	// Words of plans, wishes, guesses and courtesies.
-	unasserted = set(`let lets ll will gonna going wanna would could might maybe perhaps probably if hope hopefully wish wait
-		thanks thank thx sorry please congrats congratulations hi hey hello bye goodbye cheers welcome glad appreciate`)
+	unasserted = set(`let lets ll will gonna going wanna would wouldn could couldn might maybe perhaps probably if hope hopefully wish wait
+		thanks thank thx sorry please congrats congratulations hi hey hello bye goodbye cheers welcome glad appreciate agree`)
 	// Openings that lean on the sentence before, or that begin no statement.
 	leaning = set(`a an and but so or because then what how why who when where which such sounds looks seems`)
 	// Words that carry a mood and no information.
 	hollow = set(`good great nice cool awesome amazing wonderful fantastic lovely fun happy excited proud grateful thankful lucky
 		really so very super totally definitely absolutely sure just much lot lots always thing things stuff time day way
-		love like feel feeling mean means make makes keep talk see hear know think get got been have has had all well too`)
+		love like feel feeling mean means make makes keep talk see hear know think get got been have has had all well too
+		no not yes yeah oh wow ok okay`)
 	// Words on which a statement cannot end once its date is gone.
 	dangling = set(`is are was were be due until till by for from since on at of to starts ends`)
 	speaker  = set(`i me my mine myself we us our ours`)
@@ -94,6 +96,7 @@ func read(piece string) (s Sentence, ok bool) {
 	s.Dated = s.Text != whole
 	words := strings.FieldsFunc(strings.ToLower(s.Text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
 	if len(words) == 0 || leaning[words[0]] || s.Dated && dangling[words[len(words)-1]] || strings.HasSuffix(s.Text, ":") ||
+		addressed.MatchString(s.Text) ||
 		slices.ContainsFunc(words, func(w string) bool { return pointing[w] || unasserted[w] }) {
 		return s, false
 	}
