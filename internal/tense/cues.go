@@ -12,7 +12,7 @@ var cues = []struct {
 	{First, false, []string{"originally", "at first", "in the beginning", "at the beginning", "at the outset", "to begin with", "to start with"}},
 	{First, true, []string{"initially", "at the start", "start out", "started out", "start with", "very first", "original", "initial", "earliest", "oldest", "first"}},
 	{Previous, false, []string{"previously", "formerly", "in the past", "back then"}},
-	{Previous, true, []string{"previous", "former", "prior", "earlier", "old", "older", "beforehand", "ever"}},
+	{Previous, true, []string{"previous", "former", "prior", "earlier", "old", "older", "beforehand"}},
 	{Gone, false, goneCues},
 }
 

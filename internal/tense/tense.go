@@ -60,7 +60,7 @@ func Read(question string, now time.Time) Reading {
 	if r := dated(w, now.UTC()); r.Kind != Plain {
 		return r
 	}
-	for _, read := range []func(words) Reading{arc, changed, anchored, replaced, cued} {
+	for _, read := range []func(words) Reading{arc, changed, anchored, replaced, cued, whether} {
 		if r := read(w); r.Kind != Plain {
 			return r
 		}
@@ -115,6 +115,22 @@ func changed(w words) Reading {
 		return Reading{Kind: Held, Cue: r.Cue, Topic: r.Topic, Firm: true}
 	}
 	return Reading{}
+}
+
+// whether reads "has the timeout changed" and "did we ever use Mongo".
+func whether(w words) Reading {
+	if !oneOf(w.at(0), "did has have") {
+		return Reading{}
+	}
+	r := Reading{Cue: w[0].text, Topic: w.topic(), Anchor: anchor(w), Firm: true}
+	if w.has("change changed switch switched") {
+		r.Kind = Change
+	} else if w.has("ever") || w.at(0) == "did" && w.has("use") {
+		r.Kind = Held
+	} else {
+		return Reading{}
+	}
+	return r
 }
 
 // anchored reads "before we moved to pnpm" and "after npm".
@@ -178,7 +194,7 @@ func anchor(w words) Anchor {
 	to, from := w[verb:].index("to with by"), w[verb:].index("from off")
 	switch {
 	case !a.Verb || a.Leaving:
-	case w.has("adopt adopted introduce introduced start started begin began choose chose pick picked"):
+	case w.has("adopt adopted adopting introduce introduced introducing start started begin began choose chose pick picked"):
 		a.Value = true
 	case to >= 0:
 		a.Value = true
@@ -187,7 +203,7 @@ func anchor(w words) Anchor {
 		}
 	case from >= 0:
 		w, a.Leaving, a.Value = w[verb+from:], true, true
-	case oneOf(w.at(verb), "replace replaced"):
+	case oneOf(w.at(verb), "replace replaced replacing"):
 		// "pnpm replaced npm" and "npm was replaced" both give npm up.
 		if a.Leaving = true; w[verb:].topic() != "" {
 			w = w[verb:]

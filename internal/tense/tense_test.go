@@ -26,8 +26,8 @@ func TestKinds(t *testing.T) {
 		During:   {"What is the timeout as of March 2026?", "Who owned billing last month?", "timeout in 2025", "In March, what did we use?"},
 		Before:   {"What did we use before pnpm?", "Before we moved to pnpm, what did we use?", "database prior to Mongo", "What did pnpm replace?"},
 		After:    {"What came after npm?", "What replaced npm?", "What was npm replaced by?", "What was the port after the outage?"},
-		Change:   {"When did the timeout change?", "WHEN WAS THE PORT LAST UPDATED", "Why did we drop Jenkins?", "How long have we used pnpm?", "What changed last week?"},
-		Held:     {"When did we use Mongo?"},
+		Change:   {"When did the timeout change?", "Has the port changed?", "WHEN WAS THE PORT LAST UPDATED", "Why did we drop Jenkins?", "How long have we used pnpm?", "What changed last week?"},
+		Held:     {"When did we use Mongo?", "Have we ever used Mongo?"},
 		First:    {"What did we use originally?", "What was our first database?", "How long were logs kept at first?", "original timeout", "What's the original timeout?"},
 		Previous: {"Who used to own billing?", "What did the port use to be?", "What was the old port?", "What was the port before?", "What did we previously use?"},
 		Gone:     {"What do we no longer use?", "What don’t we use anymore?", "Which tools have we dropped?"},
@@ -82,6 +82,7 @@ func TestAnchors(t *testing.T) {
 		"we moved off npm":             {Thing: "npm", Verb: true, Value: true, Leaving: true},
 		"we stopped using npm":         {Thing: "npm", Verb: true, Leaving: true},
 		"pnpm replaced npm":            {Thing: "npm", Verb: true, Leaving: true},
+		"switching to pnpm":            {Thing: "pnpm", Verb: true, Value: true},
 		"the timeout changed":          {Thing: "timeout", Verb: true},
 	} {
 		if got := Read("What was it before "+clause, now).Anchor; got != want {

@@ -18,13 +18,14 @@ const (
 	changing = "change changed changes switch switched move moved migrate migrated migration upgrade upgraded downgrade downgraded" +
 		" update updated replace replaced adopt adopted introduce introduced start started begin began become became" +
 		" raise raised lower lowered increase increased decrease decreased reduce reduced bump bumped rename renamed" +
-		" revert reverted swap swapped set choose chose pick picked"
+		" revert reverted swap swapped set choose chose pick picked" +
+		" changing switching moving migrating upgrading replacing adopting introducing raising lowering increasing reducing"
 	leaving = "stop stopped drop dropped ditch ditched abandon abandoned retire retired remove removed quit leave left" +
-		" decommission decommissioned deprecate deprecated end ended"
+		" decommission decommissioned deprecate deprecated end ended dropping leaving removing retiring"
 
 	// idle words say nothing of what a question is about.
 	idle = be + " " + present + " " + asking + " " + subjects + " " + lead + " did had a an our my your their its of to for with by from off" +
-		" use used using uses come came back away over last no longer not anymore value this then now there get got go went take took"
+		" use used using uses come came back away over ever last no longer not anymore value this then now there get got go went take took"
 )
 
 // oneOf reports whether a word is in a list of words.

@@ -16,6 +16,7 @@ const (
 	spare    = 50   // matches beyond the limit to look through
 	leaders  = 6    // the most matches that count as the best
 	compared = 20   // the most matches that one is compared with, to find an update
+	enough   = 0.3  // the share of a question's words that a chain must have to be what it is about
 	nearly   = 0.75 // the share of the best score that makes a match one of them
 )
 

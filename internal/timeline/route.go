@@ -69,7 +69,7 @@ func (a *asker) stories(matches []cache.Match) (all []chain) {
 		for _, b := range c {
 			covered = max(covered, coverage(about(b.Event), a.Topic))
 		}
-		if len(c) > 0 && covered >= need && covered >= 0.5 {
+		if len(c) > 0 && covered >= need && covered >= enough {
 			all = append(all, c)
 		}
 		need = max(need, covered)

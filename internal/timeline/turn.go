@@ -85,13 +85,13 @@ func (a *asker) turn(c chain) (turn, bool) {
 	return turns[0], true
 }
 
-// covers reports whether c, taken together, has most of the words of a phrase.
+// covers reports whether c, taken together, has enough of the words of a phrase.
 func (c chain) covers(phrase string) bool {
 	text := ""
 	for _, b := range c {
 		text += " " + about(b.Event)
 	}
-	return coverage(text, phrase) > 0.5
+	return coverage(text, phrase) >= enough
 }
 
 // around answers "before X" and "after X", given the matches for the rest of the question.
