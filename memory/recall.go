@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"context"
+	"math"
 	"strings"
 	"time"
 
@@ -24,12 +25,15 @@ type Query struct {
 	Limit    int       // the most hits to return; 8 if zero
 	AsOf     time.Time // ask what was true then, rather than now
 	KnownAt  time.Time // go by what had been recorded by then
+	Explain  bool      // give each hit its signals
+	Answer   bool      // also quote the sentences that answer the question
 }
 
 // Recalled holds the answers to a query.
 type Recalled struct {
-	Hits []Hit    `json:"hits"`           // best first
-	Time *Reading `json:"time,omitempty"` // set if the timeline answered
+	Hits    []Hit    `json:"hits"`           // best first
+	Time    *Reading `json:"time,omitempty"` // set if the timeline answered
+	*Answer          // if one was asked for
 }
 
 // A Hit is a fact, a note, which has no page, or an authored page, whose id is its
@@ -47,12 +51,28 @@ type Hit struct {
 	Trust     event.Trust `json:"trust_tier"`
 	ValidFrom time.Time   `json:"valid_from"`
 	ValidTo   *time.Time  `json:"valid_to"`
+
+	Signals []Signal `json:"signals,omitzero"` // if asked for
 }
 
-const (
-	defaultLimit = 8
-	untried      = 0.5 // the reliability of a fact before any outcome
-)
+// A Signal is one reason for a hit's rank. The first is a score, and each further
+// one multiplies it.
+type Signal struct {
+	Name   string  `json:"name"`
+	Factor float64 `json:"factor"`
+}
+
+func signalsOf(m cache.Match) []Signal {
+	signals := []Signal{}
+	for _, s := range m.Signals {
+		if factor := math.Round(1e3*s.Factor) / 1e3; factor != 1 || len(signals) == 0 {
+			signals = append(signals, Signal{s.Name, factor})
+		}
+	}
+	return signals
+}
+
+const defaultLimit = 8
 
 // Recall returns the current facts that best answer a question.
 func (s *Store) Recall(ctx context.Context, q Query) (Recalled, error) {
@@ -71,8 +91,15 @@ func (s *Store) Recall(ctx context.Context, q Query) (Recalled, error) {
 	hits := make([]Hit, len(found.Matches))
 	for i, m := range found.Matches {
 		hits[i] = hitOf(m, q.Question, cmp.Or(q.AsOf, q.KnownAt, now))
+		if q.Explain {
+			hits[i].Signals = signalsOf(m)
+		}
 	}
-	return Recalled{Hits: hits, Time: readingOf(found)}, err
+	r := Recalled{Hits: hits, Time: readingOf(found)}
+	if q.Answer {
+		r.Answer = r.answer(q.Question)
+	}
+	return r, err
 }
 
 // pageLines is how much of a whole page a hit holds.
@@ -81,7 +108,7 @@ const pageLines = 40
 func hitOf(m cache.Match, question string, now time.Time) Hit {
 	h := Hit{
 		Fact:         Fact{ID: m.Name, Text: m.Content, Subject: m.Subject, Key: m.Key},
-		SourceEvents: m.Sources, Score: m.Score, Reliability: untried, Flags: []string{},
+		SourceEvents: m.Sources, Score: m.Score, Reliability: m.Credit.Reliability(), Flags: []string{},
 		Heading: heading(m.Event), Source: m.Source, Actor: m.Actor, Trust: m.Trust, ValidFrom: m.From, ValidTo: optional(m.To),
 	}
 	flag := func(name string, set bool) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -26,10 +27,12 @@ func (s *session) recallCommand() *cli.Command {
 			&cli.IntFlag{Name: "k", Value: 8, Usage: "show at most `N` facts"},
 			&cli.StringFlag{Name: "as-of", Usage: "ask what was true at `TIME`"},
 			&cli.StringFlag{Name: "known-at", Usage: "go by what had been recorded by `TIME`"},
+			switchFlag("answer", "begin with the sentences that answer it, and cite them"),
+			switchFlag("explain", "show the signals behind each rank"),
 		},
 		Before: expect(1, -1),
 		Action: s.withStore(reading, func(c *cli.Context, store *memory.Store) (err error) {
-			q := memory.Query{Question: phrase(c), Limit: c.Int("k")}
+			q := memory.Query{Question: phrase(c), Limit: c.Int("k"), Explain: c.Bool("explain"), Answer: c.Bool("answer")}
 			if q.Limit < 1 {
 				return fault.Usage("-k is %d", q.Limit).Next("ask for at least one fact")
 			}
@@ -44,13 +47,19 @@ func (s *session) recallCommand() *cli.Command {
 				return err
 			}
 			return s.report(r, func() {
+				if r.Answer != nil {
+					s.out.block("", r.Answer.Text)
+					if len(r.Hits) > 0 {
+						s.out.line("")
+					}
+				}
 				if r.Time != nil {
 					s.out.line("%s\n", s.out.paint(faint, r.Time.Text))
 				}
 				for i, h := range r.Hits {
 					s.describeHit(i+1, h, q.Question)
 				}
-				if len(r.Hits) == 0 {
+				if len(r.Hits) == 0 && r.Answer == nil {
 					s.log.notice(memory.Notice{Message: "nothing in memory matches that"})
 				}
 			})
@@ -90,6 +99,13 @@ func (s *session) describeHit(rank int, h memory.Hit, question string) {
 		details = details[:1] // an authored page, of which the log knows nothing
 	}
 	s.out.line("%s%s", indent, s.out.details(details...))
+	if len(h.Signals) > 0 {
+		factors := make([]string, len(h.Signals))
+		for i, signal := range h.Signals {
+			factors[i] = fmt.Sprint(signal.Name, " ", signal.Factor)
+		}
+		s.out.line("%sscore %.2f from %s", indent, h.Score, strings.Join(factors, " × "))
+	}
 	if slices.Contains(h.Flags, "conflict") {
 		s.out.line("%sif wrong: %s", indent, wording.Command("forget", brief(h.ID)))
 	}

@@ -84,7 +84,7 @@ func (tx *Tx) relocate(matches []Match) error {
 		return err
 	}
 	for i, m := range matches {
-		if !m.OnPage() || m.n <= 0 || m.Ephemeral() {
+		if !m.OnPage() || m.Doc <= 0 || m.Ephemeral() {
 			continue
 		}
 		_, page := naming.Home(m.Event)

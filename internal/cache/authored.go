@@ -10,7 +10,6 @@ import (
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/authored"
 	"github.com/engram9/engram9/internal/naming"
-	"github.com/engram9/engram9/internal/search"
 )
 
 // WikiStamps returns how the pages of the wiki looked when they were last read, by
@@ -35,7 +34,7 @@ func (tx *Tx) PutWiki(name, stamp string, p *authored.Page) error {
 	var n int64
 	err := errors.Join(
 		tx.scan(`INSERT INTO wiki (path, stamp) VALUES (?1, ?2) ON CONFLICT (path) DO UPDATE SET stamp = ?2, edited = 0 RETURNING n`, args{name, stamp}, &n),
-		tx.exec(`DELETE FROM search WHERE rowid = (SELECT -n FROM authored WHERE path = ?)`, name),
+		tx.unindexPage(name),
 		tx.exec(`DELETE FROM authored WHERE path = ?`, name))
 	switch {
 	case err != nil:
@@ -50,7 +49,17 @@ func (tx *Tx) PutWiki(name, stamp string, p *authored.Page) error {
 	return errors.Join(
 		tx.exec(`INSERT INTO authored VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, n, name, path.Dir(name), slug, path.Base(slug),
 			p.Subject, p.Title, p.Description, string(p.Status), p.Time.Unix(), int64(p.Trust), sources, p.Body),
-		tx.index(-n, p.Title+" "+path.Base(p.Subject), p.Description, p.Body))
+		tx.index(-n, pageDocument(p.Title, p.Subject, p.Description, p.Body)))
+}
+
+func (tx *Tx) unindexPage(name string) error {
+	var n int64
+	var p authored.Page
+	err := tx.scan(`SELECT n, title, subject, description, body FROM authored WHERE path = ?`, args{name}, &n, &p.Title, &p.Subject, &p.Description, &p.Body)
+	if err != nil || n == 0 {
+		return err
+	}
+	return tx.unindex(-n, pageDocument(p.Title, p.Subject, p.Description, p.Body))
 }
 
 // MarkEdited notes that the page last put at a path is a compiled one, edited by hand.
@@ -63,29 +72,25 @@ func (tx *Tx) Edited() ([]string, error) {
 	return column[string](tx, `SELECT path FROM wiki WHERE edited ORDER BY path`)
 }
 
-func (tx *Tx) index(rowid int64, subject, label, text string) error {
-	return tx.exec(`INSERT INTO search (rowid, subject, label, text) VALUES (?, ?, ?, ?)`,
-		rowid, search.Indexable(subject), search.Indexable(label), search.Indexable(text))
-}
-
 // Contested returns the authored pages that the log has facts for.
 func (tx *Tx) Contested() ([]string, error) {
 	return column[string](tx, `SELECT path FROM authored JOIN pages USING (path) ORDER BY path`)
 }
 
-// searchAuthored returns the authored pages that match, as prose that is in no log.
-func (tx *Tx) searchAuthored(query string, by time.Time, limit int) ([]Match, error) {
+// authoredMatches returns the authored pages among a JSON list of documents, as
+// prose that is in no log. Until it is next woven, a page whose text has entered
+// the log is on disk too, and is left out here.
+func (tx *Tx) authoredMatches(docs string, by time.Time) ([]Match, error) {
 	var (
 		matches []Match
 		e       = event.Event{Kind: event.Prose}
 		page    authored.Page
 		at      int64
 		sources []byte
-		score   float64
+		doc     int32
 	)
-	err := tx.each(`SELECT path, subject, title, status, at, trust, sources, body, score FROM (
-			SELECT -rowid AS n, `+bm25+` AS score FROM search WHERE search MATCH ?1 AND rowid < 0 ORDER BY score DESC LIMIT ?2
-		) CROSS JOIN authored USING (n) WHERE at <= ?3 ORDER BY score DESC, path`, args{query, limit, by.Unix()}, func() error {
+	err := tx.each(`SELECT authored.path, subject, title, status, at, trust, sources, body, -n FROM json_each(?1) CROSS JOIN authored ON n = -value
+		WHERE at <= ?2 AND NOT EXISTS (SELECT 1 FROM pages WHERE pages.path = authored.path AND handwritten)`, args{docs, by.Unix()}, func() error {
 		e, page := e, page
 		e.ID, e.Subject, e.Content = e.Page, page.Subject, page.Body
 		err := json.Unmarshal(sources, &page.Events)
@@ -94,9 +99,9 @@ func (tx *Tx) searchAuthored(query string, by time.Time, limit int) ([]Match, er
 		}
 		matches = append(matches, Match{
 			Statement: compiler.Statement{Event: &e, Name: e.ID}, Authored: &page, Status: compiler.Current, Trust: e.Tier(),
-			From: time.Unix(at, 0).UTC(), Sources: page.Events, Score: score,
+			From: time.Unix(at, 0).UTC(), Sources: page.Events, Doc: doc,
 		})
 		return classify(err)
-	}, &e.Page, &page.Subject, &page.Title, &page.Status, &at, &e.Trust, &sources, &page.Body, &score)
+	}, &e.Page, &page.Subject, &page.Title, &page.Status, &at, &e.Trust, &sources, &page.Body, &doc)
 	return matches, err
 }

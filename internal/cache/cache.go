@@ -21,7 +21,7 @@ import (
 
 // fileName changes with the schema, the fold or the rendering, so that two
 // releases on one machine never read each other's results.
-const fileName = "cache-1.db"
+const fileName = "cache-2.db"
 
 //go:embed schema.sql
 var schema string
@@ -130,6 +130,9 @@ func (c *Cache) transact(ctx context.Context, begin string, run func(*Tx) error)
 		}
 		c.memo.version = version
 		err = run(tx)
+	}
+	if err == nil {
+		err = tx.flush()
 	}
 	for _, stmt := range tx.prepared {
 		stmt.Close()

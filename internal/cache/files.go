@@ -63,10 +63,11 @@ func (tx *Tx) Problems() ([]*fault.Error, error) {
 // Clear forgets everything.
 func (tx *Tx) Clear() error {
 	tx.memo.reset()
-	for _, table := range []string{"source", "files", "problems", "events", "tombstones", "refs", "ties", "marks", "beliefs", "pages", "wiki", "authored"} {
+	for _, table := range []string{"source", "files", "problems", "events", "tombstones", "refs", "ties", "marks", "beliefs", "pages", "wiki", "authored", "postings", "corpus"} {
 		if err := tx.exec(`DELETE FROM ` + table); err != nil {
 			return err
 		}
 	}
-	return tx.exec(`INSERT INTO search (search) VALUES ('delete-all')`)
+	tx.backlog = nil
+	return nil
 }

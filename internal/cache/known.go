@@ -49,7 +49,7 @@ func (tx *Tx) recorded(c *cluster, events []*event.Event) []*event.Event {
 // Restate returns m, which may be zero, with what a fold says of its belief.
 func (m Match) Restate(b *compiler.Belief) Match {
 	m.Statement, m.Status, m.Trust, m.From, m.To, m.Conflict = b.Statement, b.Status, b.Best, b.From, b.To, b.Conflict != nil
-	m.Sources = sourcesOf(b)
+	m.Sources, m.Credit = sourcesOf(b), b.Credit
 	return m
 }
 

@@ -4,13 +4,10 @@ import (
 	"errors"
 	"hash/fnv"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
-	"github.com/engram9/engram9/internal/authored"
 	"github.com/engram9/engram9/internal/logfile"
 	"github.com/engram9/engram9/internal/naming"
 )
@@ -119,18 +116,10 @@ func (l *Load) add(file int64, line logfile.Line) error {
 	}
 	l.dirty[topic] = true
 	l.tx.memo.extend(topic, row{n, e})
-	switch {
-	case e.StandsIn():
-		return nil
-	case e.Kind == event.Prose:
-		p := authored.Parse(e.Page, e.Content)
-		return l.tx.index(n, p.Title+" "+path.Base(e.Subject), p.Description, p.Body)
-	case e.Section != nil:
-		return l.tx.index(n, e.Section.Title, strings.Join(e.Section.Headings, " "), e.Content)
-	case e.Turn:
-		return l.tx.index(n, "", e.Actor, e.Content)
+	if d, ok := documentOf(e); ok {
+		return l.tx.index(n, d)
 	}
-	return l.tx.index(n, e.Subject, e.Key+" "+e.Trigger, e.Content)
+	return nil
 }
 
 func gistHash(text string) int64 { return hash(naming.Gist(text)) }
@@ -152,6 +141,10 @@ func (l *Load) refer(n int64, ties bool, targets ...[]string) error {
 
 func (l *Load) remove(n int64) error {
 	l.tx.memo.reset()
+	indexed, err := l.tx.events(`SELECT line FROM events WHERE n = ? AND topic != ''`, n)
+	if err != nil {
+		return err
+	}
 	if err := l.soil(`SELECT topic FROM events WHERE n = ?1 UNION SELECT topic FROM marks WHERE n = ?1`, n); err != nil {
 		return err
 	}
@@ -160,7 +153,12 @@ func (l *Load) remove(n int64) error {
 			return err
 		}
 	}
-	return l.tx.exec(`DELETE FROM search WHERE rowid = ?`, n)
+	for _, e := range indexed {
+		if d, ok := documentOf(e); ok {
+			return l.tx.unindex(n, d)
+		}
+	}
+	return nil
 }
 
 // soil notes that the topics which a query selects must be folded again.

@@ -26,7 +26,7 @@ CREATE TABLE events (
 );
 CREATE INDEX events_by_file ON events (file);
 CREATE INDEX events_by_id ON events (id, topic);
-CREATE INDEX events_by_topic ON events (topic);
+CREATE INDEX events_by_topic ON events (topic, at, seq);
 CREATE INDEX events_by_gist ON events (gist) WHERE gist IS NOT NULL;
 CREATE INDEX events_by_place ON events (place) WHERE place IS NOT NULL;
 
@@ -91,7 +91,7 @@ CREATE TABLE wiki (
 	edited INTEGER NOT NULL DEFAULT 0 -- a compiled page that a person has changed
 );
 
--- Those of them that the compiler did not write. In search, each is row -n.
+-- Those of them that the compiler did not write. In postings, each is document -n.
 CREATE TABLE authored (
 	n           INTEGER PRIMARY KEY,
 	path        TEXT NOT NULL UNIQUE,
@@ -117,7 +117,7 @@ CREATE VIEW listings AS
 	SELECT path, folder, topic, leaf, subject, title, description, status, 1, 1, '' FROM authored
 	WHERE NOT EXISTS (SELECT 1 FROM pages WHERE pages.path = authored.path);
 
-CREATE VIRTUAL TABLE search USING fts5 (
-	subject, label, text,
-	content = '', contentless_delete = 1, tokenize = 'porter unicode61 remove_diacritics 2'
-);
+-- The inverted index, in the form that package search gives it. Blocks come first
+-- in the key, so that a write touches only the newest part of the table.
+CREATE TABLE postings (block INTEGER, term TEXT, data BLOB NOT NULL, PRIMARY KEY (block, term)) WITHOUT ROWID;
+CREATE TABLE corpus (one INTEGER PRIMARY KEY, docs INTEGER NOT NULL, words INTEGER NOT NULL);

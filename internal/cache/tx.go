@@ -17,6 +17,7 @@ type Tx struct {
 	memo     *memo
 	cursor   Cursor
 	known    time.Time // see KnownAt
+	backlog  *backlog
 }
 
 // args are the parameters of a statement.

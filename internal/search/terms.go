@@ -1,5 +1,5 @@
-// Package search turns texts and questions into the terms that the full-text
-// index matches, and picks the part of a long text that answers a question.
+// Package search turns texts and questions into the terms of an inverted index,
+// scores its postings by BM25, and picks the part of a long text that answers a question.
 package search
 
 import (
@@ -10,21 +10,6 @@ import (
 
 // maxTerms keeps a pasted page from becoming a query that takes minutes.
 const maxTerms = 64
-
-// Indexable returns text as the index should see it. Scripts that are written
-// without spaces become overlapping pairs of characters, and single characters.
-func Indexable(text string) string {
-	if !strings.ContainsFunc(text, unspaced) {
-		return text
-	}
-	terms := words(text)
-	for _, r := range text {
-		if unspaced(r) {
-			terms = append(terms, string(r))
-		}
-	}
-	return strings.Join(terms, " ")
-}
 
 // Terms returns the words of a question that are worth looking for.
 func Terms(question string) []string {

@@ -1,0 +1,163 @@
+package cache
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/authored"
+	"github.com/engram9/engram9/internal/search"
+)
+
+// documentOf returns what is indexed of an event, if anything is.
+func documentOf(e *event.Event) (search.Document, bool) {
+	switch {
+	case e.StandsIn() || !e.IsNote() && !e.OnPage():
+		return search.Document{}, false
+	case e.Kind == event.Prose:
+		p := authored.Parse(e.Page, e.Content)
+		return pageDocument(p.Title, e.Subject, p.Description, p.Body), true
+	case e.Section != nil:
+		return search.Document{Subject: e.Section.Title, Label: strings.Join(e.Section.Headings, " "), Text: e.Content}, true
+	case e.Turn:
+		return search.Document{Text: e.Content, Speaker: e.Actor, Date: e.Since(), Episode: true}, true
+	}
+	d := search.Document{Subject: e.Subject, Label: e.Key + " " + e.Trigger, Text: e.Content, Date: e.ValidFrom}
+	if e.MemoryType == event.Episodic {
+		d.Date, d.Episode = e.Since(), true
+	}
+	return d, true
+}
+
+func pageDocument(title, subject, description, body string) search.Document {
+	return search.Document{Subject: title + " " + path.Base(subject), Label: description, Text: body}
+}
+
+// A shelf is a row of the postings table.
+type shelf struct {
+	term  string
+	block int32
+}
+
+// A backlog holds changes to the index, so that each row is written once.
+type backlog struct {
+	rows        map[shelf][]byte // what to append
+	stale       map[shelf]bool   // rows that hold a removed document
+	added, gone map[int32]bool
+	docs, words int
+	size        int
+}
+
+// maxBacklog bounds the postings, and rows, that wait in memory.
+const maxBacklog = 1 << 20
+
+func (tx *Tx) pendingIndex() *backlog {
+	if tx.backlog == nil {
+		tx.backlog = &backlog{rows: make(map[shelf][]byte), stale: make(map[shelf]bool), added: make(map[int32]bool), gone: make(map[int32]bool)}
+	}
+	return tx.backlog
+}
+
+// index adds a document: event n, or the authored page -n.
+func (tx *Tx) index(n int64, d search.Document) error {
+	b, doc := tx.pendingIndex(), int32(n)
+	postings, words := d.Postings()
+	for term, p := range postings {
+		s := shelf{term, search.Block(doc)}
+		p.Doc = doc
+		b.rows[s] = p.Append(b.rows[s])
+	}
+	b.added[doc] = true
+	b.docs, b.words, b.size = b.docs+1, b.words+words, b.size+len(postings)
+	if b.size+16*len(b.rows) > maxBacklog {
+		return tx.flush()
+	}
+	return nil
+}
+
+// unindex undoes index.
+func (tx *Tx) unindex(n int64, d search.Document) error {
+	doc := int32(n)
+	if tx.pendingIndex().added[doc] {
+		if err := tx.flush(); err != nil {
+			return err
+		}
+	}
+	b := tx.pendingIndex()
+	postings, words := d.Postings()
+	for term := range postings {
+		b.stale[shelf{term, search.Block(doc)}] = true
+	}
+	b.gone[doc] = true
+	b.docs, b.words = b.docs-1, b.words-words
+	return nil
+}
+
+// flush writes the backlog: removals first, since a number can be used again.
+func (tx *Tx) flush() error {
+	b := tx.backlog
+	if b == nil {
+		return nil
+	}
+	tx.backlog = nil
+	for s := range b.stale {
+		if err := tx.weed(s, b.gone); err != nil {
+			return err
+		}
+	}
+	inOrder := func(a, b shelf) int { return cmp.Or(cmp.Compare(a.block, b.block), strings.Compare(a.term, b.term)) }
+	for batch := range slices.Chunk(slices.SortedFunc(maps.Keys(b.rows), inOrder), rowsAtOnce) {
+		var params args
+		for _, s := range batch {
+			params = append(params, s.block, s.term, b.rows[s])
+		}
+		if err := tx.exec(`INSERT INTO postings VALUES (?, ?, ?)`+strings.Repeat(`, (?, ?, ?)`, len(batch)-1)+`
+			ON CONFLICT DO UPDATE SET data = CAST(data || excluded.data AS BLOB)`, params...); err != nil {
+			return err
+		}
+	}
+	return tx.exec(`INSERT INTO corpus VALUES (0, ?1, ?2) ON CONFLICT DO UPDATE SET docs = docs + ?1, words = words + ?2`, b.docs, b.words)
+}
+
+// rowsAtOnce spreads the driver's cost for a statement.
+const rowsAtOnce = 16
+
+func (tx *Tx) weed(s shelf, gone map[int32]bool) error {
+	const row = ` WHERE block = ?1 AND term = ?2`
+	var data, kept []byte
+	err := tx.scan(`SELECT data FROM postings`+row, args{s.block, s.term}, &data)
+	for _, p := range search.Decode(nil, s.block, data) {
+		if !gone[p.Doc] {
+			kept = p.Append(kept)
+		}
+	}
+	if len(kept) == 0 {
+		return errors.Join(err, tx.exec(`DELETE FROM postings`+row, s.block, s.term))
+	}
+	return errors.Join(err, tx.exec(`UPDATE postings SET data = ?3`+row, s.block, s.term, kept))
+}
+
+// Lookup returns the index's list for each of terms.
+func (tx *Tx) Lookup(terms []search.Term) ([]search.List, error) {
+	var docs, words, low, high int64
+	err := errors.Join(tx.flush(), tx.scan(`SELECT docs, words, coalesce((SELECT min(block) FROM postings), 0),
+		coalesce((SELECT max(block) FROM postings), 0) FROM corpus`, nil, &docs, &words, &low, &high))
+	corpus := search.NewCorpus(docs, words)
+	lists := make([]search.List, len(terms))
+	for i := 0; i < len(terms) && err == nil; i++ {
+		var postings []search.Posting
+		var block int32
+		var data []byte
+		err = tx.each(`WITH RECURSIVE blocks (block) AS (SELECT ?2 UNION ALL SELECT block + 1 FROM blocks WHERE block < ?3)
+			SELECT block, data FROM blocks CROSS JOIN postings USING (block) WHERE term = ?1`, args{terms[i].Text, low, high}, func() error {
+			postings = search.Decode(postings, block, data)
+			return nil
+		}, &block, &data)
+		lists[i] = corpus.List(terms[i], postings)
+	}
+	return lists, err
+}

@@ -1,0 +1,135 @@
+package search
+
+import (
+	"cmp"
+	"container/heap"
+	"iter"
+	"math"
+	"slices"
+)
+
+// BM25's constants: how soon repeats stop counting, and how much length matters.
+const (
+	saturation = 1.2
+	lengthBias = 0.75
+)
+
+// A List is all that the index has on a term.
+type List struct {
+	Term
+	Postings []Posting // by document
+	IDF      float64
+	InTurns  float64 // scales its weight in turns of a conversation
+	damping  *[math.MaxUint8 + 1]float64
+}
+
+// A Corpus sums up the index.
+type Corpus struct {
+	docs    float64
+	damping [math.MaxUint8 + 1]float64 // by a posting's length
+}
+
+// NewCorpus describes an index of docs documents with so many words in all.
+func NewCorpus(docs, words int64) *Corpus {
+	c := &Corpus{docs: float64(docs)}
+	mean := float64(max(words, 1)) / float64(max(docs, 1))
+	for i := range c.damping {
+		c.damping[i] = saturation * (1 - lengthBias + lengthBias*Posting{length: uint8(i)}.Words()/mean)
+	}
+	return c
+}
+
+// List takes a term's postings.
+func (c *Corpus) List(t Term, postings []Posting) List {
+	if byDoc := func(a, b Posting) int { return cmp.Compare(a.Doc, b.Doc) }; !slices.IsSortedFunc(postings, byDoc) {
+		slices.SortFunc(postings, byDoc)
+	}
+	n := float64(len(postings))
+	return List{t, postings, math.Log(1 + (max(c.docs-n, 0)+0.5)/(n+0.5)), 1, &c.damping}
+}
+
+// Find returns a document's posting.
+func (l *List) Find(doc int32) (Posting, bool) {
+	i, ok := slices.BinarySearchFunc(l.Postings, doc, func(p Posting, doc int32) int { return cmp.Compare(p.Doc, doc) })
+	if !ok {
+		return Posting{}, false
+	}
+	return l.Postings[i], true
+}
+
+// Worth is what the term counts for in a question.
+func (l *List) Worth() float64 { return l.Weight * l.IDF }
+
+// Score returns the term's share of a document's BM25 score.
+func (l *List) Score(p Posting) float64 {
+	n := float64(p.halves) / 2
+	score := l.Worth() * n * (saturation + 1) / (n + l.damping[p.length])
+	if p.flags&inTurn != 0 {
+		score *= l.InTurns
+	}
+	return score
+}
+
+// A Tally adds up scores by document.
+type Tally struct {
+	low    int32
+	scores []float32
+}
+
+// NewTally returns an empty tally, with room for the documents of lists.
+func NewTally(lists []List) *Tally {
+	var low, high int32
+	for _, l := range lists {
+		if n := len(l.Postings); n > 0 {
+			low, high = min(low, l.Postings[0].Doc), max(high, l.Postings[n-1].Doc)
+		}
+	}
+	return &Tally{low, make([]float32, high-low+1)}
+}
+
+// Of returns the score of a document, to read or change.
+func (t *Tally) Of(doc int32) *float32 { return &t.scores[doc-t.low] }
+
+// Add adds the scores of lists.
+func (t *Tally) Add(lists []List) {
+	for i := range lists {
+		for _, p := range lists[i].Postings {
+			*t.Of(p.Doc) += float32(lists[i].Score(p))
+		}
+	}
+}
+
+// Best yields the documents that have a score, best first, and of equals the last
+// added. It sorts no more of them than are asked for.
+func (t *Tally) Best() iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		q := &queue{scores: t.scores}
+		for i, score := range t.scores {
+			if score > 0 {
+				q.order = append(q.order, int32(i))
+			}
+		}
+		for heap.Init(q); q.Len() > 0 && yield(heap.Pop(q).(int32)+t.low); {
+		}
+	}
+}
+
+type queue struct {
+	scores []float32
+	order  []int32
+}
+
+func (q *queue) Len() int      { return len(q.order) }
+func (q *queue) Swap(i, j int) { q.order[i], q.order[j] = q.order[j], q.order[i] }
+func (q *queue) Push(x any)    { q.order = append(q.order, x.(int32)) }
+
+func (q *queue) Less(i, j int) bool {
+	a, b := q.order[i], q.order[j]
+	return q.scores[a] > q.scores[b] || q.scores[a] == q.scores[b] && a > b
+}
+
+func (q *queue) Pop() any {
+	last := q.order[len(q.order)-1]
+	q.order = q.order[:len(q.order)-1]
+	return last
+}

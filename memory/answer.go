@@ -1,0 +1,51 @@
+package memory
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/internal/search"
+)
+
+// An Answer quotes the best hits. Nothing in it is inferred.
+type Answer struct {
+	Text      string   `json:"answer"`    // a line a quotation, each ending in its hit's rank: [1]
+	Citations []string `json:"citations"` // the ids of those hits; empty if memory has no answer
+}
+
+const (
+	maxQuotes = 3
+	runnerUp  = 0.8 // the least score, beside the first quoted hit's, of another
+	enough    = 0.5 // the least share of the question's words that a quoted hit has
+)
+
+func (r Recalled) answer(question string) *Answer {
+	a := &Answer{Text: "Memory has no answer to that.", Citations: []string{}}
+	var lines, quotes []string
+	var first Hit
+	var firstShare float64
+	for i, h := range r.Hits[:min(len(r.Hits), maxQuotes)] {
+		about := []string{h.Subject, h.Key, h.Heading, h.Actor}
+		quote, share := search.Quote(h.Text, strings.Join(about, " "), question)
+		switch {
+		case quote == "" || slices.Contains(quotes, quote):
+			continue
+		case len(lines) == 0 && (share >= enough || r.Time != nil): // the timeline has taken up some of the words
+			first, firstShare = h, share
+		case len(lines) == 0:
+			continue
+		case slices.Contains(h.Flags, "conflict") && h.Subject == first.Subject && h.Key == first.Key:
+			// One side of a dispute is no answer.
+		case h.Score < runnerUp*first.Score || share < firstShare:
+			continue
+		}
+		line := quote
+		if len(h.Flags) > 0 {
+			line += " (" + strings.Join(h.Flags, ", ") + ")"
+		}
+		lines, quotes = append(lines, fmt.Sprintf("%s [%d]", line, i+1)), append(quotes, quote)
+		a.Text, a.Citations = strings.Join(lines, "\n"), append(a.Citations, h.ID)
+	}
+	return a
+}
