@@ -1,0 +1,110 @@
+// Package eval measures engram9 on benchmarks, through the API that users call.
+package eval
+
+import (
+	"bytes"
+	"context"
+	"crypto/ed25519"
+	"encoding/json"
+	"errors"
+	"os"
+	"slices"
+
+	"github.com/engram9/engram9/memory"
+)
+
+// A Score is the mean share of a question's evidence that was among its top hits.
+type Score struct {
+	Name      string  `json:"name"`
+	Questions int     `json:"questions"`
+	Recall    float64 `json:"recall"`
+	BM25      float64 `json:"bm25"` // the same for plain BM25
+}
+
+func (s *Score) add(recall, bm25 float64) {
+	s.Questions++
+	s.Recall += (recall - s.Recall) / float64(s.Questions)
+	s.BM25 += (bm25 - s.BM25) / float64(s.Questions)
+}
+
+// A Report is the result of a run.
+type Report struct {
+	Score
+	K             int     `json:"k"`
+	Turns         int     `json:"turns"`
+	Categories    []Score `json:"categories"`
+	Conversations []Score `json:"conversations"`
+}
+
+// LoCoMo ingests each conversation of a LoCoMo file into a temporary store, and
+// measures how much of each question's evidence is among the top k hits.
+func LoCoMo(ctx context.Context, name string, data []byte, k int, progress func(task string, done, total int)) (Report, error) {
+	conversations, err := parseLoCoMo(name, data)
+	if err != nil {
+		return Report{}, err
+	}
+	r := Report{Score: Score{Name: "locomo"}, K: k}
+	byCategory := make([]Score, len(categories))
+	for i, c := range conversations {
+		progress("Asking about conversations", i, len(conversations))
+		ours, err := recalled(ctx, c, k)
+		if err != nil {
+			return Report{}, err
+		}
+		plain, err := baseline(ctx, c, k)
+		if err != nil {
+			return Report{}, err
+		}
+		own := Score{Name: c.name}
+		for j, q := range c.questions {
+			byCategory[q.Category].Name = categories[q.Category]
+			for _, s := range []*Score{&r.Score, &own, &byCategory[q.Category]} {
+				s.add(q.recall(ours[j]), q.recall(plain[j]))
+			}
+		}
+		r.Turns, r.Conversations = r.Turns+len(c.turns), append(r.Conversations, own)
+	}
+	r.Categories = slices.DeleteFunc(byCategory, func(s Score) bool { return s.Questions == 0 })
+	return r, nil
+}
+
+func (q question) recall(found []string) float64 {
+	n := 0
+	for _, id := range q.Evidence {
+		if slices.Contains(found, id) {
+			n++
+		}
+	}
+	return float64(n) / float64(len(q.Evidence))
+}
+
+// recalled returns the source events of the top k hits for each question.
+func recalled(ctx context.Context, c conversation, k int) (found [][]string, err error) {
+	dir, err := os.MkdirTemp("", "engram9-eval-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	_, key, err := ed25519.GenerateKey(nil)
+	if err != nil {
+		return nil, err
+	}
+	store, err := memory.Open(ctx, dir, memory.Options{Create: true, Key: key})
+	if err != nil {
+		return nil, err
+	}
+	defer store.Close()
+	records, err := json.Marshal(c.turns)
+	if err == nil {
+		_, err = store.Ingest(ctx, memory.Intake{Reader: bytes.NewReader(records), Format: "json"})
+	}
+	found = make([][]string, len(c.questions))
+	for i := 0; i < len(c.questions) && err == nil; i++ {
+		var r memory.Recalled
+		r, err = store.Recall(ctx, memory.Query{Question: c.questions[i].Question, Limit: k})
+		for _, h := range r.Hits {
+			found[i] = append(found[i], h.SourceEvents...)
+		}
+	}
+	return found, err
+}
