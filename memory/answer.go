@@ -37,12 +37,12 @@ func (r Recalled) answer(question string) *Answer {
 			continue
 		case slices.Contains(h.Flags, "conflict") && h.Subject == first.Subject && h.Key == first.Key:
 			// One side of a dispute is no answer.
-		case h.Score < runnerUp*first.Score || share < firstShare:
+		case h.Score < runnerUp*first.Score || share < firstShare || r.Time.single():
 			continue
 		}
 		line := quote
-		if len(h.Flags) > 0 {
-			line += " (" + strings.Join(h.Flags, ", ") + ")"
+		if notes := slices.Concat(h.Flags, r.Time.dates(h)); len(notes) > 0 {
+			line += " (" + strings.Join(notes, ", ") + ")"
 		}
 		lines, quotes = append(lines, fmt.Sprintf("%s [%d]", line, i+1)), append(quotes, quote)
 		a.Text, a.Citations = strings.Join(lines, "\n"), append(a.Citations, h.ID)

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/engram9/engram9/internal/tense"
@@ -46,6 +47,23 @@ func readingOf(a timeline.Answer) *Reading {
 		Kind: string(r.Kind), Text: "Read as asking for " + meaning + ".",
 		From: optional(r.From), To: optional(r.To), At: optional(a.At),
 	}
+}
+
+// single reports whether r, which may be nil, asks for one value.
+func (r *Reading) single() bool {
+	return r != nil && slices.Contains([]tense.Kind{tense.Before, tense.After, tense.First, tense.Previous}, tense.Kind(r.Kind))
+}
+
+// dates says when a hit held, if the question was about time.
+func (r *Reading) dates(h Hit) []string {
+	since := h.ValidFrom.UTC().Format(time.DateOnly)
+	switch {
+	case r == nil || h.ID == h.Page:
+		return nil
+	case h.ValidTo == nil:
+		return []string{"since " + since}
+	}
+	return []string{"held " + since + " to " + h.ValidTo.UTC().Format(time.DateOnly)}
 }
 
 func period(from, to time.Time) string {

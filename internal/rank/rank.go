@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/naming"
@@ -122,7 +123,7 @@ func shelve(matches []cache.Match) {
 
 // standing weighs what m is, whatever the question.
 func standing(m *cache.Match, terms []string, now time.Time) {
-	if Expired(*m, now) || Upcoming(*m, now) {
+	if Expired(*m, now) && m.Status == compiler.Current || Upcoming(*m, now) {
 		m.Weigh("untimely", untimely)
 	}
 	m.Weigh("trust", math.Pow(hearsay, float64(max(m.Trust-event.T1, 0))))
