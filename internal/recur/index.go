@@ -13,7 +13,7 @@ type Index struct {
 	sizes   []int
 }
 
-// crowded is how many texts may hold a word before only the latest are considered.
+// crowded is how many texts may hold a word before it no longer tells them apart.
 const crowded = 200
 
 // Add files a text under the next number, from 0.
@@ -32,15 +32,19 @@ func (ix *Index) Add(text string) {
 func (ix *Index) Near(text string) []int {
 	words := stems(text)
 	shared := make(map[int]int)
+	common := 0 // counted as shared by any text that has another word too
 	for _, w := range words {
-		holders := ix.holders[w]
-		for _, i := range holders[max(0, len(holders)-crowded):] {
+		if len(ix.holders[w]) > crowded {
+			common++
+			continue
+		}
+		for _, i := range ix.holders[w] {
 			shared[i]++
 		}
 	}
 	var near []int
 	for i, n := range shared {
-		if 3*n >= min(len(words), ix.sizes[i]) {
+		if 3*(n+common) >= min(len(words), ix.sizes[i]) {
 			near = append(near, i)
 		}
 	}

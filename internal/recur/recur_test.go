@@ -38,4 +38,11 @@ func TestNear(t *testing.T) {
 	if got := ix.Near("Caches are cleared on deployment"); !slices.Equal(got, []int{0}) {
 		t.Errorf("got %v, want the first text alone", got)
 	}
+	for range 2 * crowded {
+		ix.Add("The nightly job failed because the queue was full")
+	}
+	ix.Add("The nightly Zephyr job failed because the queue was full")
+	if got := ix.Near("The nightly Zephyr job failed because the queue was full"); len(got) != 1 {
+		t.Errorf("got %v, want the one text with the rare word", got)
+	}
 }
