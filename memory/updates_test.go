@@ -78,7 +78,7 @@ func listed(t *testing.T, s *memory.Store, pairings []pairing) (own, others int)
 
 func TestTheUpdateRanksFirst(t *testing.T) {
 	t.Parallel()
-	for set, floor := range map[string]float64{"tuning-updated": 0.95} {
+	for set, floor := range map[string]float64{"tuning-updated": 0.95, "tuning2-updated": 0.9, "fresh-updated": 0.8} {
 		t.Run(set, func(t *testing.T) {
 			t.Parallel()
 			s, pairings, in := stateAll(t, set)
@@ -97,7 +97,7 @@ func TestTheUpdateRanksFirst(t *testing.T) {
 
 func TestLookAlikesBothStand(t *testing.T) {
 	t.Parallel()
-	for _, set := range []string{"tuning-both"} {
+	for _, set := range []string{"tuning-both", "tuning2-both", "fresh-both"} {
 		t.Run(set, func(t *testing.T) {
 			t.Parallel()
 			s, pairings, in := stateAll(t, set)
@@ -112,5 +112,20 @@ func TestLookAlikesBothStand(t *testing.T) {
 				t.Error("that is below the floor")
 			}
 		})
+	}
+}
+
+func TestConfirmingTheOlderFactSettlesAPair(t *testing.T) {
+	t.Parallel()
+	s := open(t, filepath.Join(testenv.Repo(t), "knowledge"))
+	older := must(s.Remember(t.Context(), memory.Statement{Text: "Priya owns the search indexer"})).Facts
+	must(s.Confirm(t.Context(), older, memory.ConfirmOptions{}))
+	must(s.Remember(t.Context(), memory.Statement{Text: "Marcus took over the search indexer"}))
+	if items := must(s.Review(t.Context())).Items; len(items) != 1 || items[0].Facts[0] != older[0] {
+		t.Fatalf("a confirmation from before the update left %+v", items)
+	}
+	must(s.Confirm(t.Context(), older, memory.ConfirmOptions{}))
+	if items := must(s.Review(t.Context())).Items; len(items) != 0 {
+		t.Errorf("still in review: %+v", items)
 	}
 }

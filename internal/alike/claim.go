@@ -39,6 +39,7 @@ type term struct {
 	phrase     int    // terms with nothing between them have the same
 	after      string // the preposition or verb that its phrase follows
 	subject    bool
+	ousted     bool // it follows a verb such as "replaced"
 	place      bool // staging, production
 }
 
@@ -60,7 +61,8 @@ func Read(text string) Claim {
 	r := extract.Read(phrases.Replace(text))
 	v := known()
 	c := Claim{unsure: r.Asks, passive: r.Passive}
-	phrase, after := 0, ""
+	r.Words, c.changed = withoutAsides(r.Words)
+	phrase, after, change := 0, "", -2
 	for i := 0; i < len(r.Words); i++ {
 		w := r.Words[i]
 		low, following := strings.ToLower(w.Text), r.Words[i+1:]
@@ -68,7 +70,7 @@ func Read(text string) Claim {
 		c.additive = c.additive || additions[low] && (i == 0 || !numeric(r.Words[i-1]) && r.Words[i-1].Lemma != "per")
 		c.future = c.future || w.Lemma == "will" || w.Lemma == "plan" && w.Part == extract.Verb
 		c.unsure = c.unsure || doubts[w.Lemma]
-		c.changed = c.changed || cues[w.Lemma] || w.Lemma == "as" && lemmaAt(following, 0) == "of"
+		c.changed = c.changed || cues[w.Lemma] || low == "new" && i > 1 && !t.subject || w.Lemma == "as" && lemmaAt(following, 0) == "of"
 		c.denied = c.denied != (w.Is&extract.Negation != 0 || forbids[low])
 		switch {
 		case (low == "this" || low == "last" || low == "next") && periods[lemmaAt(following, 0)]:
@@ -76,14 +78,17 @@ func Read(text string) Claim {
 			i++
 		case w.Is&extract.Literal != 0:
 			t.kind = name
-		case tellsOfChange(w, i == 0, v):
-			c.changed = true
+		case tellsOfChange(w, i == 0, v), redone(w) && (r.Past || i == 0 || r.Words[i-1].Text == "been"):
+			c.changed, change = true, i
 		case numeric(w):
 			i += t.readNumber(r.Words[:i], following)
 		case weekdays[w.Lemma] || rhythms[low] && !t.subject:
 			t.kind = day
 		case spans[w.Lemma] && i > 0 && recurs[r.Words[i-1].Lemma]:
 			t.kind = day
+			if r.Words[i-1].Lemma[0] == 'a' && i > 1 && (r.Words[i-2].Is&extract.Preposition != 0 || r.Words[i-2].Part == extract.Verb) {
+				t.kind, t.stem = span, "1 "+w.Lemma // "for a week", but "twice a week"
+			}
 		case hours[low] && w.Part != extract.Verb && !t.subject:
 			t.kind = clock
 		case months[low] && unicode.IsUpper(rune(w.Text[0])):
@@ -109,7 +114,7 @@ func Read(text string) Claim {
 			}
 		}
 		if t.kind != 0 {
-			t.phrase, t.after, t.family = phrase, after, familyOf(t)
+			t.phrase, t.after, t.family, t.ousted = phrase, after, familyOf(t), change == i-1
 			c.terms = append(c.terms, t)
 		}
 		if t.kind == verb {
@@ -123,8 +128,14 @@ func Read(text string) Claim {
 // (port, scale), so only a past form counts, or what the grammar is sure of.
 func tellsOfChange(w extract.Word, first bool, v *vocabulary) bool {
 	low := strings.ToLower(w.Text)
-	past := strings.HasSuffix(low, "ed") || w.Is&extract.Verbal != 0 && !strings.HasPrefix(low, w.Lemma) || low == "cut"
+	past := strings.HasSuffix(low, "ed") || w.Is&extract.Verbal != 0 && !strings.HasPrefix(low, w.Lemma) || low == "cut" || low == "rebuilt"
 	return v.changes[v.canonical(w.Lemma)] && (past && (first || w.Part != extract.Subject) || w.Part == extract.Verb && w.Is&extract.Changing != 0)
+}
+
+// redone reports whether w is a known verb with "re" before it: "reinstalled".
+func redone(w extract.Word) bool {
+	done, ok := strings.CutPrefix(strings.ToLower(w.Text), "re")
+	return ok && len(done) > 5 && strings.HasSuffix(done, "ed") && extract.Read(done).Words[0].Is&extract.Listed != 0
 }
 
 func named(w extract.Word, first bool) bool {
@@ -185,7 +196,7 @@ func (t *term) readNumber(before, following []extract.Word) (taken int) {
 	if same, ok := equivalents[unit]; ok {
 		unit = same
 	}
-	if t.kind == money && (unit == "a" || unit == "per") {
+	if t.kind&(money|date) != 0 && taken == 0 && unit == lemmaAt(following, 0) {
 		unit = ""
 	}
 	t.stem = strings.TrimSpace(strings.ReplaceAll(n, ",", "") + " " + unit)

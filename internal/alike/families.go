@@ -22,7 +22,8 @@ const familyList = `python ruby java kotlin swift rust go golang php scala elixi
 	eslint prettier biome ruff black flake8 pylint gofmt staticcheck rubocop,
 	jest vitest mocha pytest unittest rspec playwright cypress selenium,
 	rest grpc graphql soap thrift websocket websockets json xml yaml csv toml parquet avro protobuf,
-	linux ubuntu debian alpine windows macos freebsd, stripe braintree adyen paypal paddle`
+	linux ubuntu debian alpine windows macos freebsd android ios, stripe braintree adyen paypal paddle,
+	english french german spanish italian portuguese dutch polish russian arabic hindi chinese mandarin japanese korean`
 
 var families = sync.OnceValue(func() map[string]string { return groups(familyList) })
 

@@ -42,31 +42,41 @@ func (s Statement) names(subject []term) bool {
 }
 
 // Updates says whether s seems to update a statement that is known to be older.
-func (s Statement) Updates(older Statement) Verdict {
+func (s Statement) Updates(older Statement) Verdict { return s.updates(older, older.claim) }
+
+func (s Statement) updates(older Statement, asked Claim) Verdict {
 	if s.slug == older.slug {
 		if s.Key != "" && older.Key != "" && naming.Key(s.Key) != naming.Key(older.Key) {
-			return min(Possible, Compare(older.claim, s.claim)) // the keys say that these are two attributes
+			return min(Possible, compare(older.claim, s.claim, asked)) // the keys say that these are two attributes
 		}
 	} else if older.implied != nil && !s.names(older.implied) || s.implied != nil && !older.names(s.implied) {
 		return Unrelated // "The port is 80" and "The port is 81", on the pages of two services
 	}
-	return Compare(older.claim, s.claim)
+	return compare(older.claim, s.claim, asked)
 }
 
 // Answers says whether s should come before an older statement as the answer
 // to a question.
 func (s Statement) Answers(question Claim, older Statement) Verdict {
-	verdict := s.Updates(older)
+	verdict := s.updates(older, question)
 	// People say much that only looks like an update.
 	if (s.Turn || older.Turn) && (verdict != Likely || !s.claim.changed || s.Actor != older.Actor) {
 		return Unrelated
 	}
 	// "Does it support macOS?" is not answered by "It supports FreeBSD".
-	named := slices.ContainsFunc(older.claim.without(s.claim), func(t term) bool { return t.kind == name && question.has(t.stem) })
-	if verdict == Possible && named && !s.claim.changed {
+	named := slices.ContainsFunc(older.claim.without(s.claim), func(t term) bool { return t.kind == name && !t.subject && question.has(t.stem) })
+	if named && !s.claim.changed {
 		return Unrelated
 	}
 	return verdict
+}
+
+// Affinity says how near in topic two statements are: the words that they share,
+// less a little for each that they do not.
+func (s Statement) Affinity(other Statement) float64 {
+	mine, theirs := s.claim.topic(noun|name|verb, len(s.claim.terms)), other.claim.topic(noun|name|verb, len(other.claim.terms))
+	shared := len(filter(mine, func(t term) bool { return other.claim.has(t.stem) && (t.kind != verb || !known().light[t.stem]) }))
+	return float64(shared) - 0.1*float64(len(mine)+len(theirs)-2*shared)
 }
 
 // Topic returns at most limit words of s, as written, that an update is likely to repeat.

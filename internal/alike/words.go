@@ -35,11 +35,11 @@ var known = sync.OnceValue(func() *vocabulary {
 		extend double halve triple rename replace swap relocate reschedule relicense rebuild rebuilt postpone slip change update rewrite rewrote port
 		resize enlarge shrink shrank grow grew scale drop hand transfer pass inherit adopt become convert tighten relax
 		loosen trim widen turn push pull promote revise adjust boost expand reassign succeed supersede`)
-	v.vague = stems("service app system job tool thing user client provider vendor code process long full new business good tech nightly daily")
-	v.sorts = stems("pipeline function data cluster team server endpoint library api host tier toolchain engine project repository site")
+	v.vague = stems("service app system job tool thing user provider vendor code process long full new business good home tech nightly daily weekly monthly real")
+	v.sorts = stems("pipeline client policy step file instance framework runner stack setting point function data cluster team server endpoint library api host tier toolchain engine project repository site")
 	v.measures = stems(`limit size version port timeout expire keep interval level rate threshold length count period window
 		time day date cost budget region address url owner format protocol target default minimum number schedule gate traffic
-		start end due delay memory slo sla deadline frequency cadence amount duration percentage location quantity total`)
+		own contact colour start end due delay memory slo sla deadline frequency cadence amount duration percentage location quantity total`)
 	return v
 })
 
@@ -50,18 +50,18 @@ const own = "own"
 const synonyms = `own owner ownership maintain maintainer responsible responsibility charge lead led chair head steward,
 	keep retain retention store save persist, expire expiry expiration lifetime ttl valid last,
 	limit cap throttle quota ceiling maximum max, minimum min oldest least floor, need require must,
-	build bundle compile generate render produce, send deliver dispatch, fetch download pull, wait delay, host deploy,
-	delete remove purge wipe reset torn tear destroy, start begin kick, end finish, release ship publish distribute,
+	build bundle compile generate render produce, send ship deliver, fetch download pull, wait delay pause, test suite, host deploy,
+	delete remove purge wipe reset torn tear destroy, start begin kick, end finish, release publish distribute,
 	approve approval reviewer sign-off, retry attempt, replica pod instance, rotation rota shift, cost price pricing, budget spend,
 	email mail e-mail, database db, repository repo, configuration config, production prod, development dev,
 	kubernetes k8s, postgres postgresql, documentation doc, application app, directory folder, environment env,
-	certificate cert, authentication auth, dependency dep, write implement, ticket issue, memory ram, pr prs, address ip`
+	certificate cert, authentication auth, dependency dep, write implement, ticket issue, memory ram, pr prs, sign signature, infrastructure infra, colour color, address ip`
 
 // phrases are rewritten before a text is read.
 var phrases = strings.NewReplacer("pull request", "PR", "Pull request", "PR", "single sign-on", "SSO", "Single sign-on", "SSO",
 	"end-to-end", "E2E", "End-to-end", "E2E", "times out", "has timeout", "time out", "have timeout",
 	"takes care of", "handles", "is in charge of", "handles", "looks after", "maintains", "sign off", "approve",
-	" lasts ", " expires after ",
+	" twice", " 2 times", "half an hour", "30 minutes", "in place of", "instead of", " lasts ", " expires after ",
 	"took over", "now owns", "taken over", "now owned", "takes over", "now owns", "taking over", "now owning",
 	"these days", "now", "from now on", "now", "going forward", "now", "as well", "too", "at least", "minimum", "at most", "maximum")
 
@@ -69,15 +69,16 @@ var (
 	cues      = set("now nowadays instead anymore no-longer again effective henceforth since today yesterday recently")
 	additions = set("also too another additional additionally second")
 	doubts    = set("might maybe perhaps could would if unless whether consider propose proposal probably todo")
+	formerly  = set("not replace previously formerly")
 	periods   = set("sprint week weekend month quarter year morning release")
 	weekdays  = set("monday tuesday wednesday thursday friday saturday sunday")
 	months    = set("january february march april may june july august september october november december jan feb mar apr jun jul aug sep sept oct nov dec")
 	rhythms   = set("hourly daily nightly weekly biweekly fortnightly monthly quarterly yearly annually")
-	recurs    = set("every each a per")
+	recurs    = set("every each a an per")
 	hours     = set("midnight noon am pm utc morning afternoon evening")
 	spans     = set("ms millisecond s sec second m min minute h hr hour d day night week fortnight month quarter year")
 	sizes     = set("byte kb mb gb tb kib mib gib tib mi gi megabyte gigabyte terabyte")
-	forbids   = set("forbidden banned prohibited disallowed disabled optional deprecated no without")
+	forbids   = set("forbidden blocked banned prohibited disallowed disabled optional deprecated no without")
 	permits   = set("allowed permitted enabled mandatory required compulsory")
 )
 

@@ -30,7 +30,7 @@ func updatesFirst(tx *cache.Tx, q Query, matches []cache.Match) ([]cache.Match, 
 	others, err := u.onTopic(tx, matches[0])
 	for i, lifts := 0, 0; i < min(nearTop, len(matches)) && lifts < maxLifts; i++ {
 		older := matches[i]
-		update, ok := u.latest(older, slices.Concat(matches[:min(len(matches), compared)], others))
+		update, ok := u.updateOf(older, slices.Concat(matches[:min(len(matches), compared)], others))
 		at := slices.IndexFunc(matches, func(m cache.Match) bool { return m.Name == update.Name })
 		switch {
 		case !ok || at >= 0 && at < i:
@@ -79,25 +79,36 @@ func (u updater) onTopic(tx *cache.Tx, best cache.Match) ([]cache.Match, error) 
 	return tx.Search(topic, cache.Scope{AsOf: u.AsOf, Now: u.Now}, fetched)
 }
 
-// latest returns the newest of the candidates that are likely to update older,
-// or else the first that may.
-func (u updater) latest(older cache.Match, candidates []cache.Match) (update cache.Match, ok bool) {
+// updateOf returns the candidate that is nearest in topic among those that seem to update older.
+func (u updater) updateOf(older cache.Match, candidates []cache.Match) (update cache.Match, ok bool) {
 	if !stated(older) {
 		return update, false
 	}
-	now := cmp.Or(u.AsOf, u.Now)
-	best := alike.Unrelated
+	now, old, best := cmp.Or(u.AsOf, u.Now), u.statement(older), 0.0
 	for _, m := range candidates {
 		inForce := (m.Status == compiler.Current || !u.AsOf.IsZero()) && !Upcoming(m, now) && !Expired(m, now) && !Archived(m)
 		if !stated(m) || !inForce || m.Trust > older.Trust || alike.Order(m.Event, older.Event) <= 0 {
 			continue
 		}
-		v := u.statement(m).Answers(u.question, u.statement(older))
-		if v > best || v == alike.Likely && alike.Order(m.Event, update.Event) > 0 {
-			update, best = m, v
+		s := u.statement(m)
+		verdict := s.Answers(u.question, old)
+		if verdict == alike.Unrelated {
+			continue
+		}
+		near := s.Affinity(old)
+		if fit := near + float64(verdict); fit > best && !u.spokenFor(m, near, candidates) {
+			update, best = m, fit
 		}
 	}
-	return update, best > alike.Unrelated
+	return update, best > 0
+}
+
+// spokenFor reports whether m seems to update a candidate that is nearer to it in topic than near.
+func (u updater) spokenFor(m cache.Match, near float64, candidates []cache.Match) bool {
+	s := u.statement(m)
+	return slices.ContainsFunc(candidates, func(c cache.Match) bool {
+		return stated(c) && alike.Order(c.Event, m.Event) < 0 && s.Affinity(u.statement(c)) > near+0.5 && s.Updates(u.statement(c)) > alike.Unrelated
+	})
 }
 
 func stated(m cache.Match) bool { return m.Authored == nil && alike.Comparable(m.Event) }
