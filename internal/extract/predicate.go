@@ -47,7 +47,8 @@ func (c clause) predicate() (setting, phrase) {
 		return c.usage(c.rest[1:]) // not "runs on", which may be one platform of many
 	}
 	for _, pattern := range verbPatterns {
-		if !oneOf(verb.lemma, pattern.verbs) {
+		// People report to a manager, but errors are reported to anything.
+		if !oneOf(verb.lemma, pattern.verbs) || verb.lemma == "report" && c.passive() {
 			continue
 		}
 		if p, ok := c.rest.after(pattern.words...); ok {
