@@ -50,6 +50,7 @@ func TestUpdates(t *testing.T) {
 			{"Team A owns billing", "Team B owns billing"},
 			{"Logs are kept for 30 days", "Log retention went up to 90 days"},
 			{"The CDN is CloudFront", "Fastly is our CDN"},
+			{"The timeout is 30 seconds. Can you add a retry?", "We cut the timeout to 10s"},
 			{"The wiki requires SSO", "The wiki does not require SSO"},
 		},
 		false: {

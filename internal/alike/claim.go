@@ -56,9 +56,15 @@ type Claim struct {
 	occasion bool // it tells of something that happened
 }
 
+// readLimit is more than the grammar reads, and spares rewriting a whole note.
+const readLimit = 1024
+
 // Read reads the start of a text as a claim.
 func Read(text string) Claim {
-	r := extract.Read(phrases.Replace(text))
+	if asking, _, ok := strings.Cut(text, "?"); ok && strings.Contains(asking, ". ") {
+		text = asking[:strings.LastIndex(asking, ". ")] // what comes before a question still stands
+	}
+	r := extract.Read(phrases.Replace(text[:min(len(text), readLimit)]))
 	v := known()
 	c := Claim{unsure: r.Asks, passive: r.Passive}
 	r.Words, c.changed = withoutAsides(r.Words)

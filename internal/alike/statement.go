@@ -81,8 +81,12 @@ func (s Statement) Affinity(other Statement) float64 {
 
 // Topic returns at most limit words of s, as written, that an update is likely to repeat.
 func (s Statement) Topic(limit int) []string {
+	terms := s.claim.topic(noun|name, limit)
+	if particular := filter(terms, known().particular); len(particular) > 0 {
+		terms = particular // "port" and "team" are slow to search for, and tell little
+	}
 	var words []string
-	for _, t := range s.claim.topic(noun|name, limit) {
+	for _, t := range terms {
 		words = append(words, t.text)
 	}
 	return words

@@ -64,10 +64,6 @@ func (p pair) things(terms []term, value term) []term {
 	})
 }
 
-func (p pair) particular(t term) bool {
-	return !p.vague[t.stem] && !p.measures[t.stem] && !p.sorts[t.stem]
-}
-
 // elsewhere reports whether terms confine a claim to an environment other than production.
 func (p pair) elsewhere(terms []term, value term) bool {
 	return slices.ContainsFunc(terms, func(t term) bool { return t.place && t != value && t.stem != p.canonical("production") })

@@ -82,6 +82,11 @@ var (
 	permits   = set("allowed permitted enabled mandatory required compulsory")
 )
 
+// particular reports whether t helps to tell one thing from another.
+func (v *vocabulary) particular(t term) bool {
+	return !v.vague[t.stem] && !v.measures[t.stem] && !v.sorts[t.stem]
+}
+
 func (v *vocabulary) canonical(word string) string {
 	s := stem(word)
 	if first, ok := v.synonyms[s]; ok {
