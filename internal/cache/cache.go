@@ -19,9 +19,9 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-// fileName changes with the schema, the fold or the rendering, so that two
-// releases on one machine never read each other's results.
-const fileName = "cache-2.db"
+// fileName changes with the schema, the search terms, the fold or the rendering, so
+// that two releases on one machine never read each other's results.
+const fileName = "cache-3.db"
 
 //go:embed schema.sql
 var schema string

@@ -146,17 +146,26 @@ func (tx *Tx) Lookup(terms []search.Term) ([]search.List, error) {
 	var docs, words, low, high int64
 	err := errors.Join(tx.flush(), tx.scan(`SELECT docs, words, coalesce((SELECT min(block) FROM postings), 0),
 		coalesce((SELECT max(block) FROM postings), 0) FROM corpus`, nil, &docs, &words, &low, &high))
+	type stored struct {
+		block int32
+		data  []byte
+	}
 	corpus := search.NewCorpus(docs, words)
 	lists := make([]search.List, len(terms))
 	for i := 0; i < len(terms) && err == nil; i++ {
-		var postings []search.Posting
-		var block int32
-		var data []byte
-		err = tx.each(`WITH RECURSIVE blocks (block) AS (SELECT ?2 UNION ALL SELECT block + 1 FROM blocks WHERE block < ?3)
-			SELECT block, data FROM blocks CROSS JOIN postings USING (block) WHERE term = ?1`, args{terms[i].Text, low, high}, func() error {
-			postings = search.Decode(postings, block, data)
-			return nil
-		}, &block, &data)
+		var rows []stored
+		rows, err = collect(tx, `WITH RECURSIVE blocks (block) AS (SELECT ?2 UNION ALL SELECT block + 1 FROM blocks WHERE block < ?3)
+			SELECT block, data FROM blocks CROSS JOIN postings USING (block) WHERE term = ?1`, args{terms[i].Text, low, high}, func(r *stored) []any {
+			return []any{&r.block, &r.data}
+		})
+		size := 0
+		for _, r := range rows {
+			size += len(r.data)
+		}
+		postings := make([]search.Posting, 0, size/search.PostingSize)
+		for _, r := range rows {
+			postings = search.Decode(postings, r.block, r.data)
+		}
 		lists[i] = corpus.List(terms[i], postings)
 	}
 	return lists, err

@@ -118,6 +118,7 @@ CREATE VIEW listings AS
 	WHERE NOT EXISTS (SELECT 1 FROM pages WHERE pages.path = authored.path);
 
 -- The inverted index, in the form that package search gives it. Blocks come first
--- in the key, so that a write touches only the newest part of the table.
-CREATE TABLE postings (block INTEGER, term TEXT, data BLOB NOT NULL, PRIMARY KEY (block, term)) WITHOUT ROWID;
+-- in the key, so that a write touches only the newest part of the table. It keeps
+-- its rowid, or every comparison of keys would read the data too.
+CREATE TABLE postings (block INTEGER, term TEXT, data BLOB NOT NULL, PRIMARY KEY (block, term));
 CREATE TABLE corpus (one INTEGER PRIMARY KEY, docs INTEGER NOT NULL, words INTEGER NOT NULL);

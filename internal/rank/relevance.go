@@ -58,8 +58,8 @@ func relevance(ev *evidence, t thread, matches []cache.Match) {
 		} else if plays(m.Actor, role) {
 			m.Weigh("speaker", byRole)
 		}
-		if ev.Sentence && strings.HasSuffix(strings.TrimSpace(m.Content), "?") {
-			m.Weigh("asks", 1-(1-asking)*terse(m))
+		if ev.Sentence && terse(m) == 1 && strings.HasSuffix(strings.TrimSpace(m.Content), "?") {
+			m.Weigh("asks", asking)
 		}
 	}
 	sort(matches)

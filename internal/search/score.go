@@ -103,7 +103,7 @@ func (t *Tally) Add(lists []List) {
 // added. It sorts no more of them than are asked for.
 func (t *Tally) Best() iter.Seq[int32] {
 	return func(yield func(int32) bool) {
-		q := &queue{scores: t.scores}
+		q := &queue{t.scores, make([]int32, 0, len(t.scores))}
 		for i, score := range t.scores {
 			if score > 0 {
 				q.order = append(q.order, int32(i))
