@@ -89,6 +89,7 @@ type Event struct {
 	Confidence Confidence `json:"confidence,omitempty"`
 	Section    *Section   `json:"section,omitempty"`
 	Turn       bool       `json:"turn,omitempty"` // a turn of the conversation SessionID
+	Code       []Code     `json:"code,omitempty"`
 	Links      []Link     `json:"links,omitempty"`
 
 	Supersedes   []string `json:"supersedes,omitempty"`
@@ -129,6 +130,13 @@ type Section struct {
 	Summary  string   `json:"summary,omitempty"`  // the page's description, on the section that leads it
 	Replaces []string `json:"replaces,omitempty"` // the decision records, by file or number, that this one supersedes
 	Status   string   `json:"status,omitempty"`   // the page's OKF status, unless stable
+}
+
+// Code ties a fact to a file, a folder or a symbol of the repository.
+type Code struct {
+	Path   string `json:"path"` // from the top of the repository
+	Symbol string `json:"symbol,omitempty"`
+	Digest string `json:"digest,omitempty"` // of what it then was; without one, the fact cannot drift
 }
 
 // A Link leads from a fact to a related page.

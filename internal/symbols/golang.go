@@ -1,0 +1,3 @@
+package symbols
+
+func parseGo(string, []byte) (*File, error) { return nil, ErrUnknown }

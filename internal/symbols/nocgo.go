@@ -1,0 +1,3 @@
+package symbols
+
+func parseOther(string, []byte) (*File, error) { return nil, ErrNoCgo }
