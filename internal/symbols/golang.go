@@ -105,7 +105,7 @@ func (g *goFile) group(decl *ast.GenDecl) {
 			}
 			for _, name := range spec.Names {
 				s := g.symbol(kind, name, spec, decl, spec.Doc, decl.Doc)
-				s.Signature = signature
+				s.Line, s.Signature = g.line(name.Pos()), signature
 				g.Symbols = append(g.Symbols, s)
 			}
 		}

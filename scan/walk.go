@@ -1,0 +1,83 @@
+package scan
+
+import (
+	"context"
+	"runtime"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/engram9/engram9/gitstore"
+	"github.com/engram9/engram9/internal/symbols"
+)
+
+// A job is one file on its way through a walk. Its fields are final once done is closed.
+type job struct {
+	file File
+	err  error
+	done chan struct{}
+}
+
+// Walk calls visit for each file in a known language, whatever its Status, in path
+// order and from the calling goroutine. Only a few files are held at a time. It stops
+// at visit's first error.
+func (s *Scan) Walk(ctx context.Context, visit func(*File) error) error {
+	var running sync.WaitGroup
+	defer running.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	// Wide enough that one long file does not leave the other cores idle.
+	window := make(chan *job, 4*runtime.GOMAXPROCS(0))
+	running.Go(func() {
+		defer close(window)
+		rules := attributes{scan: s, byFolder: map[string][]attributeRule{}}
+		for _, entry := range s.entries {
+			j := &job{file: File{Path: entry.Path, Language: symbols.Language(entry.Path)}, done: make(chan struct{})}
+			if j.file.Language == "" {
+				continue
+			}
+			select {
+			case window <- j:
+			case <-ctx.Done():
+				return
+			}
+			origin, err := rules.of(entry.Path)
+			running.Go(func() {
+				defer close(j.done)
+				if j.err = err; err == nil {
+					j.err = s.fill(&j.file, entry.ID, origin)
+				}
+			})
+		}
+	})
+	for j := range window {
+		if <-j.done; j.err != nil {
+			return j.err
+		}
+		if err := visit(&j.file); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// fill settles what becomes of a file. It fails only if git cannot give its content.
+func (s *Scan) fill(f *File, blob gitstore.ID, from origin) error {
+	switch {
+	case !utf8.ValidString(f.Path): // JSON could not cite it
+		f.skip("name is not UTF-8")
+	case blob == "":
+		f.Status = Deleted
+		f.Facts = []Fact{s.stamp(Fact{Kind: "file", Symbol: f.Path}, f, idMaker{})}
+	case !s.opts.Vendored && from.vendored.or(inVendorFolder(f.Path)):
+		f.skip("vendored")
+	default:
+		data, err := s.git.Read(blob)
+		if err != nil {
+			return err
+		}
+		s.read(f, data, from)
+	}
+	return nil
+}
+
+func (f *File) skip(reason string) { f.Status, f.Reason = Skipped, reason }
