@@ -16,9 +16,10 @@ import (
 
 // An Intake is what to ingest.
 type Intake struct {
-	Paths   []string    // files and folders
+	Paths   []string    // files and folders; for git-log, a folder is a repository, by default the current one
 	Reader  io.Reader   // an input with no name, such as stdin; may be nil
-	Format  string      // jsonl, json, helix, markdown or text; detected if empty
+	Format  string      // jsonl, json, helix, git-log, markdown or text; detected if empty
+	Since   string      // for git-log: a date, or a revision whose history is left out
 	SkipBad bool        // report bad records and go on, rather than write nothing
 	Trust   event.Trust // for whatever states none
 	Actor   string      // for whatever states none; git's user name if empty
@@ -36,7 +37,7 @@ type Ingested struct {
 	Conflicts  int `json:"conflicts"`  // added facts that disagree with a more trusted one
 }
 
-// Ingest records event records, Markdown and plain text in one commit. Ingesting
+// Ingest records event records, Markdown, plain text and commit messages in one commit. Ingesting
 // a file again adds only what changed: an edited section supersedes the old one,
 // and one that is gone ends.
 func (s *Store) Ingest(ctx context.Context, in Intake) (Ingested, error) {
@@ -46,7 +47,14 @@ func (s *Store) Ingest(ctx context.Context, in Intake) (Ingested, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	l := &loader{Store: s, format: format, redactor: s.redactor(), seen: make(map[string]bool)}
+	l := &loader{Store: s, format: format, redactor: s.redactor(), seen: make(map[string]bool), since: dateOf(in.Since)}
+	if format == ingest.GitLog {
+		if in.Paths, err = l.loadHistories(ctx, in); err != nil {
+			return Ingested{}, err
+		}
+	} else if in.Since != "" {
+		return Ingested{}, fault.Usage("--since applies only to commits").Next("add --format git-log")
+	}
 	if err := l.load(in); err != nil {
 		return Ingested{}, err
 	}

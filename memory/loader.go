@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/ingest"
@@ -20,6 +21,7 @@ type loader struct {
 	*Store
 	format   ingest.Format
 	redactor *redact.Redactor
+	since    time.Time // commits before it are left out
 	seen     map[string]bool
 	batch    plan.Batch
 	bad      []error
@@ -91,7 +93,7 @@ func (l *loader) loadFile(file string) error {
 func (l *loader) parse(name, given string, data []byte) error {
 	name, found := l.redactor.Text(name)
 	in, bad, err := ingest.Read(name, data, l.format)
-	if err == nil && in.Records == nil {
+	if err == nil && in.Records == nil && in.Commits == nil {
 		// A secret must go before its heading becomes a title, an anchor or a file name.
 		text, _ := textfile.Decode(data) // Read has just decoded it
 		if clean, inText := l.redactor.Text(textfile.StripColours(text)); len(inText) > 0 && len(in.Sections) > 0 {
@@ -107,6 +109,7 @@ func (l *loader) parse(name, given string, data []byte) error {
 	if err != nil {
 		return err
 	}
+	in.Commits = l.worthKeeping(in.Commits)
 	l.noteRedaction(filepath.ToSlash(given), found)
 	l.bad, l.withheld = append(l.bad, bad...), append(l.withheld, in.Withheld...)
 	l.batch.Sources = append(l.batch.Sources, plan.Source{Input: in, Name: name, Route: l.store.Route(name), Partial: len(bad) > 0})

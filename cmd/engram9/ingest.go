@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/engram9/engram9/internal/ingest"
 	"github.com/engram9/engram9/internal/wording"
 	"github.com/engram9/engram9/memory"
 )
@@ -13,18 +14,27 @@ import (
 func (s *session) ingestCommand() *cli.Command {
 	return &cli.Command{
 		Name: "ingest", ArgsUsage: "PATH...|-",
-		Usage: "record documents, notes or event records, as one commit",
+		Usage: "record documents, notes, event records or commit messages, as one commit",
 		Description: `Reads Markdown, plain text, JSON event records and Helix exports from files, folders or
-standard input. Run it again after editing: only what changed is recorded.`,
+standard input. Run it again after editing: only what changed is recorded.
+
+With --format git-log it reads the commit messages of a repository, by default this one,
+or the text that "git log" prints.`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "format", Usage: "`FORMAT`: markdown, text, jsonl, json or helix; by default detected"},
+			&cli.StringFlag{Name: "format", Usage: "`FORMAT`: markdown, text, jsonl, json, helix or git-log; by default detected"},
+			&cli.StringFlag{Name: "since", Usage: "with git-log, only the commits after `START`: a date or a revision"},
 			switchFlag("skip-bad", "report bad records and ingest the rest"),
 			&cli.StringFlag{Name: "trust", Usage: "the `TIER` of whatever states none: T1, T2 or T3"},
 			&cli.StringFlag{Name: "actor", Usage: "`WHO` is behind whatever names nobody; by default git's user name"},
 		},
-		Before: expect(1, -1),
+		Before: func(c *cli.Context) error {
+			if format, err := ingest.ParseFormat(c.String("format")); err != nil || format == ingest.GitLog {
+				return err
+			}
+			return expect(1, -1)(c)
+		},
 		Action: s.withStore(writing, func(c *cli.Context, store *memory.Store) (err error) {
-			in := memory.Intake{Format: c.String("format"), SkipBad: c.Bool("skip-bad"), Actor: c.String("actor")}
+			in := memory.Intake{Format: c.String("format"), Since: c.String("since"), SkipBad: c.Bool("skip-bad"), Actor: c.String("actor")}
 			if in.Trust, err = trustFlag(c); err != nil {
 				return err
 			}

@@ -18,9 +18,9 @@ type Statement struct {
 	implied []term // its subject, if that was given and the text leaves it unsaid
 }
 
-// Comparable reports whether e is a statement, rather than part of a document.
+// Comparable reports whether e is a statement, rather than part of a document or a commit's message.
 func Comparable(e *event.Event) bool {
-	return e.Section == nil && (e.Kind == event.Fact || e.IsNote())
+	return e.Section == nil && e.SourceType != naming.Commit && (e.Kind == event.Fact || e.IsNote())
 }
 
 // Of reads a comparable event.

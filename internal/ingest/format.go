@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/textfile"
 )
 
 // A Format says how an input is written.
@@ -17,6 +18,7 @@ const (
 	JSONL    Format = "jsonl"
 	JSON     Format = "json"
 	Helix    Format = "helix" // Portable Agent Memory
+	GitLog   Format = "git-log"
 	Markdown Format = "markdown"
 	Text     Format = "text"
 )
@@ -32,6 +34,8 @@ func ParseFormat(s string) (Format, error) {
 		return JSON, nil
 	case "helix", helixFormat:
 		return Helix, nil
+	case "git-log", "gitlog", "git":
+		return GitLog, nil
 	case "markdown", "md":
 		return Markdown, nil
 	case "text", "txt":
@@ -41,7 +45,7 @@ func ParseFormat(s string) (Format, error) {
 }
 
 func unknownFormat(s string) *fault.Error {
-	return fault.Usage("unknown format %q", s).Next("use jsonl, json, helix, markdown, text or auto")
+	return fault.Usage("unknown format %q", s).Next("use jsonl, json, helix, git-log, markdown, text or auto")
 }
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
@@ -69,10 +73,11 @@ var (
 )
 
 func detect(name, text string) Format {
-	if format := byExtension(name); format != Auto {
+	switch format := byExtension(name); {
+	case (format == Auto || format == Text) && gitLogStart().MatchString(textfile.StripColours(text[:min(len(text), 4096)])):
+		return GitLog
+	case format != Auto:
 		return format
-	}
-	switch {
 	case recordsStart().MatchString(text):
 		return JSONL
 	case markdownMark().MatchString(fencedBlock().ReplaceAllString(text, "")):

@@ -22,6 +22,7 @@ var ErrNotRecords = errors.New("not event records")
 type Input struct {
 	Format   Format
 	Records  []Record // JSONL, JSON and Helix
+	Commits  []Commit // GitLog, newest first
 	Withheld []error  // sound records that their source had withdrawn; to report, not to fail on
 	Document          // Markdown and Text
 }
@@ -63,6 +64,8 @@ func Read(name string, data []byte, format Format) (in Input, bad []error, err e
 		if extension(name) == ".json" && len(in.Records) == 0 && isOtherJSON(text, faults.bad) {
 			err = fault.New(`%w: no object at the top has "content" text`, ErrNotRecords).At(name, 0).Next(recordHint)
 		}
+	case GitLog:
+		in.Commits, err = readGitLog(textfile.StripColours(text), faults)
 	case Markdown:
 		in.Document, err = readMarkdown(name, textfile.StripColours(text), faults)
 	case Text:

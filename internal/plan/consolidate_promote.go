@@ -28,7 +28,9 @@ func (p *Planner) promote(leaves []Leaf) (promoted []Promotion) {
 	var episodes, lasting []*compiler.Belief
 	for _, l := range leaves {
 		if l.in(event.Episodic) {
-			episodes = append(episodes, filter(l.Beliefs, func(b *compiler.Belief) bool { return b.Plain() || b.Turn && isCurrent(b) })...)
+			episodes = append(episodes, filter(l.Beliefs, func(b *compiler.Belief) bool {
+				return b.Plain() && b.SourceType != naming.Commit || b.Turn && isCurrent(b) // "Fix the build" recurs, and is no fact
+			})...)
 		} else if !l.in(event.Prospective) {
 			lasting = append(lasting, l.Beliefs...)
 		}

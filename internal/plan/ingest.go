@@ -56,7 +56,7 @@ type ingestion struct {
 func (p *Planner) Ingest(b Batch, progress func(done, total int)) Tally {
 	done, total := 0, 0
 	for _, s := range b.Sources {
-		total += len(s.Records) + len(s.Sections)
+		total += len(s.Records) + len(s.Sections) + len(s.Commits)
 	}
 	in := &ingestion{Planner: p, Batch: b, sessions: make(map[string]string), progress: func() {
 		done++
@@ -71,6 +71,8 @@ func (p *Planner) Ingest(b Batch, progress func(done, total int)) Tally {
 			documents = append(documents, &document{Source: s})
 		case ingest.Text:
 			in.text(s)
+		case ingest.GitLog:
+			in.commits(s)
 		default:
 			in.records(s)
 		}
