@@ -94,7 +94,7 @@ func (s *Scan) choose(ctx context.Context) error {
 // explainRevision makes a missing commit a failure, and not wrong usage, as the
 // schema's first scanner did.
 func (s *Scan) explainRevision(ctx context.Context, err error) error {
-	if head, headErr := s.git.Head(ctx); headErr == nil && head.Commit == "" && s.opts.Rev == "" {
+	if head, headErr := s.git.Head(ctx); headErr == nil && head.Commit == "" && cmp.Or(s.opts.Rev, "HEAD") == "HEAD" {
 		return fault.New("there is no commit to scan").Next("a scan reads committed files; commit them first")
 	}
 	if problem, ok := errors.AsType[*fault.Error](err); ok {

@@ -58,7 +58,7 @@ func (s *session) app() *cli.App {
 			s.ingestCommand(), s.compileCommand(), s.archiveCommand(), s.restoreCommand(),
 			s.reviewCommand(), s.diffCommand(), s.statusCommand(), s.eventsCommand(), s.verifyCommand(),
 			s.validateCommand(), s.migrateCommand(), s.importCommand(), s.exportCommand(),
-			s.syncCommand(), s.evalCommand(), s.demoCommand(), s.completionCommand(),
+			s.syncCommand(), s.repoCommand(), s.evalCommand(), s.demoCommand(), s.completionCommand(),
 		},
 	}
 	for _, c := range app.Commands {

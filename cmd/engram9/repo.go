@@ -1,0 +1,106 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/wording"
+	"github.com/engram9/engram9/scan"
+)
+
+func (s *session) repoCommand() *cli.Command {
+	return &cli.Command{
+		Name: "repo", ArgsUsage: "scan",
+		Usage: "list what a commit's source files declare",
+		Description: `Writes facts and snippets in the repo-facts/v1 schema: to stdout as one object, or with
+--out as manifest.json, facts.jsonl and snippets.jsonl. It reads committed files only.`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "path", Value: ".", Usage: "any `DIR` in the repository", TakesFile: true},
+			&cli.StringFlag{Name: "scope", Value: ".", Usage: "only this `FOLDER` or file, from the top of the repository", TakesFile: true},
+			&cli.StringFlag{Name: "rev", Value: "HEAD", Usage: "the commit to read, as any `REV`"},
+			&cli.StringFlag{Name: "since", Usage: "only the files that differ from `REV`"},
+			&cli.StringFlag{Name: "out", Usage: "write three files in `DIR`", TakesFile: true},
+			&cli.StringFlag{Name: "name", Usage: "the repository's `NAME` in ids; by default from origin's URL, or else its folder"},
+			switchFlag("generated", "include generated and minified files"),
+			switchFlag("vendored", "include vendored files"),
+		},
+		Before: expectScan,
+		Action: s.scanRepo,
+	}
+}
+
+func expectScan(c *cli.Context) error {
+	if c.NArg() > 0 && c.Args().First() != "scan" {
+		return fault.Usage("unknown command %q", "repo "+c.Args().First()).Next("usage: %s", c.Command.UsageText)
+	}
+	return expect(1, 1)(c)
+}
+
+func scanOptions(c *cli.Context) scan.Options {
+	return scan.Options{
+		Scope: c.String("scope"), Rev: c.String("rev"), Since: c.String("since"), Name: c.String("name"),
+		Generated: c.Bool("generated"), Vendored: c.Bool("vendored"),
+	}
+}
+
+func (s *session) scanRepo(c *cli.Context) error {
+	files, err := scan.Open(c.Context, c.String("path"), scanOptions(c))
+	if err != nil {
+		return err
+	}
+	defer files.Close()
+	var sum scan.Summary
+	dir := c.String("out")
+	if dir == "" {
+		sum, err = files.WriteJSON(c.Context, s.out)
+	} else {
+		sum, err = files.WriteDir(c.Context, dir)
+	}
+	if err != nil {
+		return err
+	}
+	s.noticeLeftOut(sum.Skipped, sum.Failed)
+	if c.String("since") == "" && sum.Files+len(sum.Skipped)+len(sum.Failed) == 0 {
+		s.log.say("notice", yellow, fmt.Sprintf("%s has no source files in %q", briefCommit(sum.Commit), files.Scope),
+			"a scan reads committed files, and --scope starts at the top of the repository")
+	}
+	if dir == "" {
+		return nil
+	}
+	return s.report(sum, func() {
+		deleted := ""
+		if sum.Deleted > 0 {
+			deleted = fmt.Sprintf(", and %d deleted,", sum.Deleted)
+		}
+		s.out.line("Scanned %s%s at %s: %s and %s in %s.", wording.Count(sum.Files, "file"), deleted, briefCommit(sum.Commit),
+			wording.Count(sum.Facts, "fact"), wording.Count(sum.Snippets, "snippet"), dir)
+		if sum.Redacted > 0 {
+			s.out.line("Redacted secrets in %s.", wording.Count(sum.Redacted, "snippet"))
+		}
+	})
+}
+
+var skipHints = map[string]string{
+	"generated": "--generated includes such files",
+	"vendored":  "--vendored includes such files",
+	"needs cgo": "this build reads only Go; build engram9 with CGO_ENABLED=1 and a C compiler",
+}
+
+// noticeLeftOut gives a line to each file that failed, and one to each reason for skipping.
+func (s *session) noticeLeftOut(skipped, failed []*scan.File) {
+	for _, f := range failed {
+		s.log.say("notice", yellow, fault.New("not scanned: %s", f.Reason).At(f.Path, f.Line).Error(), "")
+	}
+	byReason := map[string][]string{}
+	for _, f := range skipped {
+		byReason[f.Reason] = append(byReason[f.Reason], f.Path)
+	}
+	for _, reason := range slices.Sorted(maps.Keys(byReason)) {
+		paths := byReason[reason]
+		s.log.say("notice", yellow, fmt.Sprintf("skipped %s (%s): %s", wording.Count(len(paths), "file"), reason, wording.List(paths, 3)), skipHints[reason])
+	}
+}
