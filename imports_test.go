@@ -17,7 +17,7 @@ var layers = []string{
 	"internal/compare",
 	"internal/store internal/plan internal/timeline",
 	"internal/rank",
-	"scan internal/alike internal/edits internal/cache okf/validate okf/migrate",
+	"scan internal/alike internal/edits internal/cache internal/drift okf/validate okf/migrate",
 	"compiler internal/logfile internal/ingest internal/extract gitstore internal/testenv",
 	"internal/authored internal/recur internal/ci",
 	"okf internal/briefing internal/tense internal/naming internal/signing internal/archive internal/wikilink",

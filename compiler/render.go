@@ -147,7 +147,7 @@ func qualifiers(b *Belief) string {
 	if b.Best == event.T3 {
 		notes = append(notes, "second-hand")
 	}
-	notes = append(notes, standing(b)...)
+	notes = slices.Concat(notes, about(b), standing(b))
 	if b.Conflict != nil {
 		notes = append(notes, "if wrong: "+forget(b))
 	}

@@ -3,7 +3,6 @@ package memory
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 	"path"
 	"slices"
@@ -40,8 +39,8 @@ const (
 	sectionLines  = 12  // of a long hit
 )
 
-// Context packs the pinned facts, then the intentions that are due, and then the
-// best answers to the task's question. With neither a question nor a path, the most
+// Context packs the pinned facts, then the intentions that are due, what is known
+// about the task's path, and the best answers to its question. With neither, the most
 // reliable and newest facts take the place of answers.
 func (s *Store) Context(ctx context.Context, t Task) (Context, error) {
 	if t.Budget < 0 {
@@ -49,68 +48,73 @@ func (s *Store) Context(ctx context.Context, t Task) (Context, error) {
 	}
 	budget := min(cmp.Or(t.Budget, defaultBudget), math.MaxInt32/briefing.BytesPerToken)
 	contenders := min(max(budget/leastLine, 50), maxContenders)
-	groups, unlisted, err := s.unasked(ctx, t, contenders)
+	var groups []briefing.Group
+	var unlisted int
+	err := s.read(ctx, store.Quick, func(tx *cache.Tx) (err error) {
+		if groups, err = s.mandatory(ctx, tx, t); err != nil {
+			return err
+		}
+		if strings.TrimSpace(t.Question+t.Path) == "" {
+			foremost, total, err := tx.Foremost(time.Now(), contenders)
+			groups, unlisted = append(groups, briefing.Group{Heading: "Known", Items: briefed(foremost...)}), total-len(foremost)
+			return err
+		}
+		for _, ask := range []struct {
+			heading, path string
+			wanted        bool
+		}{{"About this code", t.Path, t.Path != ""}, {"Relevant", "", strings.TrimSpace(t.Question) != ""}} {
+			if ask.wanted && err == nil {
+				var r Recalled
+				r, err = s.recall(ctx, tx, Query{Question: t.Question, Path: ask.path, Limit: contenders})
+				groups = append(groups, briefing.Group{Heading: ask.heading, Items: answers(r.Hits, t.Question)})
+			}
+		}
+		return err
+	})
 	if err != nil {
 		return Context{}, err
-	}
-	if strings.TrimSpace(t.Question) != "" {
-		r, err := s.Recall(ctx, Query{Question: t.Question, Limit: contenders})
-		if err != nil {
-			return Context{}, err
-		}
-		groups = append(groups, answers(r.Hits, t.Question))
 	}
 	b := briefing.Pack(groups, unlisted, budget*briefing.BytesPerToken)
 	return Context{Context: b.Text, Facts: b.IDs, Omitted: b.Omitted}, nil
 }
 
-// unasked returns the groups that need no search, and counts the candidates beyond them.
-func (s *Store) unasked(ctx context.Context, t Task, limit int) (groups []briefing.Group, unlisted int, err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+// mandatory returns the pinned facts and the intentions that are due.
+func (s *Store) mandatory(ctx context.Context, tx *cache.Tx, t Task) ([]briefing.Group, error) {
 	occasion := briefing.Occasion{Now: time.Now(), Question: t.Question}
 	if t.Path != "" {
-		if occasion.Path, err = s.store.Name(t.Path); err != nil {
-			return nil, 0, err
+		c, err := s.locate(ctx, t.Path)
+		if err != nil {
+			return nil, err
+		}
+		occasion.Path = c.Path
+	}
+	pinned, due := briefing.Group{Heading: "Pinned", Mandatory: true}, briefing.Group{Heading: "Due", Mandatory: true}
+	standing, err := tx.Standing(occasion.Now)
+	for _, b := range standing {
+		if b.Pin {
+			pinned.Items = append(pinned.Items, briefed(b)...)
+		} else if occasion.Due(b.Trigger, b.Since()) {
+			due.Items = append(due.Items, briefed(b)...)
 		}
 	}
-	err = s.store.Read(ctx, store.Quick, func(tx *cache.Tx) error {
-		pinned, due := briefing.Group{Heading: "Pinned", Mandatory: true}, briefing.Group{Heading: "Due", Mandatory: true}
-		standing, err := tx.Standing(occasion.Now)
-		for _, b := range standing {
-			if b.Pin {
-				pinned.Items = append(pinned.Items, briefed(b))
-			} else if occasion.Due(b.Trigger, b.Since()) {
-				due.Items = append(due.Items, briefed(b))
-			}
-		}
-		if groups = []briefing.Group{pinned, due}; err != nil || strings.TrimSpace(t.Question+t.Path) != "" {
-			return err
-		}
-		known := briefing.Group{Heading: "Known"}
-		foremost, total, err := tx.Foremost(occasion.Now, limit)
-		for _, b := range foremost {
-			known.Items = append(known.Items, briefed(b))
-		}
-		groups, unlisted = append(groups, known), total-len(foremost)
-		return errors.Join(err, s.warnOfBadLines(tx))
-	})
-	return groups, unlisted, err
+	return []briefing.Group{pinned, due}, err
 }
 
-func briefed(b cache.Briefing) briefing.Item {
-	it := briefing.Item{ID: b.Name, Text: labelled(Fact{Text: b.Content, Subject: b.Subject, Key: b.Key}, heading(b.Event))}
-	if b.Trigger != "" && !strings.Contains(b.Content, b.Trigger) {
-		it.Notes = append(it.Notes, "due: "+b.Trigger)
+func briefed(all ...cache.Briefing) (items []briefing.Item) {
+	for _, b := range all {
+		it := briefing.Item{ID: b.Name, Text: labelled(Fact{Text: b.Content, Subject: b.Subject, Key: b.Key}, heading(b.Event))}
+		if b.Trigger != "" && !strings.Contains(b.Content, b.Trigger) {
+			it.Notes = append(it.Notes, "due: "+b.Trigger)
+		}
+		if b.Conflict {
+			it.Notes = append(it.Notes, "conflict")
+		}
+		items = append(items, it)
 	}
-	if b.Conflict {
-		it.Notes = append(it.Notes, "conflict")
-	}
-	return it
+	return items
 }
 
-func answers(hits []Hit, question string) briefing.Group {
-	g := briefing.Group{Heading: "Relevant"}
+func answers(hits []Hit, question string) (items []briefing.Item) {
 	for _, h := range hits {
 		if h.Score < relevant {
 			continue
@@ -120,9 +124,9 @@ func answers(hits []Hit, question string) briefing.Group {
 		if strings.HasPrefix(h.Page, "episodic/") {
 			it.Notes = append(it.Notes, strings.TrimSpace(h.Actor+" "+h.ValidFrom.Format(time.DateOnly)))
 		}
-		g.Items = append(g.Items, it)
+		items = append(items, it)
 	}
-	return g
+	return items
 }
 
 // labelled puts before a text whatever it needs to make sense away from its page.

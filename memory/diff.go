@@ -6,6 +6,7 @@ import (
 
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/compare"
+	"github.com/engram9/engram9/internal/drift"
 )
 
 // A Diff is what a merge would change. docs/diff.md lists its fields.
@@ -24,6 +25,10 @@ func (s *Store) Diff(ctx context.Context, base, head string) (*Diff, error) {
 		seal := m.Seal(e)
 		return compare.Seal{Verdict: string(verdict(seal)), Signer: seal.Signer, Listed: seal.Listed}
 	}}
+	if m.Code != nil && m.Ancestor != "" {
+		before, after := drift.At(ctx, m.Code, m.Ancestor), drift.At(ctx, m.Code, m.Head)
+		change.Outdates = func(ties []event.Code) string { return after.Since(before, ties) }
+	}
 	for _, f := range m.Files {
 		change.Files = append(change.Files, compare.FileChange(f))
 	}

@@ -22,6 +22,7 @@ import (
 // A Query asks what is known.
 type Query struct {
 	Question string    // in plain words
+	Path     string    // only what is about this folder, FILE or FILE#Symbol; the question may then be empty
 	Limit    int       // the most hits to return; 8 if zero
 	AsOf     time.Time // ask what was true then, rather than now
 	KnownAt  time.Time // go by what had been recorded by then
@@ -43,7 +44,7 @@ type Hit struct {
 	SourceEvents []string `json:"source_events"` // its own id, or those of the notes it came from
 	Score        float64  `json:"score"`         // relative to the best hit, which has 1
 	Reliability  float64  `json:"reliability"`   // 0.5 for a fact with no recorded outcomes
-	Flags        []string `json:"flags"`         // conflict, stale, upcoming, draft, pending, archived, deprecated, superseded or ended
+	Flags        []string `json:"flags"`         // conflict, stale, drifted, upcoming, draft, pending, archived, deprecated, superseded or ended
 
 	Heading   string      `json:"heading"` // for a section: its document's title and its headings
 	Source    string      `json:"source"`
@@ -52,6 +53,7 @@ type Hit struct {
 	ValidFrom time.Time   `json:"valid_from"`
 	ValidTo   *time.Time  `json:"valid_to"`
 
+	Drift   string   `json:"drift,omitempty"`  // how its code has moved on
 	Signals []Signal `json:"signals,omitzero"` // if asked for
 }
 
@@ -77,29 +79,44 @@ const defaultLimit = 8
 // Recall returns the current facts that best answer a question.
 func (s *Store) Recall(ctx context.Context, q Query) (Recalled, error) {
 	switch {
-	case strings.TrimSpace(q.Question) == "":
+	case strings.TrimSpace(q.Question) == "" && q.Path == "":
 		return Recalled{}, fault.Usage("the question is empty").Next(`ask one, as in: engram9 recall "Which port does the API use?"`)
+	case q.Path != "" && !q.KnownAt.IsZero():
+		return Recalled{}, fault.Usage("--path cannot go with --known-at").Next("use --as-of, or leave one out")
 	case q.Limit < 0:
 		return Recalled{}, fault.Usage("the limit is %d", q.Limit).Next("ask for at least one fact")
 	}
-	now := time.Now()
-	var found timeline.Answer
+	var r Recalled
 	err := s.read(ctx, store.Quick, func(tx *cache.Tx) (err error) {
-		found, err = timeline.Ask(tx, rank.Query{Question: q.Question, AsOf: q.AsOf, Now: now, Limit: cmp.Or(q.Limit, defaultLimit)}, q.KnownAt)
+		r, err = s.recall(ctx, tx, q)
 		return err
 	})
+	if err == nil && q.Answer {
+		r.Answer = r.answer(q.Question)
+	}
+	return r, err
+}
+
+func (s *Store) recall(ctx context.Context, tx *cache.Tx, q Query) (Recalled, error) {
+	ask := rank.Query{Question: q.Question, AsOf: q.AsOf, Now: time.Now(), Limit: cmp.Or(q.Limit, defaultLimit)}
+	var found timeline.Answer
+	var err error
+	if q.Path == "" {
+		found, err = timeline.Ask(tx, ask, q.KnownAt)
+	} else {
+		found.Matches, err = s.aboutPath(ctx, tx, ask, q.Path)
+	}
+	if err != nil {
+		return Recalled{}, err
+	}
 	hits := make([]Hit, len(found.Matches))
 	for i, m := range found.Matches {
-		hits[i] = hitOf(m, q.Question, cmp.Or(q.AsOf, q.KnownAt, now))
+		hits[i] = hitOf(m, q.Question, cmp.Or(q.AsOf, q.KnownAt, ask.Now))
 		if q.Explain {
 			hits[i].Signals = signalsOf(m)
 		}
 	}
-	r := Recalled{Hits: hits, Time: readingOf(found)}
-	if q.Answer {
-		r.Answer = r.answer(q.Question)
-	}
-	return r, err
+	return Recalled{Hits: hits, Time: readingOf(found)}, s.flagDrift(ctx, tx, found.Matches, hits)
 }
 
 // pageLines is how much of a whole page a hit holds.

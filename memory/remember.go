@@ -27,6 +27,7 @@ type Statement struct {
 	Actor      string      // git's user name if empty
 	Pin        bool        // list it first on its page
 	When       string      // the trigger of an intention
+	Paths      []string    // the code that it is about: a folder, FILE or FILE#Symbol
 }
 
 // An Op says what remembering did.
@@ -67,6 +68,9 @@ func (s *Store) Remember(ctx context.Context, st Statement) (Remembered, error) 
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if e.Code, err = s.tie(ctx, st.Paths); err != nil {
+		return Remembered{}, err
+	}
 	var result Remembered
 	w, err := s.write(ctx, func(p *plan.Planner) error {
 		e.Actor = cmp.Or(st.Actor, s.store.User(ctx))

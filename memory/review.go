@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 	"time"
 
@@ -29,6 +30,7 @@ const (
 	PossibleConflict Reason = "possible-conflict" // the newer may have replaced the older
 	Unreliable       Reason = "unreliable"        // tasks that use it keep failing
 	Stale            Reason = "stale"             // it was due to end by now
+	Drifted          Reason = "drifted"           // the code that it is tied to has changed or gone
 )
 
 // A ReviewItem is one thing to settle.
@@ -36,7 +38,8 @@ type ReviewItem struct {
 	Reason   Reason     `json:"reason"`
 	Facts    []string   `json:"facts"` // the ids in Details, oldest first
 	Details  []Reviewed `json:"details"`
-	Commands []Remedy   `json:"commands"` // any one of them settles it
+	Commands []Remedy   `json:"commands"`        // any one of them settles it
+	Drift    string     `json:"drift,omitempty"` // how its code has moved on
 }
 
 // Reviewed is a fact under review.
@@ -54,7 +57,7 @@ type Remedy struct {
 	Command string `json:"command"`
 }
 
-// Review returns the facts that disagree, keep failing or have expired. Nothing is
+// Review returns the facts that disagree, keep failing, have expired or have drifted. Nothing is
 // ever forgotten without a person's word.
 func (s *Store) Review(ctx context.Context) (Review, error) {
 	var r Review
@@ -87,7 +90,7 @@ func (s *Store) Review(ctx context.Context) (Review, error) {
 		for _, b := range expired {
 			r.add(Stale, b)
 		}
-		return err
+		return errors.Join(err, r.addDrifted(tx, s.workTree(ctx, "")))
 	})
 	return r, err
 }
@@ -104,7 +107,7 @@ func (r *Review) add(reason Reason, beliefs ...*compiler.Belief) {
 			remedy(b, "wrong", "forget")
 		}
 	}
-	if reason == PossibleConflict || reason == Stale {
+	if reason == PossibleConflict || reason == Stale || reason == Drifted {
 		remedy(beliefs[0], "no longer true", "forget --ended")
 	}
 	if reason != InConflict {
@@ -135,7 +138,8 @@ func (s *Store) Confirm(ctx context.Context, ids []string, opts ConfirmOptions) 
 	defer s.mu.Unlock()
 	var result Confirmed
 	w, err := s.write(ctx, func(p *plan.Planner) error {
-		checked, err := p.Confirm(ids, event.Event{Content: strings.TrimSpace(opts.Note), Actor: cmp.Or(opts.Actor, s.store.User(ctx))})
+		e := event.Event{Content: strings.TrimSpace(opts.Note), Actor: cmp.Or(opts.Actor, s.store.User(ctx))}
+		checked, err := p.Confirm(ids, e, retie(s.workTree(ctx, "")))
 		for _, b := range checked {
 			if b.Conflict != nil {
 				s.store.Notify(fault.New("%s is still in a conflict", b.Name).Next(`"engram9 review" shows how to forget its rivals`))

@@ -25,14 +25,20 @@ func (s *session) recallCommand() *cli.Command {
 		Usage: "find the current facts that answer a question",
 		Flags: []cli.Flag{
 			&cli.IntFlag{Name: "k", Value: 8, Usage: "show at most `N` facts"},
+			&cli.StringFlag{Name: "path", Usage: "only what is about this `FILE` or the folders above it; the question is then optional", TakesFile: true},
 			&cli.StringFlag{Name: "as-of", Usage: "ask what was true at `TIME`"},
 			&cli.StringFlag{Name: "known-at", Usage: "go by what had been recorded by `TIME`"},
 			switchFlag("answer", "begin with the sentences that answer it, and cite them"),
 			switchFlag("explain", "show the signals behind each rank"),
 		},
-		Before: expect(1, -1),
+		Before: func(c *cli.Context) error {
+			if c.String("path") != "" {
+				return nil
+			}
+			return expect(1, -1)(c)
+		},
 		Action: s.withStore(reading, func(c *cli.Context, store *memory.Store) (err error) {
-			q := memory.Query{Question: phrase(c), Limit: c.Int("k"), Explain: c.Bool("explain"), Answer: c.Bool("answer")}
+			q := memory.Query{Question: phrase(c), Path: c.String("path"), Limit: c.Int("k"), Explain: c.Bool("explain"), Answer: c.Bool("answer")}
 			if q.Limit < 1 {
 				return fault.Usage("-k is %d", q.Limit).Next("ask for at least one fact")
 			}
@@ -105,6 +111,9 @@ func (s *session) describeHit(rank int, h memory.Hit, question string) {
 			factors[i] = fmt.Sprint(signal.Name, " ", signal.Factor)
 		}
 		s.out.line("%sscore %.2f from %s", indent, h.Score, strings.Join(factors, " × "))
+	}
+	if h.Drift != "" {
+		s.out.line("%s%s; if it still holds: %s", indent, h.Drift, wording.Command("review confirm", brief(h.ID)))
 	}
 	if slices.Contains(h.Flags, "conflict") {
 		s.out.line("%sif wrong: %s", indent, wording.Command("forget", brief(h.ID)))

@@ -30,6 +30,7 @@ func (s *session) rememberCommand() *cli.Command {
 			&cli.StringFlag{Name: "trust", Usage: "its `TIER`: T1 (stated directly; the default), T2 (from a tool or agent) or T3 (second-hand)"},
 			&cli.StringFlag{Name: "actor", Usage: "`WHO` said it; by default git's user name"},
 			&cli.StringFlag{Name: "when", Usage: "the `TRIGGER` of an intention"},
+			&cli.GenericFlag{Name: "path", Usage: "the `FILE[#Symbol]` or folder that it is about; may be repeated", Value: new(idList), TakesFile: true},
 			switchFlag("pin", "list it first on its page"),
 		},
 		Before: expect(1, -1),
@@ -67,6 +68,7 @@ func (s *session) statement(c *cli.Context) (memory.Statement, error) {
 	st := memory.Statement{
 		Text: phrase(c), Subject: c.String("subject"), Key: c.String("key"), Type: event.MemoryType(c.String("type")),
 		Supersedes: *c.Generic("supersedes").(*idList), Actor: c.String("actor"), Pin: c.Bool("pin"), When: c.String("when"),
+		Paths: *c.Generic("path").(*idList),
 	}
 	var at, until, trust error
 	st.At, at = timeFlag(c, "at")

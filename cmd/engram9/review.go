@@ -11,8 +11,8 @@ func (s *session) reviewCommand() *cli.Command {
 	return &cli.Command{
 		Name: "review", ArgsUsage: "[confirm ID…]",
 		Usage: "list the facts that need a person's judgement",
-		Description: `Lists conflicts, possible conflicts, unreliable facts and expired ones, each with the commands
-that settle it. "review confirm" records that you have checked a fact, and that it holds.`,
+		Description: `Lists conflicts, possible conflicts, and unreliable, expired or drifted facts, each with the
+commands that settle it. "review confirm" records that you have checked a fact, and that it holds.`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "note", Usage: "with confirm, `HOW` it was checked"},
 			&cli.StringFlag{Name: "actor", Usage: "with confirm, `WHO` checked; by default git's user name"},
@@ -48,7 +48,7 @@ func (s *session) review(c *cli.Context, store *memory.Store) error {
 }
 
 func (s *session) describeReview(item memory.ReviewItem) {
-	first, why := item.Details[0], ""
+	first, why := item.Details[0], item.Drift
 	switch item.Reason {
 	case memory.Unreliable:
 		why = record(first.Standing)

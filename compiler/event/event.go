@@ -139,6 +139,14 @@ type Code struct {
 	Digest string `json:"digest,omitempty"` // of what it then was; without one, the fact cannot drift
 }
 
+// String returns c as FILE or FILE#Symbol.
+func (c Code) String() string {
+	if c.Symbol == "" {
+		return c.Path
+	}
+	return c.Path + "#" + c.Symbol
+}
+
 // A Link leads from a fact to a related page.
 type Link struct {
 	Page  string `json:"page"`

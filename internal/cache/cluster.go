@@ -3,6 +3,7 @@ package cache
 import (
 	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -91,6 +92,7 @@ type verdict struct {
 	sources  string
 	waiting  bool
 	credit   compiler.Credit
+	ties     []event.Code
 	standing bool
 	lasting  bool
 }
@@ -100,7 +102,7 @@ func verdictOn(b *compiler.Belief) verdict {
 		name: b.Name, status: b.Status, conflict: b.Conflict != nil, trust: b.Best,
 		since: b.From.Unix(), until: sql.NullInt64{Int64: b.To.Unix(), Valid: true},
 		waiting: b.IsNote() && b.Status == compiler.Current && !b.Ephemeral(),
-		credit:  b.Credit, standing: b.Pin || b.Trigger != "",
+		credit:  b.Credit, ties: b.Ties(), standing: b.Pin || b.Trigger != "",
 		lasting: b.Kind == event.Fact && b.MemoryType != event.Episodic,
 	}
 	if b.To.IsZero() {
@@ -114,7 +116,7 @@ func verdictOn(b *compiler.Belief) verdict {
 }
 
 func (v verdict) checksum() int64 {
-	return hash(fmt.Sprintln(v.name, v.status, v.since, v.until.Int64, v.until.Valid, v.conflict, int(v.trust), v.sources, v.waiting, v.credit))
+	return hash(fmt.Sprintln(v.name, v.status, v.since, v.until.Int64, v.until.Valid, v.conflict, int(v.trust), v.sources, v.waiting, fmt.Sprintf("%#v", v.ties), v.credit))
 }
 
 // save records what changed among a cluster's beliefs, and lists its pages.
@@ -144,11 +146,16 @@ func (tx *Tx) save(c *cluster) error {
 				v.credit.Uses, v.credit.Wins, v.standing, v.lasting, sum); err != nil {
 				return err
 			}
+			if len(v.ties) > 0 || old[n] != 0 {
+				if err := tx.tie(n, v.ties); err != nil {
+					return err
+				}
+			}
 		}
 		delete(old, n)
 	}
 	for n := range old {
-		if err := tx.exec(`DELETE FROM beliefs WHERE n = ?`, n); err != nil {
+		if err := errors.Join(tx.exec(`DELETE FROM beliefs WHERE n = ?`, n), tx.tie(n, nil)); err != nil {
 			return err
 		}
 	}

@@ -67,6 +67,11 @@ CREATE TABLE beliefs (
 CREATE INDEX standing_beliefs ON beliefs (n) WHERE standing;
 CREATE INDEX waiting_notes ON beliefs (n) WHERE waiting;
 
+-- The code that belief n is about.
+CREATE TABLE code (n INTEGER, path TEXT, symbol TEXT, digest TEXT NOT NULL, PRIMARY KEY (n, path, symbol)) WITHOUT ROWID;
+CREATE INDEX code_by_path ON code (path);
+CREATE INDEX watched_code ON code (n) WHERE digest != '';
+
 CREATE TABLE pages (
 	path        TEXT PRIMARY KEY,
 	folder      TEXT NOT NULL,

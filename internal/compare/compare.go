@@ -16,6 +16,7 @@ type Change struct {
 	Kept, Removed, Added []*event.Event
 	Files                []FileChange
 	Seal                 func(*event.Event) Seal
+	Outdates             func([]event.Code) string // says how the change moves code away from some ties, if it does
 }
 
 // A FileChange is two versions of a file outside the log. Nil is no file.
@@ -36,6 +37,7 @@ func of(c Change, z *censor, before, after []*compiler.Belief) *Report {
 	x := comparison{Report: newReport(), seal: c.Seal, censor: z, before: index(before), after: index(after)}
 	x.beliefs(before, after)
 	x.conflicts(after)
+	x.Drifted = x.drifted(c)
 	x.moves(after)
 	for _, stone := range z.fresh {
 		x.Purged = append(x.Purged, Purge{stone.ID, stone.Purged.Reason, x.author(stone)})

@@ -44,6 +44,7 @@ func Outline(r *Report) []Section {
 	counted := func(title string, n int, entries []Entry) {
 		o.add(title, fmt.Sprintf("%d %s", n, strings.ToLower(title)), entries)
 	}
+	counted("May be outdated by the code", len(r.Drifted), each(r.Drifted, driftEntry))
 	counted("Superseded", len(r.Superseded), each(r.Superseded, replacementEntry))
 	counted("Retracted", len(r.Retracted), each(r.Retracted, closureEntry))
 	counted("Ended", len(r.Ended), each(r.Ended, closureEntry))

@@ -14,6 +14,7 @@ type Report struct {
 	MergeBase string `json:"merge_base"`
 
 	Conflicts  []Conflict    `json:"conflicts"` // those that the base does not have already
+	Drifted    []Drift       `json:"drifted"`
 	Added      []Fact        `json:"added"`
 	Superseded []Replacement `json:"superseded"`
 	Retracted  []Closure     `json:"retracted"`

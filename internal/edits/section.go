@@ -43,7 +43,7 @@ func (r *reader) section(items []item, i int) error {
 		place.Summary = summary(e.Content)
 	}
 	// With its origin, reading the unchanged file again does not undo the edit.
-	e.Section, e.Origin, e.Source = &place, old.Origin, old.Source
+	e.Section, e.Origin, e.Source, e.Code = &place, old.Origin, old.Source, old.Code
 	if place.Path != "" && len(markdown.Links(e.Content)) > 0 {
 		e.Content = markdown.Block(e.Content, func(dest string) string { return r.fromDocument(dest, &e) })
 	}

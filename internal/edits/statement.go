@@ -25,7 +25,7 @@ type reading struct {
 
 var (
 	labelled  = regexp.MustCompile(`(?s)^(?:\*\*|__)([^\n]+?)(?::(?:\*\*|__)|(?:\*\*|__):)\s+(.+)`)
-	qualified = regexp.MustCompile(`(?s)(?:\s|\n\nSource:\s)[_*]\(((?:pinned|due:|until\s|second-hand|reliability\s|confirmed\s|if\swrong:).*?)\)[_*](\s|$)`)
+	qualified = regexp.MustCompile(`(?s)(?:\s|\n\nSource:\s)[_*]\(((?:pinned|due:|until\s|second-hand|about\s\x60|reliability\s|confirmed\s|if\swrong:).*?)\)[_*](\s|$)`)
 	struckOut = regexp.MustCompile(`(?s)^(\*\*.+?\*\*\s+)?~~.*~~$`)
 )
 
@@ -95,7 +95,7 @@ func (r *reader) statement(it item) {
 
 // keepDetails carries over what a page shows of old only in part.
 func keepDetails(e *event.Event, old *compiler.Belief) {
-	e.Links = slices.Clone(old.Links)
+	e.Links, e.Code = slices.Clone(old.Links), old.Ties()
 	if e.Turn, e.SessionID = old.Turn, old.SessionID; e.Turn {
 		e.Actor, e.Key, e.Origin = cmp.Or(e.Key, old.Actor), "", old.Origin
 	}

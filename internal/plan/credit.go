@@ -28,8 +28,9 @@ func (p *Planner) Outcome(ids []string, e event.Event) ([]*compiler.Belief, erro
 }
 
 // Confirm plans e, a person's word that the beliefs which ids name hold. It returns
-// them, with any that had expired issued again without an end.
-func (p *Planner) Confirm(ids []string, e event.Event) ([]*compiler.Belief, error) {
+// them, with any that had expired issued again without an end. ties gives the code
+// that a belief is about, as it now is.
+func (p *Planner) Confirm(ids []string, e event.Event, ties func(*compiler.Belief) []event.Code) ([]*compiler.Belief, error) {
 	checked, err := p.named(ids)
 	if err != nil {
 		return nil, err
@@ -46,8 +47,13 @@ func (p *Planner) Confirm(ids []string, e event.Event) ([]*compiler.Belief, erro
 			p.prepare(&renewed, b.Kind)
 			checked[i] = p.assert(&renewed, []*compiler.Belief{b})
 		}
+		one := e
+		one.Code = ties(b)
+		if err := p.mark(&one, event.Confirm, checked[i:i+1]); err != nil {
+			return nil, err
+		}
 	}
-	return checked, p.mark(&e, event.Confirm, checked)
+	return checked, nil
 }
 
 // named returns the beliefs that ids name, each once. A note that has become facts

@@ -98,7 +98,8 @@ func (d draft) outranks(b *compiler.Belief) bool {
 func (d draft) amends(b *compiler.Belief) bool {
 	expired := !b.To.IsZero() && !b.To.After(d.Since())
 	return expired || d.Pin && !b.Pin || !d.ValidTo.IsZero() && !d.ValidTo.Equal(b.To) ||
-		d.Trigger != "" && d.Trigger != b.Trigger || d.Key != "" && b.Key == ""
+		d.Trigger != "" && d.Trigger != b.Trigger || d.Key != "" && b.Key == "" ||
+		len(d.Code) > 0 && d.Code[0].Digest != "" && !slices.Equal(d.Code, b.Ties())
 }
 
 // later returns the first belief to hold d's key after d's date, if there is one

@@ -4,6 +4,7 @@ package rank
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 	"time"
@@ -43,6 +44,8 @@ type Query struct {
 	AsOf, Now time.Time // beliefs that held at AsOf match or, if that is zero, those current at Now
 	Limit     int
 	Past      bool // so do superseded and ended ones, but never retracted or purged
+
+	only map[int32]bool // if not nil, the documents that may match
 }
 
 // Best returns at most q.Limit matches, best first, with scores relative to the best.
@@ -52,7 +55,7 @@ func Best(tx *cache.Tx, q Query) ([]cache.Match, error) {
 		return nil, err
 	}
 	scope := cache.Scope{AsOf: q.AsOf, Now: q.Now, Past: q.Past}
-	matches, err := shortlist(tx, ev, scope, min(q.Limit, math.MaxInt32-candidates)+candidates)
+	matches, err := shortlist(tx, q.within(ev.tally().Best()), scope, min(q.Limit, math.MaxInt32-candidates)+candidates)
 	if err != nil {
 		return nil, err
 	}
@@ -80,6 +83,7 @@ func Best(tx *cache.Tx, q Query) ([]cache.Match, error) {
 	if matches, err = updatesFirst(tx, q, matches); err != nil {
 		return nil, err
 	}
+	matches = slices.DeleteFunc(matches, func(m cache.Match) bool { return q.only != nil && !q.only[m.Doc] })
 	matches = matches[:min(len(matches), q.Limit)]
 	shelve(matches)
 	for i := range slices.Backward(matches) {
@@ -90,9 +94,9 @@ func Best(tx *cache.Tx, q Query) ([]cache.Match, error) {
 
 // shortlist returns the matches that are worth weighing. The archive gets places
 // of its own, so that it crowds out nothing live.
-func shortlist(tx *cache.Tx, ev *evidence, scope cache.Scope, size int) ([]cache.Match, error) {
+func shortlist(tx *cache.Tx, docs iter.Seq[int32], scope cache.Scope, size int) ([]cache.Match, error) {
 	var archived []cache.Match
-	live, err := tx.First(ev.tally().Best(), scope, size, func(m cache.Match) bool {
+	live, err := tx.First(docs, scope, size, func(m cache.Match) bool {
 		if !Archived(m) || len(archived) == maxArchived {
 			return true
 		}

@@ -57,6 +57,8 @@ func headline(c *change, l landing, subjects []string) string {
 		return "remember: earlier writes"
 	case slices.ContainsFunc(events, func(e *event.Event) bool { return e.Origin != nil }):
 		return "ingest" + scope + ": " + wording.Count(len(l.events), "event")
+	case len(events) > 1 && events[len(events)-1].Kind == event.Confirm:
+		return "confirm" + scope + ": " + wording.Count(len(events), "event")
 	case len(events) != 1:
 		return "remember" + scope + ": " + wording.Count(len(events), "fact")
 	}

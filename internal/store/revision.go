@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"strings"
@@ -13,7 +14,8 @@ import (
 // read from git objects alone, so the work tree and pending writes play no part.
 type Merge struct {
 	Base, Head gitstore.ID
-	Ancestor   gitstore.ID // "" if their histories are unrelated
+	Ancestor   gitstore.ID    // "" if their histories are unrelated
+	Code       *gitstore.Repo // has their code; nil if they are commits of memory alone
 
 	MergedLog
 	Files    []FileChange   // outside the log, by path
@@ -40,19 +42,31 @@ func (s *Store) Merge(ctx context.Context, base, head string) (m Merge, err erro
 	if m.Base, err = s.repo.Resolve(ctx, base); err != nil {
 		return m, err
 	}
-	if m.Head, err = s.repo.Resolve(ctx, head); err != nil {
+	inBase, err := s.storeAt(m.Base, base)
+	if err != nil {
+		return m, err
+	}
+	// Beside a store on its own branch, a branch without the store is one of code.
+	repo, ofCode := s.repo, s.OwnBranch() && !inBase
+	if ofCode {
+		repo = s.Code(ctx, "")
+	}
+	if m.Head, err = repo.Resolve(ctx, head); err != nil {
 		return m, err
 	}
 	if m.Ancestor, err = s.repo.MergeBase(ctx, m.Base, m.Head); err != nil {
 		return m, err
 	}
-	inBase, err := s.storeAt(m.Base, base)
-	if err != nil {
-		return m, err
-	}
 	inHead, err := s.storeAt(m.Head, head)
 	if err != nil {
 		return m, err
+	}
+	if !s.OwnBranch() || ofCode && !inHead {
+		m.Code = s.repo
+	}
+	if ofCode && !inHead {
+		memory, err := s.repo.Head(ctx)
+		return m, cmp.Or(err, s.mergeLog(ctx, &m, memory.Commit, nil))
 	}
 	if !inBase && !inHead {
 		return m, fault.Usage("neither %s nor %s has a store in %s/", base, head, s.prefix).Next("name the store's folder with --data")
@@ -65,7 +79,7 @@ func (s *Store) Merge(ctx context.Context, base, head string) (m Merge, err erro
 		}
 	}
 	forks, err := s.forks(m.Ancestor, from, m.Head)
-	if err != nil || len(forks) == 0 {
+	if err != nil || m.Ancestor == m.Head {
 		return m, err
 	}
 	var logs []fork
