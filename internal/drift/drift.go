@@ -116,15 +116,19 @@ func (t *Tree) Locate(c event.Code) string {
 			added = t.mentioning(c.Symbol[strings.LastIndexByte(c.Symbol, '.')+1:])
 		}
 		// Git does not see a rename that is unstaged, or that came with many edits.
+		namesake := name
 		for _, other := range added {
 			if c.Digest == folder || path.Ext(other) != path.Ext(name) {
 				continue
 			}
-			if other = trace(other); t.file(other).digest(c.Symbol) == c.Digest {
+			other = trace(other)
+			if digest := t.file(other).digest(c.Symbol); digest == c.Digest {
 				return other
+			} else if digest != "" && c.Symbol != "" {
+				namesake = other
 			}
 		}
-		return name
+		return namesake
 	}
 	return trace(c.Path)
 }
