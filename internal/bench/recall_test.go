@@ -5,8 +5,6 @@ package bench
 import (
 	"os/exec"
 	"path/filepath"
-	"runtime"
-	"syscall"
 	"testing"
 	"time"
 )
@@ -65,9 +63,5 @@ func (s *store) measure(program string, args ...string) (time.Duration, int64) {
 	if out, err := cmd.Output(); err != nil || len(out) == 0 {
 		s.b.Fatalf("%s %q found nothing: %v", program, args, err)
 	}
-	took, peak := time.Since(start), int64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
-	if runtime.GOOS != "darwin" {
-		peak <<= 10
-	}
-	return took, peak
+	return time.Since(start), peakMemory(cmd)
 }
