@@ -1,3 +1,5 @@
+//go:build !cgo
+
 package symbols
 
 func parseOther(string, []byte) (*File, error) { return nil, ErrNoCgo }
