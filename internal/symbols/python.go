@@ -13,7 +13,7 @@ import (
 var pythonRules = rules{shape: asMatched, judge: judgePython, finish: func(o *outline) { o.file.Doc = o.docstring(o.root) }}
 
 var (
-	pythonTestFile = regexp.MustCompile(`^tests?(_.*)?\.py$|_tests?\.py$`)
+	pythonTestFile = regexp.MustCompile(`(?i)^tests?(_.*)?\.py$|_tests?\.py$`)
 	pythonProtocol = regexp.MustCompile(`[(, .]Protocol[\[,)]`)
 )
 

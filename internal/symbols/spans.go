@@ -28,6 +28,8 @@ func newSource(src []byte) source {
 		line, rest, _ = bytes.Cut(rest, []byte("\n"))
 		s.text = append(append(s.text, bytes.TrimSuffix(line, []byte("\r"))...), '\n')
 	}
+	// A lone CR ends a comment, though it is not a line to git.
+	s.text = bytes.ReplaceAll(s.text, []byte("\r"), []byte("\n"))
 	return s
 }
 

@@ -3,6 +3,7 @@
 package symbols
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 
@@ -25,6 +26,9 @@ func parseOther(name string, src []byte) (*File, error) {
 	if len(src) > maxSourceBytes {
 		return nil, fault.New("too large to parse: over %d MiB", maxSourceBytes>>20).At(name, 0).
 			Next("split the file, or leave it out of the scan")
+	}
+	if bytes.HasPrefix(src, []byte{0xFF, 0xFE}) || bytes.HasPrefix(src, []byte{0xFE, 0xFF}) {
+		return nil, fault.New("the source is in UTF-16").At(name, 1).Next("save it as UTF-8")
 	}
 	g := grammarOf(name)
 	query, err := g.query()
@@ -60,6 +64,11 @@ func parseOther(name string, src []byte) (*File, error) {
 // parse feeds the text in chunks and counts them. Input such as thousands of unclosed
 // comments makes the lexer run to the end from each one, and is cut short.
 func (o *outline) parse(language *sitter.Language) (*sitter.Tree, error) {
+	if o.file.Language == "java" {
+		if err := o.checkAngles(); err != nil {
+			return nil, err
+		}
+	}
 	text := o.text
 	if o.macros {
 		text = hideMacros(text)

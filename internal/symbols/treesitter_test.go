@@ -85,6 +85,8 @@ func TestWhatDoesNotParse(t *testing.T) {
 		{"a.java", "class A {\n void f( {}\n}\n", 2},
 		{"a.c", "\nThis is a letter, and not a program. Is it?\n", 2},
 		{"a.h", "int f();\nnamespace shop {\nclass Cart { public: int n; };\n}\n", 2},
+		{"a.c", "\xff\xfei\x00n\x00t\x00", 1},
+		{"a.py", "# old Mac\rdef f(): pass\r", 0},
 		{"a.rs", "fn a() { let x = @ 1; }\n", 0},
 		{"a.c", "API(int) WINAPI odd(void) NOTHROW;\nint fine(void) { return 0; }\n", 0},
 	} {
@@ -121,6 +123,7 @@ func TestParsingIsBounded(t *testing.T) {
 		{"a.js", strings.Repeat("/* a ", 100_000), "too tangled"},
 		{"a.js", "x = " + strings.Repeat("[", 20_000) + strings.Repeat("]", 20_000), "nested more than"},
 		{"a.js", strings.Repeat("f(() => {", 20_000) + strings.Repeat("})", 20_000), "nested more than"},
+		{"a.java", strings.Repeat("a<", 50_000), "nested more than"},
 		{"a.js", strings.Repeat("(", 100_000), "syntax error"},
 		{"a.js", "x = '" + strings.Repeat("[", 20_000) + "'", "<nil>"},
 	} {

@@ -11,6 +11,23 @@ import (
 	"github.com/engram9/engram9/internal/fault"
 )
 
+// checkAngles refuses a<b<c<… before parsing: each could open type arguments, and
+// the parser keeps every reading.
+func (o *outline) checkAngles() error {
+	open := 0
+	for i, b := range o.text {
+		switch {
+		case b == '>' || b == ';':
+			open = 0
+		case b == '<' && i > 0 && o.text[i-1] != '<' && o.text[i+1] != '<':
+			if open++; open > maxDepth {
+				return o.tooDeep(maxDepth, i)
+			}
+		}
+	}
+	return nil
+}
+
 // checkShape refuses the trees on which a query takes quadratic time.
 func (o *outline) checkShape(errs []*sitter.Node) error {
 	for _, e := range errs {
