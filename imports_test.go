@@ -16,7 +16,7 @@ var layers = []string{
 	"memory",
 	"internal/compare",
 	"internal/store internal/plan internal/timeline",
-	"internal/rank",
+	"internal/rank internal/codemap",
 	"scan internal/alike internal/edits internal/cache internal/drift okf/validate okf/migrate",
 	"compiler internal/logfile internal/ingest internal/extract gitstore internal/testenv",
 	"internal/authored internal/recur internal/ci",
@@ -34,7 +34,7 @@ var banned = map[string]string{
 }
 
 // pure packages may not themselves import a source of outside state.
-const pure = "compiler internal/recur internal/tense internal/edits okf internal/compare internal/authored internal/naming internal/markdown internal/extract internal/alike"
+const pure = "compiler internal/codemap internal/recur internal/tense internal/edits okf internal/compare internal/authored internal/naming internal/markdown internal/extract internal/alike"
 
 func TestImportsPointDown(t *testing.T) {
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}}|{{join .Imports " "}}|{{join .Deps " "}}`, module+"...").Output()

@@ -74,6 +74,8 @@ func (r *renderer) editor(b *Belief) string {
 
 func (r *renderer) source(s Statement) string {
 	switch {
+	case r.reaches(s) && s.Section.Line == 0:
+		return "[" + markdown.Code(s.Source) + "](" + r.outside(s.Section.Path) + ")"
 	case r.reaches(s):
 		// GitHub shows line numbers in Markdown only when asked for the source.
 		return "[" + markdown.Code(s.Source) + "](" + r.outside(s.Section.Path) + "?plain=1#L" + strconv.Itoa(s.Section.Line) + ")"

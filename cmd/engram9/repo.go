@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"maps"
+	"runtime/debug"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -25,11 +26,17 @@ func (s *session) repoCommand() *cli.Command {
 			&cli.StringFlag{Name: "since", Usage: "only the files that differ from `REV`"},
 			&cli.StringFlag{Name: "out", Usage: "write three files in `DIR`", TakesFile: true},
 			&cli.StringFlag{Name: "name", Usage: "the repository's `NAME` in ids; by default from origin's URL, or else its folder"},
+			switchFlag("remember", "record a page for each package in the store, or what has changed in them"),
 			switchFlag("generated", "include generated and minified files"),
 			switchFlag("vendored", "include vendored files"),
 		},
 		Before: expectScan,
-		Action: s.scanRepo,
+		Action: func(c *cli.Context) error {
+			if c.Bool("remember") {
+				return s.withStore(writing, s.rememberRepo)(c)
+			}
+			return s.scanRepo(c)
+		},
 	}
 }
 
@@ -53,6 +60,8 @@ func (s *session) scanRepo(c *cli.Context) error {
 		return err
 	}
 	defer files.Close()
+	// Syntax trees die young and little else is held, so collecting often only costs time.
+	defer debug.SetGCPercent(debug.SetGCPercent(250))
 	var sum scan.Summary
 	dir := c.String("out")
 	if dir == "" {

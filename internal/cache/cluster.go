@@ -10,6 +10,7 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/naming"
 )
 
 // noteTopic begins the topic of a note. No slug contains it.
@@ -103,7 +104,7 @@ func verdictOn(b *compiler.Belief) verdict {
 		since: b.From.Unix(), until: sql.NullInt64{Int64: b.To.Unix(), Valid: true},
 		waiting: b.IsNote() && b.Status == compiler.Current && !b.Ephemeral(),
 		credit:  b.Credit, ties: b.Ties(), standing: b.Pin || b.Trigger != "",
-		lasting: b.Kind == event.Fact && b.MemoryType != event.Episodic,
+		lasting: b.Kind == event.Fact && b.MemoryType != event.Episodic && b.SourceType != naming.Scanned,
 	}
 	if b.To.IsZero() {
 		v.until = sql.NullInt64{}

@@ -5,3 +5,9 @@ const (
 	Commit  = "git-log"   // a commit's message
 	Scanned = "repo-scan" // a section of the code map
 )
+
+// How the places of two sections of the code map end. No symbol's name begins with a dash.
+const (
+	ImportsAnchor    = "-imports"
+	ImportedByAnchor = "-imported-by"
+)

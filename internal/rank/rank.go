@@ -55,7 +55,12 @@ func Best(tx *cache.Tx, q Query) ([]cache.Match, error) {
 		return nil, err
 	}
 	scope := cache.Scope{AsOf: q.AsOf, Now: q.Now, Past: q.Past}
-	matches, err := shortlist(tx, q.within(ev.tally().Best()), scope, min(q.Limit, math.MaxInt32-candidates)+candidates)
+	ofCode := askOfCode(q.Question)
+	docs, err := ofCode.ahead(tx, ev.tally().Best())
+	if err != nil {
+		return nil, err
+	}
+	matches, err := shortlist(tx, q.within(docs), scope, min(q.Limit, math.MaxInt32-candidates)+candidates)
 	if err != nil {
 		return nil, err
 	}
@@ -67,6 +72,7 @@ func Best(tx *cache.Tx, q Query) ([]cache.Match, error) {
 	matches = slices.DeleteFunc(matches, func(m cache.Match) bool { return m.Score == 0 })
 	terms := search.Terms(q.Question)
 	for i := range matches {
+		ofCode.weigh(&matches[i])
 		standing(&matches[i], terms, cmp.Or(q.AsOf, q.Now))
 	}
 	recency(matches)

@@ -46,6 +46,11 @@ func (s *Store) Owns(name string) bool {
 	return (!s.blank || exists(s.file(sharedLog))) && (under(rawDir) || under(wikiDir))
 }
 
+// Encloses is Owns, and for a store that has a folder of its own, anything in that.
+func (s *Store) Encloses(name string) bool {
+	return !s.OwnBranch() && strings.HasPrefix(name, s.prefix+"/") || s.Owns(name)
+}
+
 // Route returns the way from the store to the file of the given Name, or "" if
 // that is outside the repository or on another branch.
 func (s *Store) Route(name string) string {
