@@ -119,13 +119,14 @@ func (q codeQuestion) weigh(m *cache.Match) {
 
 func (q codeQuestion) symbolFit(name, symbol, file string) float64 {
 	name = strings.ReplaceAll(name, "::", ".")
+	anyCase := q.anyCase && !strings.EqualFold(name, "is") // the question's verb does not mean a function Is
 	member := symbol[strings.LastIndexByte(symbol, '.')+1:]
 	switch {
 	case name == symbol, name == path.Base(path.Dir(file))+"."+symbol, name == stem(path.Base(file))+"."+symbol:
 		return exactly
-	case name == member, q.anyCase && strings.EqualFold(name, symbol):
+	case name == member, anyCase && strings.EqualFold(name, symbol):
 		return nearly
-	case q.anyCase && strings.EqualFold(name, member):
+	case anyCase && strings.EqualFold(name, member):
 		return loosely
 	}
 	return 1
