@@ -18,7 +18,7 @@ type job struct {
 }
 
 // Walk calls visit for each file in a known language, whatever its Status, in path
-// order and from the calling goroutine. Only a few files are held at a time. It stops
+// order and from the calling goroutine. The number of files held is bounded. It stops
 // at visit's first error.
 func (s *Scan) Walk(ctx context.Context, visit func(*File) error) error {
 	var running sync.WaitGroup
@@ -26,7 +26,7 @@ func (s *Scan) Walk(ctx context.Context, visit func(*File) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	// Wide enough that one long file does not leave the other cores idle.
-	window := make(chan *job, 4*runtime.GOMAXPROCS(0))
+	window := make(chan *job, min(16*runtime.GOMAXPROCS(0), 128))
 	running.Go(func() {
 		defer close(window)
 		rules := attributes{scan: s, byFolder: map[string][]attributeRule{}}
