@@ -20,7 +20,7 @@ var layers = []string{
 	"scan internal/alike internal/edits internal/cache internal/drift okf/validate okf/migrate",
 	"compiler internal/logfile internal/ingest internal/extract gitstore internal/testenv",
 	"internal/authored internal/recur internal/ci",
-	"okf internal/briefing internal/tense internal/naming internal/signing internal/archive internal/wikilink",
+	"okf internal/transcript internal/briefing internal/tense internal/naming internal/signing internal/archive internal/wikilink",
 	"compiler/event internal/symbols internal/redact internal/search internal/markdown internal/textfile internal/frontmatter",
 	"internal/fault internal/textdiff internal/when internal/wording",
 }
