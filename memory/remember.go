@@ -28,6 +28,17 @@ type Statement struct {
 	Pin        bool        // list it first on its page
 	When       string      // the trigger of an intention
 	Paths      []string    // the code that it is about: a folder, FILE or FILE#Symbol
+
+	// Where it came from. These are logged, redacted like the text, and all are optional.
+	Source        string // such as "mcp", a file or an address
+	SessionID     string
+	Project       string
+	Task          string
+	SourceType    string            // user, assistant, tool, system or compiler
+	EvidenceKind  string            // direct_observation, user_statement, inferred or compiler_synthesis
+	Durability    string            // ephemeral, which keeps it off the pages; session, long-term or permanent
+	Actionability string            // none, informational, actionable or urgent
+	Context       map[string]string // anything else
 }
 
 // An Op says what remembering did.
@@ -94,6 +105,9 @@ func (st Statement) event() (e event.Event, err error) {
 		if e.MemoryType, err = event.ParseMemoryType(string(st.Type)); err != nil {
 			return e, fault.Usage("%w", err)
 		}
+	}
+	if err := st.provenance(&e); err != nil {
+		return e, err
 	}
 	switch {
 	case e.Content == "":
