@@ -17,7 +17,7 @@ var layers = []string{
 	"internal/compare",
 	"internal/store internal/plan internal/timeline",
 	"internal/rank internal/codemap",
-	"scan internal/alike internal/edits internal/cache internal/drift okf/validate okf/migrate",
+	"scan internal/distill internal/alike internal/edits internal/cache internal/drift okf/validate okf/migrate",
 	"compiler internal/logfile internal/ingest internal/extract gitstore internal/testenv",
 	"internal/authored internal/recur internal/ci",
 	"okf internal/transcript internal/briefing internal/tense internal/naming internal/signing internal/archive internal/wikilink",
@@ -34,7 +34,7 @@ var banned = map[string]string{
 }
 
 // pure packages may not themselves import a source of outside state.
-const pure = "compiler internal/codemap internal/recur internal/tense internal/edits okf internal/compare internal/authored internal/naming internal/markdown internal/extract internal/alike"
+const pure = "compiler internal/distill internal/codemap internal/recur internal/tense internal/edits okf internal/compare internal/authored internal/naming internal/markdown internal/extract internal/alike"
 
 func TestImportsPointDown(t *testing.T) {
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}}|{{join .Imports " "}}|{{join .Deps " "}}`, module+"...").Output()

@@ -5,6 +5,9 @@ import "strings"
 // HandEdit is the source type of an event that records an edit to a compiled page.
 const HandEdit = "page-edit"
 
+// Compaction is the source type of a fact that was distilled from a conversation.
+const Compaction = "compaction"
+
 // Label returns an id as a footnote's label. Labels ignore case and allow few
 // characters, so any id but a plain one gains a hash.
 func Label(id string) string {
