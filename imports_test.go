@@ -12,7 +12,7 @@ const module = "github.com/engram9/engram9/"
 // layers lists every package, top down. One may import only from layers below it.
 var layers = []string{
 	"cmd/engram9 internal/bench internal/stress",
-	"internal/demo internal/eval",
+	"internal/demo internal/hooks internal/eval",
 	"memory",
 	"internal/compare",
 	"internal/store internal/plan internal/timeline",
@@ -22,7 +22,7 @@ var layers = []string{
 	"internal/authored internal/recur internal/ci",
 	"okf internal/transcript internal/briefing internal/tense internal/naming internal/signing internal/archive internal/wikilink",
 	"compiler/event internal/symbols internal/redact internal/search internal/markdown internal/textfile internal/frontmatter",
-	"internal/fault internal/textdiff internal/when internal/wording",
+	"internal/fault internal/process internal/textdiff internal/when internal/wording",
 }
 
 // banned lists what a package may not reach, even through others. An entry

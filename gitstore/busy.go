@@ -134,6 +134,14 @@ func (r *Repo) Lock(ctx context.Context) (unlock func(), err error) {
 	return unlock, err
 }
 
+// Locked reports whether some writer has the turn just now.
+func (r *Repo) Locked() bool {
+	lock := flock.New(filepath.Join(r.StateDir(), "lock"), flock.SetFlag(os.O_RDONLY))
+	free, err := lock.TryRLock()
+	lock.Close()
+	return !free && err == nil
+}
+
 func lockFile(ctx context.Context, path string) (unlock func(), err error) {
 	lock := flock.New(path, flock.SetPermissions(0o666))
 	if _, err = makeShared(filepath.Dir(path)); err == nil {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/process"
 )
 
 const installHint = "install git 2.34 or later, and put it on PATH"
@@ -62,7 +63,7 @@ func (c call) command(ctx context.Context) *exec.Cmd {
 	})
 	cmd.Env = slices.Concat(inherited, fixedVariables, c.env)
 	cmd.WaitDelay = 5 * time.Second
-	detach(cmd)
+	process.Gentle(cmd) // a signal to our process group must not kill git while it holds a lock
 	return cmd
 }
 

@@ -99,7 +99,7 @@ func (s *Store) flagDrift(ctx context.Context, tx *cache.Tx, matches []cache.Mat
 		if err != nil {
 			return err
 		}
-		if len(ties) > 0 && m.Status == compiler.Current && code() != nil {
+		if hits[i].watched = len(ties) > 0; hits[i].watched && m.Status == compiler.Current && code() != nil {
 			if hits[i].Drift = code().Why(ties); hits[i].Drift != "" {
 				hits[i].Flags = append(hits[i].Flags, string(Drifted))
 			}

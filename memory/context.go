@@ -22,6 +22,12 @@ type Task struct {
 	Question string
 	Path     string // a file or folder, from the working folder
 	Budget   int    // in tokens of four bytes; 1,500 if zero
+
+	// Unasked is for a context that is pushed on the agent in mid-session. It holds only
+	// the intentions that the task sets off, and what clearly bears on it.
+	Unasked bool
+	// Known reports whether the agent has a fact already. It may be nil.
+	Known func(id string) bool
 }
 
 // A Context is what an agent should know, as text that is within its budget.
@@ -66,6 +72,9 @@ func (s *Store) Context(ctx context.Context, t Task) (Context, error) {
 			if ask.wanted && err == nil {
 				var r Recalled
 				r, err = s.recall(ctx, tx, Query{Question: t.Question, Path: ask.path, Limit: contenders})
+				if t.Unasked {
+					r.Hits = slices.DeleteFunc(r.Hits, func(h Hit) bool { return !h.bearsOn(t.Question, ask.path != "") })
+				}
 				groups = append(groups, briefing.Group{Heading: ask.heading, Items: answers(r.Hits, t.Question)})
 			}
 		}
@@ -73,6 +82,9 @@ func (s *Store) Context(ctx context.Context, t Task) (Context, error) {
 	})
 	if err != nil {
 		return Context{}, err
+	}
+	for i := 0; t.Known != nil && i < len(groups); i++ {
+		groups[i].Items = slices.DeleteFunc(groups[i].Items, func(it briefing.Item) bool { return t.Known(it.ID) })
 	}
 	b := briefing.Pack(groups, unlisted, budget*briefing.BytesPerToken)
 	return Context{Context: b.Text, Facts: b.IDs, Omitted: b.Omitted}, nil
@@ -91,13 +103,25 @@ func (s *Store) mandatory(ctx context.Context, tx *cache.Tx, t Task) ([]briefing
 	pinned, due := briefing.Group{Heading: "Pinned", Mandatory: true}, briefing.Group{Heading: "Due", Mandatory: true}
 	standing, err := tx.Standing(occasion.Now)
 	for _, b := range standing {
-		if b.Pin {
+		if t.Unasked && (b.Trigger == "" || (briefing.Occasion{Now: occasion.Now}).Due(b.Trigger, b.Since())) {
+			continue // the session began with it
+		}
+		if b.Pin && !t.Unasked {
 			pinned.Items = append(pinned.Items, briefed(b)...)
 		} else if occasion.Due(b.Trigger, b.Since()) {
 			due.Items = append(due.Items, briefed(b)...)
 		}
 	}
 	return []briefing.Group{pinned, due}, err
+}
+
+// bearsOn reports whether h is worth an agent's attention unasked. Of what is about a
+// file, that is what someone stated, and not each commit and symbol.
+func (h Hit) bearsOn(question string, byPath bool) bool {
+	if byPath {
+		return h.watched
+	}
+	return !slices.Contains(h.Flags, "archived") && search.Bears(h.Heading+" "+h.Key+" "+h.Text, h.Subject, question)
 }
 
 func briefed(all ...cache.Briefing) (items []briefing.Item) {
@@ -122,7 +146,7 @@ func answers(hits []Hit, question string) (items []briefing.Item) {
 		h.Text = search.Excerpt(h.Text, question, sectionLines)
 		it := briefing.Item{ID: h.ID, Text: labelled(h.Fact, h.Heading), Notes: slices.Clone(h.Flags)}
 		if strings.HasPrefix(h.Page, "episodic/") {
-			it.Notes = append(it.Notes, strings.TrimSpace(h.Actor+" "+h.ValidFrom.Format(time.DateOnly)))
+			it.Text, it.Notes = h.Text, append(it.Notes, strings.TrimSpace(h.Actor+" "+h.ValidFrom.Format(time.DateOnly)))
 		}
 		items = append(items, it)
 	}

@@ -27,6 +27,9 @@ type Options struct {
 	Notify func(Notice)
 	// Progress is told how long work is going. A total of 0 is not known.
 	Progress func(task string, done, total int)
+	// Behind, if set, keeps a read from waiting for another process or for a rebuild
+	// of the cache. It answers from what the cache had, which may be nothing, and calls this.
+	Behind func()
 
 	// Branch has [Init] keep the store on a branch of its own in the working
 	// folder's repository, checked out in dir or else in the git directory.
@@ -51,7 +54,7 @@ type Store struct {
 // Open opens the store in dir, which may be any folder of a git repository or a
 // repository of its own. It changes nothing.
 func Open(ctx context.Context, dir string, opts Options) (*Store, error) {
-	inner := store.Options{Create: opts.Create, Progress: opts.Progress, Notify: func(e *fault.Error) {
+	inner := store.Options{Create: opts.Create, Progress: opts.Progress, Behind: opts.Behind, Notify: func(e *fault.Error) {
 		if opts.Notify != nil {
 			opts.Notify(Notice{Message: e.Error(), Hint: e.Hint})
 		}

@@ -55,6 +55,8 @@ type Hit struct {
 
 	Drift   string   `json:"drift,omitempty"`  // how its code has moved on
 	Signals []Signal `json:"signals,omitzero"` // if asked for
+
+	watched bool // it is tied to code that it can drift from
 }
 
 // A Signal is one reason for a hit's rank. The first is a score, and each further

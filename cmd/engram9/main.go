@@ -39,7 +39,15 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case err == nil:
 		err = app.RunContext(context.Background(), append([]string{app.Name}, line.args...))
 	}
-	return s.exit(err)
+	// To an agent's host, any other status is a complaint and 2 is a veto.
+	if status := s.exit(err); !isHook(args, line) {
+		return status
+	}
+	return 0
+}
+
+func isHook(args []string, line commandLine) bool {
+	return len(args) > 0 && args[0] == hookName || len(line.args) > 0 && line.args[0] == hookName
 }
 
 func (s *session) app() *cli.App {
@@ -58,7 +66,7 @@ func (s *session) app() *cli.App {
 			s.ingestCommand(), s.compileCommand(), s.archiveCommand(), s.restoreCommand(),
 			s.reviewCommand(), s.diffCommand(), s.statusCommand(), s.eventsCommand(), s.verifyCommand(),
 			s.validateCommand(), s.migrateCommand(), s.importCommand(), s.exportCommand(),
-			s.syncCommand(), s.repoCommand(), s.evalCommand(), s.demoCommand(), s.completionCommand(),
+			s.syncCommand(), s.repoCommand(), s.evalCommand(), s.hookCommand(), s.demoCommand(), s.completionCommand(),
 		},
 	}
 	for _, c := range app.Commands {

@@ -148,12 +148,24 @@ func (c *Cache) transact(ctx context.Context, begin string, run func(*Tx) error)
 	return err
 }
 
+// ErrBusy means that another process is writing to the cache.
+var ErrBusy = errors.New("the cache is being written")
+
+type impatience struct{}
+
+// Impatient returns a context under which a transaction fails with ErrBusy rather than wait.
+func Impatient(ctx context.Context) context.Context {
+	return context.WithValue(ctx, impatience{}, true)
+}
+
 // patiently repeats try while another process holds the file. SQLite's own
 // waiting cannot be cancelled, and does not cover a change of journal mode.
 func patiently(ctx context.Context, try func() error) error {
 	for {
 		if err := try(); !busy(err) {
 			return err
+		} else if ctx.Value(impatience{}) != nil {
+			return ErrBusy
 		}
 		select {
 		case <-ctx.Done():

@@ -31,6 +31,7 @@ type Options struct {
 	Key      *signing.Key // if nil, the user's is found when first needed
 	Notify   func(*fault.Error)
 	Progress func(task string, done, total int)
+	Behind   func() // if set, a read does not wait for the cache, and calls this if that lags the log
 }
 
 // A Store is an open store. It is not safe for concurrent use, but any number of

@@ -26,6 +26,9 @@ func (s *Store) sync(ctx context.Context, depth Depth) (gitstore.Head, error) {
 	if err != nil || v.level() {
 		return v.head, err
 	}
+	if s.Behind != nil {
+		return s.catchUp(ctx, depth, v.head)
+	}
 	return s.update(ctx, depth)
 }
 

@@ -1,0 +1,29 @@
+package main
+
+import (
+	"runtime/debug"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/engram9/engram9/internal/hooks"
+)
+
+const hookName = "hook"
+
+func (s *session) hookCommand() *cli.Command {
+	return &cli.Command{
+		Name: hookName, ArgsUsage: strings.Join(hooks.Names(), "|"),
+		Usage: "answer one of Claude Code's hooks",
+		Description: `Reads the hook's JSON on standard input. It gives the agent context, or distils the
+conversation, and exits 0 whatever happens. "engram9 connect claude-code" sets the hooks up.`,
+		Before: expect(1, 1),
+		Action: func(c *cli.Context) error {
+			debug.SetTraceback("crash") // Go would exit 2, which tells the host to block the agent
+			if c.Args().First() == hooks.Worker {
+				return hooks.Drain(c.Context, c.String("data"))
+			}
+			return hooks.Run(c.Context, c.Args().First(), c.String("data"), s.stdin, s.out)
+		},
+	}
+}

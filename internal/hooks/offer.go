@@ -1,0 +1,68 @@
+package hooks
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/memory"
+)
+
+// The preface is a statement, since a command in injected text can trip the host's defences.
+const preface = "From this project's engram9 memory. Each fact has the id that an outcome cites.\n"
+
+// maxPrompt is how much of a prompt is searched for. The rest is something pasted.
+const maxPrompt = 4 << 10
+
+// offer returns the context for a task, or "" if memory has nothing for it.
+func offer(ctx context.Context, q queue, task memory.Task, in input) (string, error) {
+	if in.Dir != "" {
+		if store, err := filepath.Abs(q.store); err == nil && os.Chdir(in.Dir) == nil {
+			q.store = store // a store on its own branch finds the code from the working folder
+		}
+	}
+	behind := false
+	store, err := memory.Open(ctx, q.store, memory.Options{Behind: func() { behind = true }})
+	if err != nil {
+		return "", err
+	}
+	defer store.Close()
+	if task.Unasked {
+		recent := sync.OnceValue(func() []byte { return sinceCompaction(in.Transcript) })
+		task.Known = func(id string) bool { return bytes.Contains(recent(), []byte("- ["+id+"]")) }
+	}
+	c, err := store.Context(ctx, task)
+	if behind {
+		q.warm(ctx)
+	}
+	switch {
+	case fault.IsUsage(err): // the file is outside the repository
+		return "", nil
+	case err != nil || len(c.Facts) == 0:
+		return "", err
+	}
+	return preface + c.Context, nil
+}
+
+// maxRecent is how much of a transcript is searched for what was offered already.
+const maxRecent = 1 << 20
+
+// sinceCompaction returns the end of a transcript, as far as the agent still has it.
+// The host saves what hooks inject there, so no record of our own is needed.
+func sinceCompaction(transcript string) []byte {
+	info, err := os.Stat(transcript)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	f, err := os.Open(transcript)
+	if err != nil {
+		return nil
+	}
+	defer f.Close()
+	tail, _ := io.ReadAll(io.NewSectionReader(f, max(0, info.Size()-maxRecent), maxRecent))
+	return tail[max(0, bytes.LastIndex(tail, []byte(`"compact_boundary"`))):]
+}
