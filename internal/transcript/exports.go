@@ -1,0 +1,121 @@
+package transcript
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+)
+
+// chatGPT reads an export, in which each record is a conversation.
+type chatGPT struct{ *reading }
+
+type gptConversation struct {
+	ID             string
+	ConversationID string `json:"conversation_id"`
+	CurrentNode    string `json:"current_node"`
+	DoNotRemember  bool   `json:"is_do_not_remember"`
+	Mapping        map[string]gptNode
+}
+
+type gptNode struct {
+	Parent   string
+	Children []string
+	Message  *struct {
+		Author    struct{ Role string }
+		Recipient string
+		Created   moment `json:"create_time"`
+		Content   struct {
+			Type  string `json:"content_type"`
+			Parts value
+		}
+		Metadata struct {
+			Hidden       bool `json:"is_visually_hidden_from_conversation"`
+			Instructions bool `json:"is_user_system_message"`
+		}
+	}
+}
+
+func (g chatGPT) record(data []byte) bool {
+	c, ok := decode[gptConversation](data)
+	if !ok || c.DoNotRemember {
+		return ok
+	}
+	if c.Mapping == nil {
+		g.unknown("")
+	}
+	var t talk
+	for _, id := range c.branch() {
+		m := c.Mapping[id].Message
+		if m == nil || m.Metadata.Hidden || m.Metadata.Instructions || cmp.Or(m.Recipient, "all") != "all" ||
+			m.Author.Role == "tool" || !among(m.Content.Type, "text multimodal_text") {
+			continue
+		}
+		at := Message{Conversation: cmp.Or(c.ConversationID, c.ID), ID: id, Time: m.Created.Time}
+		if !t.add(at, &item{Role: m.Author.Role, Content: m.Content.Parts}) {
+			g.unknown(m.Author.Role)
+		}
+	}
+	g.flush(&t)
+	return true
+}
+
+// branch returns the nodes from the root to the current one. The others are edits and retries.
+func (c *gptConversation) branch() []string {
+	if _, ok := c.Mapping[c.CurrentNode]; !ok {
+		var latest moment
+		for _, id := range slices.Sorted(maps.Keys(c.Mapping)) {
+			if n := c.Mapping[id]; len(n.Children) == 0 && n.Message != nil && !n.Message.Created.Before(latest.Time) {
+				c.CurrentNode, latest = id, n.Message.Created
+			}
+		}
+	}
+	return ancestry(c.CurrentNode, func(id string) (string, bool) {
+		n, ok := c.Mapping[id]
+		return n.Parent, ok
+	})
+}
+
+// ancestry returns the path from a root down to id. Parents may dangle, or form a loop.
+func ancestry(id string, parentOf func(string) (string, bool)) []string {
+	var path []string
+	for seen := make(map[string]bool); !seen[id]; {
+		parent, ok := parentOf(id)
+		if !ok {
+			break
+		}
+		path, seen[id], id = append(path, id), true, parent
+	}
+	slices.Reverse(path)
+	return path
+}
+
+func (chatGPT) end() {}
+
+// claudeAI reads an export, in which each record is a conversation.
+type claudeAI struct{ *reading }
+
+func (a claudeAI) record(data []byte) bool {
+	c, ok := decode[struct {
+		UUID     string
+		Messages []struct {
+			item
+			UUID, Sender string
+		} `json:"chat_messages"`
+	}](data)
+	if ok && c.Messages == nil {
+		a.unknown("")
+	}
+	var t talk
+	for _, m := range c.Messages {
+		if m.Role = m.Sender; len(blocks(m.Content)) > 0 {
+			m.Text = "" // it repeats the blocks, thinking included
+		}
+		if !t.add(Message{Conversation: c.UUID, ID: m.UUID, Time: m.time()}, &m.item) {
+			a.unknown(m.Sender)
+		}
+	}
+	a.flush(&t)
+	return ok
+}
+
+func (claudeAI) end() {}
