@@ -13,6 +13,7 @@ const module = "github.com/engram9/engram9/"
 var layers = []string{
 	"cmd/engram9 internal/bench internal/stress",
 	"internal/demo internal/hooks internal/eval",
+	"internal/mcpserver internal/connect",
 	"memory",
 	"internal/compare",
 	"internal/store internal/plan internal/timeline",

@@ -13,8 +13,9 @@ import (
 // ForgetOptions say why a fact is forgotten.
 type ForgetOptions struct {
 	Reason string
-	Ended  bool   // it was true and no longer is, rather than wrong
-	Actor  string // git's user name if empty
+	Ended  bool        // it was true and no longer is, rather than wrong
+	Actor  string      // git's user name if empty
+	Trust  event.Trust // of a retraction or an end; T1 if zero
 }
 
 // Forgotten says what [Store.Forget] did.
@@ -29,7 +30,7 @@ type Forgotten struct {
 // Forget retracts or ends the fact with an id, or with a unique suffix of one.
 // Its text stays in the log and in its history.
 func (s *Store) Forget(ctx context.Context, id string, opts ForgetOptions) (Forgotten, error) {
-	e := event.Event{Kind: event.Retract, Content: strings.TrimSpace(opts.Reason), Trust: event.T1}
+	e := event.Event{Kind: event.Retract, Content: strings.TrimSpace(opts.Reason), Trust: cmp.Or(opts.Trust, event.T1)}
 	if opts.Ended {
 		e.Kind = event.End
 	}

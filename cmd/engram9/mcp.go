@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/mcpserver"
+	"github.com/engram9/engram9/memory"
+)
+
+func (s *session) mcpCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "mcp",
+		Usage: "serve memory to an agent over MCP, on standard input and output",
+		Description: `An agent starts this itself; "engram9 connect" sets that up.
+The store is --data, else the nearest to CLAUDE_PROJECT_DIR or the working folder.`,
+		Flags:  []cli.Flag{&cli.StringFlag{Name: "tools", Usage: "the `SETS` of tools to offer, with commas between", Value: "memory"}},
+		Before: expect(0, 0),
+		Action: func(c *cli.Context) (err error) {
+			s.asJSON = false // stdout is the protocol's
+			for set := range strings.SplitSeq(c.String("tools"), ",") {
+				if !strings.EqualFold(strings.TrimSpace(set), "memory") {
+					return fault.Usage("there is no set of tools called %q", set).Next("use --tools memory")
+				}
+			}
+			late := &lateStore{dir: c.String("data"), options: memory.Options{Notify: s.log.notice}}
+			defer late.close()
+			if late.dir != "" {
+				if late.dir, err = filepath.Abs(late.dir); err != nil {
+					return err
+				}
+			}
+			// The paths that the agent gives start there too.
+			if project := os.Getenv("CLAUDE_PROJECT_DIR"); project != "" {
+				if err := os.Chdir(project); err != nil {
+					return fault.Usage("CLAUDE_PROJECT_DIR: %w", err).Next("unset it, or name the project's folder")
+				}
+			}
+			if err := mcpserver.Serve(c.Context, late.open, c.App.Version, s.stdin, s.out.w); err != nil {
+				return fault.New("the connection failed: %w", err).Next("send one JSON-RPC message a line")
+			}
+			return nil
+		},
+	}
+}
+
+// A lateStore is opened when first needed, so one made after the agent began is found.
+type lateStore struct {
+	mu      sync.Mutex
+	dir     string // the nearest if empty
+	options memory.Options
+	store   *memory.Store
+}
+
+func (l *lateStore) open(ctx context.Context) (_ *memory.Store, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.store != nil {
+		return l.store, nil
+	}
+	ctx, dir := context.WithoutCancel(ctx), l.dir
+	if dir == "" {
+		if dir, err = memory.Find(ctx, "."); err != nil {
+			return nil, err
+		}
+	}
+	l.store, err = memory.Open(ctx, dir, l.options)
+	return l.store, err
+}
+
+func (l *lateStore) close() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.store != nil {
+		l.store.Close()
+	}
+}

@@ -1,0 +1,62 @@
+package mcpserver
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/base64"
+	"encoding/json"
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/engram9/engram9/memory"
+)
+
+const (
+	sessionHeader = "Mcp-Session-Id"
+	greetingBytes = 64 << 10 // of a request, searched for the client's name
+)
+
+// Handler serves store over streamable HTTP. It keeps no state and holds no stream
+// open. The caller checks tokens, Host and Origin.
+func Handler(store *memory.Store, version string) http.Handler {
+	server := newServer(func(context.Context) (*memory.Store, error) { return store, nil }, version)
+	inner := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server },
+		&mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true})
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// Before revision 2026-07-28 a client gives its name only once. It does repeat
+		// its session id, so that carries the name, even across a restart of ours.
+		if name := greeting(r); name != "" {
+			w.Header().Set(sessionHeader, rand.Text()+"."+base64.RawURLEncoding.EncodeToString([]byte(name)))
+		}
+		inner.ServeHTTP(w, r)
+	})
+}
+
+// greeting returns the client's name if r is an initialize request. It leaves the
+// body to be read again.
+func greeting(r *http.Request) string {
+	var seen bytes.Buffer
+	var message struct {
+		Method string
+		Params struct{ ClientInfo struct{ Name string } }
+	}
+	err := json.NewDecoder(io.TeeReader(io.LimitReader(r.Body, greetingBytes), &seen)).Decode(&message)
+	r.Body = struct {
+		io.Reader
+		io.Closer
+	}{io.MultiReader(&seen, r.Body), r.Body}
+	if err != nil || message.Method != "initialize" {
+		return ""
+	}
+	return cleanName(message.Params.ClientInfo.Name)
+}
+
+func nameInSession(h http.Header) string {
+	_, encoded, _ := strings.Cut(h.Get(sessionHeader), ".")
+	name, _ := base64.RawURLEncoding.DecodeString(encoded)
+	return string(name)
+}

@@ -1,0 +1,117 @@
+package mcpserver
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/memory"
+)
+
+type writeArgs struct {
+	Content    string     `json:"content" jsonschema:"one statement that makes sense alone, with its reason if known"`
+	Subject    string     `json:"subject,omitempty" jsonschema:"what it is about, such as api or people/alice; reuse those that results show"`
+	Key        string     `json:"key,omitempty" jsonschema:"the subject's single-valued attribute that it gives, such as port; a new value replaces the old"`
+	Type       memoryType `json:"type,omitempty" jsonschema:"a fact, something that happened, a how-to, or a reminder"`
+	Supersedes list       `json:"supersedes,omitempty" jsonschema:"ids of facts that it replaces"`
+	Path       list       `json:"path,omitempty" jsonschema:"code that it is about: a folder, FILE or FILE#Symbol"`
+	When       string     `json:"when,omitempty" jsonschema:"for a reminder: the date, path or situation that brings it up"`
+	Pin        bool       `json:"pin,omitempty" jsonschema:"put it in every context; only if the user asks"`
+	Scope      string     `json:"scope,omitempty" jsonschema:"not needed"`
+}
+
+type wrote struct {
+	reply
+	Results []placed `json:"results"`
+	Similar []item   `json:"similar"`
+	Commit  string   `json:"commit"`
+}
+
+type placed struct {
+	Op string `json:"op"`
+	item
+	Page       string `json:"page,omitempty"`
+	Supersedes []item `json:"supersedes,omitempty"`
+	Conflicts  []item `json:"conflicts,omitempty"`
+}
+
+func (w *wrote) shrink() bool {
+	return dropLast(&w.reply, &w.Results, 1) || dropLast(&w.reply, &w.Similar, 0) ||
+		dropLast(&w.reply, &w.Results[0].Supersedes, 0) || dropLast(&w.reply, &w.Results[0].Conflicts, 0)
+}
+
+// ops are Helix's names, and one that it lacks.
+var ops = map[memory.Op]string{memory.Added: "ADD", memory.Superseded: "SUPERSEDE", memory.Duplicate: "NOOP", memory.Conflict: "CONFLICT"}
+
+func placedOf(p memory.Placed) placed {
+	return placed{ops[p.Op], itemOf(p.Fact, shortText), p.Page, itemsOf(p.Supersedes), itemsOf(p.Conflicts)}
+}
+
+func write(ctx context.Context, c *call, in writeArgs) (result, error) {
+	c.inScope(in.Scope)
+	out := &wrote{Similar: []item{}}
+	if echoed := c.echoed(ctx, in.Content); len(echoed) > 0 {
+		for _, f := range echoed {
+			out.Results = append(out.Results, placedOf(memory.Placed{Fact: f, Op: memory.Duplicate}))
+		}
+		out.Next = "that text came from memory, so nothing was written; if it helped, call memory_outcome"
+		return out, nil
+	}
+	trust, err := c.trustOf(ctx, in.Content)
+	if err != nil {
+		return nil, err
+	}
+	r, err := c.store.Remember(ctx, memory.Statement{
+		Text: in.Content, Subject: in.Subject, Key: in.Key, Type: event.MemoryType(in.Type), Supersedes: in.Supersedes,
+		Paths: in.Path, When: in.When, Pin: in.Pin, Trust: trust, Actor: c.actor,
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range r.Details {
+		out.Results = append(out.Results, placedOf(p))
+	}
+	out.Commit, out.Similar = r.Commit, c.similar(ctx, r)
+	switch {
+	case r.Op == memory.Conflict:
+		out.Next = "this conflicts with a more trusted fact, which it did not replace: both are current, and flagged for review. " +
+			"Ask the user which holds. If yours does, write it again with supersedes; if not, memory_forget yours"
+	case len(out.Similar) > 0:
+		out.Next = "if this makes a similar fact untrue, write it again with that id in supersedes; otherwise you are done"
+	}
+	return out, nil
+}
+
+// similar returns the other current facts that a write may have outdated. The write
+// stands whatever happens here.
+func (c *call) similar(ctx context.Context, r memory.Remembered) []item {
+	shown := slices.Clone(r.Facts)
+	var facts []memory.Fact
+	for _, p := range r.Details[:min(len(r.Details), maxMentions)] {
+		for _, rival := range p.Conflicts {
+			shown = append(shown, rival.ID)
+		}
+		hits, err := c.store.Similar(ctx, p.Fact, maxMentions)
+		if err != nil {
+			c.notice(memory.Notice{Message: "saved, but similar facts could not be listed: " + err.Error()})
+		}
+		for _, h := range hits {
+			if !slices.Contains(shown, h.ID) {
+				shown, facts = append(shown, h.ID), append(facts, h.Fact)
+			}
+		}
+	}
+	return itemsOf(facts)
+}
+
+// trustOf keeps a second-hand fact from gaining trust when an agent repeats it word for word.
+func (c *call) trustOf(ctx context.Context, text string) (event.Trust, error) {
+	hits, err := c.store.Similar(ctx, memory.Fact{Text: text}, maxMentions)
+	for _, h := range hits {
+		if h.Trust > agentTrust && strings.EqualFold(squeezed(h.Text), squeezed(text)) {
+			return h.Trust, err
+		}
+	}
+	return agentTrust, err
+}
