@@ -14,7 +14,6 @@ import (
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/internal/search"
-	"github.com/engram9/engram9/internal/store"
 )
 
 // A Task is what an agent is about to work on. Every field is optional.
@@ -40,7 +39,8 @@ type Context struct {
 const (
 	defaultBudget = 1500
 	maxContenders = 1000
-	leastLine     = 8   // tokens; no fact with its id takes fewer
+	unaskedHits   = 8
+	leastLine     = 12  // tokens; few facts with their ids take fewer
 	relevant      = 0.2 // of the best hit's score
 	sectionLines  = 12  // of a long hit
 )
@@ -54,9 +54,12 @@ func (s *Store) Context(ctx context.Context, t Task) (Context, error) {
 	}
 	budget := min(cmp.Or(t.Budget, defaultBudget), math.MaxInt32/briefing.BytesPerToken)
 	contenders := min(max(budget/leastLine, 50), maxContenders)
+	if t.Unasked {
+		contenders = unaskedHits
+	}
 	var groups []briefing.Group
 	var unlisted int
-	err := s.read(ctx, store.Quick, func(tx *cache.Tx) (err error) {
+	err := s.readAside(ctx, func(s *Store, tx *cache.Tx) (err error) {
 		if groups, err = s.mandatory(ctx, tx, t); err != nil {
 			return err
 		}

@@ -25,12 +25,12 @@ func (tx *Tx) Standing(now time.Time) ([]Briefing, error) {
 // Foremost returns the lasting facts that are most worth knowing when nothing has
 // been asked: the most reliable, and then the newest. It counts them all.
 func (tx *Tx) Foremost(now time.Time, limit int) (best []Briefing, total int, err error) {
-	const lasting = `FROM beliefs WHERE lasting AND NOT standing AND ` + inForce
+	const lasting = `FROM beliefs INDEXED BY foremost_beliefs WHERE lasting AND NOT standing AND ` + inForce
 	if err := tx.scan(`SELECT count(*) `+lasting, args{now.Unix()}, &total); err != nil {
 		return nil, 0, err
 	}
 	best, err = tx.briefings(`SELECT name, conflict, line FROM (
-			SELECT *, (wins + 1.0) / (uses + 2) AS reliability `+lasting+` ORDER BY reliability DESC, since DESC, name LIMIT ?2
+			SELECT n, name, conflict, since, (wins + 1.0) / (uses + 2) AS reliability `+lasting+` ORDER BY reliability DESC, since DESC, name LIMIT ?2
 		) CROSS JOIN events USING (n) ORDER BY reliability DESC, since DESC, at DESC, seq DESC`, now.Unix(), limit)
 	return best, total, err
 }

@@ -64,6 +64,8 @@ CREATE TABLE beliefs (
 	lasting  INTEGER NOT NULL, -- a fact that is no episode
 	checksum INTEGER NOT NULL
 );
+CREATE INDEX foremost_beliefs ON beliefs ((wins + 1.0) / (uses + 2) DESC, since DESC, name, until)
+	WHERE lasting AND NOT standing AND status = 'current';
 CREATE INDEX standing_beliefs ON beliefs (n) WHERE standing;
 CREATE INDEX waiting_notes ON beliefs (n) WHERE waiting;
 

@@ -60,6 +60,10 @@ func (p *Planner) infer(e *event.Event) {
 	if e.Trigger != "" && guess.Subject == "conventions" {
 		guess.Subject = "reminders" // it reads like a rule, but is to be done once
 	}
+	if first, _, _ := strings.Cut(strings.ToLower(e.Content), " "); len(e.Code) > 0 && e.Code[0].Path != "." &&
+		(guess.Subject == naming.Unplaced || first == "this" || first == "these" || first == "it") {
+		guess.Subject = e.Code[0].Path // the text only points at what it is about
+	}
 	if e.Subject == "" {
 		e.Subject, e.Confidence = guess.Subject, cmp.Or(e.Confidence, guess.Confidence)
 	}

@@ -3,17 +3,23 @@ package search
 import (
 	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
 // chatter is what people say to an agent whatever the topic.
 const chatter = "ok okay yes yeah yep no nope thanks thank good great fine sure hi hello hey continue go ahead proceed done try now " +
-	"let make want need like look looks get give see help use work thing way new one write add fix change"
+	"let make want need like look looks get give see help use work thing way new one write add fix change file code function"
+
+var idle = sync.OnceValue(func() []Term {
+	var terms []Term
+	tokenize(chatter, func(term string, _ tokenKind) { terms = append(terms, Term{Text: term}) })
+	return terms
+})
 
 // Bears reports whether a text has enough to do with a prompt to be offered unasked:
 // the prompt names its subject, or it has two of the prompt's words, or half of them.
 func Bears(text, subject, prompt string) bool {
-	idle := Parse(chatter, time.Time{}).Terms
 	has, _ := Document{Text: text[:min(len(text), maxRead)]}.Postings()
 	named := Parse(subject[strings.LastIndexByte(subject, '/')+1:], time.Time{}).Terms
 	named = slices.DeleteFunc(named, func(t Term) bool { return t.Weight < 1 })
@@ -21,7 +27,7 @@ func Bears(text, subject, prompt string) bool {
 	unnamed := len(named)
 	for _, t := range Parse(prompt, time.Time{}).Terms {
 		same := func(o Term) bool { return o.Text == t.Text }
-		if slices.ContainsFunc(idle, same) {
+		if slices.ContainsFunc(idle(), same) {
 			continue
 		}
 		if _, ok := has[t.Text]; ok {
