@@ -50,6 +50,22 @@ func (s *Store) Compile(ctx context.Context, opts CompileOptions) (Compiled, err
 	var c Compiled
 	d := s.extraction(ctx, opts, &c)
 	r, err := s.store.Compile(ctx, opts.depth(), d.decide)
+	return s.compiled(ctx, c, d, r, err)
+}
+
+// CatchUp is a compile that is safe to run on a timer, behind the user's back. It
+// turns pending notes into facts and commits what had to wait, but writes pages only
+// on a branch where a write would. It adopts no hand edit, and does nothing during a merge.
+func (s *Store) CatchUp(ctx context.Context) (Compiled, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	c := Compiled{Edits: []Edit{}, Restored: []Move{}}
+	d := &decision{Store: s, compile: true, judge: func(tx *cache.Tx, p *plan.Planner) error { return s.extractNotes(tx, p, &c) }}
+	r, err := s.store.CatchUp(ctx, d.decide)
+	return s.compiled(ctx, c, d, r, err)
+}
+
+func (s *Store) compiled(ctx context.Context, c Compiled, d *decision, r store.Receipt, err error) (Compiled, error) {
 	s.noteRedaction("", d.redacted)
 	if err == nil && !r.Deferred {
 		s.store.Maintain(ctx)
@@ -84,12 +100,7 @@ func (s *Store) extraction(ctx context.Context, opts CompileOptions, c *Compiled
 		if c.Edits, err = s.adoptEdits(ctx, tx, p); err != nil {
 			return err
 		}
-		notes, err := tx.Waiting()
-		for i, note := range notes {
-			s.store.Progress("Extracting notes", i, len(notes))
-			p.Extract(note)
-		}
-		if c.Notes = len(notes); err != nil {
+		if err := s.extractNotes(tx, p, c); err != nil {
 			return err
 		}
 		if c.Restored, err = mendLinks(tx, p); err == nil && opts.Consolidate {
@@ -98,4 +109,14 @@ func (s *Store) extraction(ctx context.Context, opts CompileOptions, c *Compiled
 		}
 		return err
 	}}
+}
+
+func (s *Store) extractNotes(tx *cache.Tx, p *plan.Planner, c *Compiled) error {
+	notes, err := tx.Waiting()
+	for i, note := range notes {
+		s.store.Progress("Extracting notes", i, len(notes))
+		p.Extract(note)
+	}
+	c.Notes = len(notes)
+	return err
 }

@@ -101,7 +101,7 @@ type Transition struct {
 // such as "the api's port", choose the subject or fact that they describe.
 func (s *Store) History(ctx context.Context, subjectOrID string) (History, error) {
 	var h History
-	err := s.read(ctx, store.Quick, func(tx *cache.Tx) error {
+	err := s.readAside(ctx, func(s *Store, tx *cache.Tx) error {
 		story, err := timeline.Of(tx, subjectOrID, time.Now())
 		if err != nil {
 			return err

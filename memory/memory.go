@@ -8,6 +8,7 @@ package memory
 import (
 	"context"
 	"crypto"
+	"errors"
 	"path/filepath"
 	"sync"
 
@@ -45,23 +46,19 @@ type Notice struct {
 }
 
 // A Store is an open knowledge store. It is safe for concurrent use, and any
-// number of processes may have the same store open.
+// number of processes may have the same store open. Recall, Context, History and
+// Review do not queue behind a write. No callback in [Options] runs beside another.
 type Store struct {
-	mu    sync.Mutex
-	store *store.Store
+	mu     sync.Mutex
+	store  *store.Store // under mu
+	queue  queue
+	spares spares
 }
 
 // Open opens the store in dir, which may be any folder of a git repository or a
 // repository of its own. It changes nothing.
 func Open(ctx context.Context, dir string, opts Options) (*Store, error) {
-	inner := store.Options{Create: opts.Create, Progress: opts.Progress, Behind: opts.Behind, Notify: func(e *fault.Error) {
-		if opts.Notify != nil {
-			opts.Notify(Notice{Message: e.Error(), Hint: e.Hint})
-		}
-	}}
-	if inner.Progress == nil {
-		inner.Progress = func(string, int, int) {}
-	}
+	inner := opts.inner()
 	var err error
 	if opts.Key != nil {
 		if inner.Key, err = signing.From(opts.Key); err != nil {
@@ -72,7 +69,32 @@ func Open(ctx context.Context, dir string, opts Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{store: s}, nil
+	return &Store{store: s, spares: newSpares(s.Dir(), inner)}, nil
+}
+
+// inner returns the options for every opening of one store. Its callbacks take turns.
+func (o Options) inner() store.Options {
+	var turn sync.Mutex
+	inTurn := func(set bool, call func()) {
+		if set {
+			turn.Lock()
+			defer turn.Unlock()
+			call()
+		}
+	}
+	inner := store.Options{
+		Create: o.Create,
+		Notify: func(e *fault.Error) {
+			inTurn(o.Notify != nil, func() { o.Notify(Notice{Message: e.Error(), Hint: e.Hint}) })
+		},
+		Progress: func(task string, done, total int) {
+			inTurn(o.Progress != nil, func() { o.Progress(task, done, total) })
+		},
+	}
+	if o.Behind != nil {
+		inner.Behind = func() { inTurn(true, o.Behind) }
+	}
+	return inner
 }
 
 // Find returns the nearest folder at or above dir that is a store, or the store
@@ -83,11 +105,12 @@ func Find(ctx context.Context, dir string) (string, error) { return store.Find(c
 // Dir returns the store's folder, as an absolute path with forward slashes.
 func (s *Store) Dir() string { return filepath.ToSlash(s.store.Dir()) }
 
-// Close releases the store.
+// Close releases the store, once the calls that are under way have ended.
 func (s *Store) Close() error {
+	s.queue.wait()
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.store.Close()
+	return errors.Join(s.spares.close(), s.store.Close())
 }
 
 // Hint returns what a user can do about an error from this package, or "".

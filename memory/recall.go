@@ -14,7 +14,6 @@ import (
 	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/internal/rank"
 	"github.com/engram9/engram9/internal/search"
-	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/timeline"
 	"github.com/engram9/engram9/okf"
 )
@@ -89,7 +88,7 @@ func (s *Store) Recall(ctx context.Context, q Query) (Recalled, error) {
 		return Recalled{}, fault.Usage("the limit is %d", q.Limit).Next("ask for at least one fact")
 	}
 	var r Recalled
-	err := s.read(ctx, store.Quick, func(tx *cache.Tx) (err error) {
+	err := s.readAside(ctx, func(s *Store, tx *cache.Tx) (err error) {
 		r, err = s.recall(ctx, tx, q)
 		return err
 	})

@@ -25,6 +25,7 @@ type Statement struct {
 	Until      time.Time   // when it is due to stop being true
 	Trust      event.Trust // T1 if zero
 	Actor      string      // git's user name if empty
+	Anonymous  bool        // leave an empty Actor empty
 	Pin        bool        // list it first on its page
 	When       string      // the trigger of an intention
 	Paths      []string    // the code that it is about: a folder, FILE or FILE#Symbol
@@ -57,7 +58,8 @@ type Remembered struct {
 	Op      Op       `json:"op"`       // the weightiest among Details
 	Facts   []string `json:"facts"`    // the ids in Details
 	Written
-	Details []Placed `json:"details"` // one for each statement in the text
+	Details  []Placed `json:"details"`  // one for each statement in the text
+	Redacted []string `json:"redacted"` // the kind of each secret that was removed
 }
 
 // Placed says what became of one statement.
@@ -71,35 +73,34 @@ type Placed struct {
 	SupersededBy []Fact `json:"superseded_by"`
 }
 
-// Remember records a statement, with any secrets in it redacted.
+// Remember records a statement, with any secrets in it redacted. Calls that arrive
+// together share a commit: each is judged after those before it, and fails alone.
+// One that returns its context's error has written nothing.
 func (s *Store) Remember(ctx context.Context, st Statement) (Remembered, error) {
 	e, err := st.event()
 	if err != nil {
 		return Remembered{}, err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if e.Code, err = s.tie(ctx, st.Paths); err != nil {
-		return Remembered{}, err
-	}
-	var result Remembered
-	w, err := s.write(ctx, func(p *plan.Planner) error {
-		e.Actor = cmp.Or(st.Actor, s.store.User(ctx))
-		note, outcomes, err := p.Remember(e)
-		if err == nil {
-			result = remembered(note, outcomes)
+	if len(st.Paths) > 0 {
+		reader, done, err := s.reader(ctx)
+		if err != nil {
+			return Remembered{}, err
 		}
-		return err
-	})
-	result.Written = w
-	return result, err
+		e.Code, err = reader.tie(ctx, st.Paths)
+		if done(); err != nil {
+			return Remembered{}, err
+		}
+	}
+	r := &request{ctx: ctx, event: e, anonymous: st.Anonymous}
+	s.queue.submit(r, s.rememberWaiting)
+	return r.result, r.err
 }
 
 func (st Statement) event() (e event.Event, err error) {
 	e = event.Event{
 		Content: strings.TrimSpace(strings.ReplaceAll(st.Text, "\r\n", "\n")),
 		Subject: st.Subject, Key: st.Key, Supersedes: st.Supersedes, Trigger: strings.TrimSpace(st.When), Pin: st.Pin,
-		ValidFrom: st.At.UTC(), ValidTo: st.Until.UTC(), Trust: cmp.Or(st.Trust, event.T1),
+		ValidFrom: st.At.UTC(), ValidTo: st.Until.UTC(), Trust: cmp.Or(st.Trust, event.T1), Actor: st.Actor,
 	}
 	if st.Type != "" {
 		if e.MemoryType, err = event.ParseMemoryType(string(st.Type)); err != nil {
@@ -112,10 +113,12 @@ func (st Statement) event() (e event.Event, err error) {
 	switch {
 	case e.Content == "":
 		return e, fault.Usage("there is no text to remember").Next(`give one, as in: engram9 remember "The API listens on port 8080"`)
-	case !utf8.ValidString(e.Content + e.Subject + e.Key + e.Trigger + st.Actor):
+	case !utf8.ValidString(e.Content + e.Subject + e.Key + e.Trigger):
 		return e, fault.Usage("the text is not valid UTF-8").Next(`pipe it to "engram9 remember -", which reads other encodings`)
 	case e.Trust != e.Tier():
 		return e, fault.Usage("trust tier %d is not 1, 2 or 3", e.Trust)
+	case min(e.ValidFrom.Year(), e.ValidTo.Year()) < 1 || max(e.ValidFrom.Year(), e.ValidTo.Year()) > 9999:
+		return e, fault.Usage("a time is outside the years 1 to 9999")
 	case !st.At.IsZero() && !st.Until.IsZero() && !st.Until.After(st.At):
 		return e, fault.Usage("the fact would end before it begins").Next("give an --until that is later than --at")
 	}

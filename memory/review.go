@@ -13,7 +13,6 @@ import (
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/internal/plan"
-	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/wording"
 )
 
@@ -61,7 +60,7 @@ type Remedy struct {
 // ever forgotten without a person's word.
 func (s *Store) Review(ctx context.Context) (Review, error) {
 	var r Review
-	err := s.read(ctx, store.Quick, func(tx *cache.Tx) error {
+	err := s.readAside(ctx, func(s *Store, tx *cache.Tx) error {
 		r = Review{Items: []ReviewItem{}}
 		conflicts, err := tx.Conflicts()
 		if err != nil {

@@ -101,18 +101,35 @@ func (d *decision) adopt(tx *cache.Tx, p *plan.Planner) error {
 
 // write records what judge plans. The caller holds s.mu.
 func (s *Store) write(ctx context.Context, judge func(*plan.Planner) error) (Written, error) {
+	defer s.overhear(ctx)()
 	d := &decision{Store: s, judge: func(tx *cache.Tx, p *plan.Planner) error {
-		return errors.Join(s.warnOfBadLines(tx), judge(p))
+		warned, err := s.warnOfBadLines(tx), judge(p)
+		if refusal, ok := errors.AsType[*fault.Error](err); ok {
+			refusal.Refused = true
+		}
+		return errors.Join(warned, err)
 	}}
 	r, err := s.store.Write(ctx, d.decide)
 	s.noteRedaction("", d.redacted)
 	return s.written(r), err
 }
 
+// readAside is read that does not queue behind a write. Its view must use the
+// store that it is given.
+func (s *Store) readAside(ctx context.Context, view func(*Store, *cache.Tx) error) error {
+	reader, done, err := s.reader(ctx)
+	if err != nil {
+		return err
+	}
+	defer done()
+	return reader.read(ctx, store.Quick, func(tx *cache.Tx) error { return view(reader, tx) })
+}
+
 // read runs view on the log as it stands.
 func (s *Store) read(ctx context.Context, depth store.Depth, view func(*cache.Tx) error) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	defer s.overhear(ctx)()
 	return s.store.Read(ctx, depth, func(tx *cache.Tx) error {
 		return errors.Join(s.warnOfBadLines(tx), view(tx))
 	})

@@ -9,11 +9,12 @@ import (
 
 // An Error is a failure that a user can act on.
 type Error struct {
-	File  string // empty when no file is at fault
-	Line  int    // from 1; 0 when the whole file is meant
-	Err   error
-	Hint  string // what to do next, as a lower-case clause
-	Usage bool   // the request was wrong, or its input could not be opened
+	File    string // empty when no file is at fault
+	Line    int    // from 1; 0 when the whole file is meant
+	Err     error
+	Hint    string // what to do next, as a lower-case clause
+	Usage   bool   // the request was wrong, or its input could not be opened
+	Refused bool   // nothing is broken: what the log holds rules the request out
 }
 
 // New reports that an operation failed.

@@ -32,7 +32,11 @@ func (p *Planner) Remember(e event.Event) (note *event.Event, outcomes []Outcome
 		return nil, []Outcome{p.state(p.draft(&e, explicit))}, nil
 	}
 
-	note = &event.Event{Actor: e.Actor, Content: e.Content, Source: e.Source, Trust: e.Trust, ValidFrom: e.ValidFrom}
+	note = &event.Event{
+		Actor: e.Actor, Content: e.Content, Source: e.Source, Trust: e.Trust, ValidFrom: e.ValidFrom,
+		SessionID: e.SessionID, ActiveProject: e.ActiveProject, ActiveTask: e.ActiveTask, Extra: e.Extra,
+		Durability: e.Durability, Actionability: e.Actionability, SourceType: e.SourceType, EvidenceKind: e.EvidenceKind,
+	}
 	p.prepare(note, event.Note)
 	p.emit(note)
 	for _, piece := range pieces {

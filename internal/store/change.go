@@ -41,7 +41,7 @@ func (s *Store) gather(tx *cache.Tx, l landing, blocked bool) (*change, error) {
 	if err := s.gatherPending(tx, c); err != nil {
 		return nil, err
 	}
-	if err := s.gatherStrays(tx, c, l.compile || c.setUp); err != nil {
+	if err := s.gatherStrays(tx, c, l.compile || l.catchUp || c.setUp); err != nil {
 		return nil, err
 	}
 	w := &weaver{Store: s, tx: tx, change: c}

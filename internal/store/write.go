@@ -38,11 +38,27 @@ func (s *Store) Write(ctx context.Context, decide Decision) (r Receipt, err erro
 	return r, err
 }
 
+// CatchUp is a compile that nobody asked for, so it does only what a write would:
+// it writes pages only where they are woven, and leaves hand edits and merges alone.
+func (s *Store) CatchUp(ctx context.Context, decide Decision) (r Receipt, err error) {
+	err = s.locked(ctx, func() error {
+		if r.Deferred = s.repo.Busy() != nil; !r.Deferred {
+			r, err = s.record(ctx, Scan, s.wholeLog(decide), landing{catchUp: true})
+		}
+		return err
+	})
+	return r, err
+}
+
+// Established reports whether the store was set up, in a repository, when last seen.
+func (s *Store) Established() bool { return !s.blank && s.repo != nil }
+
 // A landing is what a commit is for.
 type landing struct {
 	events   []*event.Event  // this command's own
 	imported []gitstore.File // authored files to add
 	compile  bool            // bring every page up to date, on any branch
+	catchUp  bool            // compile if this branch weaves; in any case commit the shared log
 	purge    bool            // take out of the log what its tombstones list
 }
 
@@ -106,6 +122,9 @@ func (s *Store) tryLand(ctx context.Context, l landing) (Receipt, error) {
 	var c *change
 	err := s.use(ctx, Quick, func() error {
 		return s.cache.Update(ctx, func(tx *cache.Tx) (err error) {
+			if l.catchUp {
+				l.compile = obstacle == nil && s.weaves(s.head)
+			}
 			c, err = s.gather(tx, s.resumed(l, obstacle != nil), obstacle != nil)
 			return err
 		})

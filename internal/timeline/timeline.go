@@ -17,6 +17,9 @@ import (
 	"github.com/engram9/engram9/internal/wording"
 )
 
+// ErrUnknown means that a name matches nothing in the log.
+var ErrUnknown = errors.New("no subject or id")
+
 // minSuffix keeps an unknown subject such as "db" from being taken for the end
 // of some id.
 const minSuffix = 4
@@ -189,7 +192,7 @@ func reach(cluster []*compiler.Belief, links map[*compiler.Belief][]*compiler.Be
 
 // unknown suggests the subjects that name may have meant.
 func unknown(tx *cache.Tx, name string) error {
-	problem := fault.New("no subject or id %q", name).Next(`"engram9 recall" finds facts by their words`)
+	problem := fault.New("%w %q", ErrUnknown, name).Next(`"engram9 recall" finds facts by their words`)
 	pages, err := tx.Pages()
 	if err != nil {
 		return err

@@ -1,0 +1,69 @@
+package memory
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/plan"
+)
+
+// errNoTakers ends a write all of whose requests were refused or withdrawn.
+var errNoTakers = errors.New("nothing is left to write")
+
+// rememberWaiting records the queue's requests in one log file and one commit. It
+// claims them only once it has every lock, so that as many as possible share it.
+func (s *Store) rememberWaiting(ctx context.Context) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var batch []*request
+	w, err := s.write(ctx, func(p *plan.Planner) error {
+		if batch == nil {
+			batch = s.queue.claim(ctx)
+		}
+		verdict := errNoTakers
+		for _, r := range batch {
+			if r.err = s.judge(p, r); errors.Is(r.err, cache.ErrDamaged) {
+				return r.err // the store starts again on a new cache
+			} else if r.err == nil {
+				verdict = nil
+			}
+		}
+		return verdict
+	})
+	if batch == nil { // the store cannot be written at all
+		batch = s.queue.claim(ctx)
+	}
+	anyWrote := slices.ContainsFunc(batch, func(r *request) bool { return r.wrote })
+	for _, r := range batch {
+		if r.err == nil {
+			r.result.Written, r.err = w, err
+		}
+		if anyWrote && !r.wrote {
+			r.result.Commit, r.result.Woven = "", false // the commit is the others'
+		}
+		close(r.done)
+	}
+}
+
+// judge plans one request after those before it. The planner refuses a statement
+// before it plans any of it, so a bad one leaves the rest as they would have been.
+func (s *Store) judge(p *plan.Planner, r *request) error {
+	r.result, r.wrote = Remembered{}, false
+	if err := r.ctx.Err(); err != nil {
+		return err
+	}
+	e, events, redacted := r.event, len(p.Events), len(p.Redacted)
+	if e.Actor == "" && !r.anonymous {
+		e.Actor = s.store.User(context.WithoutCancel(r.ctx))
+	}
+	note, outcomes, err := p.Remember(e)
+	if err != nil {
+		p.Redacted = p.Redacted[:redacted]
+		return err
+	}
+	r.result, r.wrote = remembered(note, outcomes), len(p.Events) > events
+	r.result.Redacted = append([]string{}, p.Redacted[redacted:]...)
+	return nil
+}
