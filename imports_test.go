@@ -12,7 +12,7 @@ const module = "github.com/engram9/engram9/"
 // layers lists every package, top down. One may import only from layers below it.
 var layers = []string{
 	"cmd/engram9 internal/bench internal/stress",
-	"internal/demo internal/hooks internal/eval",
+	"internal/httpapi internal/demo internal/hooks internal/eval",
 	"internal/mcpserver internal/connect",
 	"memory",
 	"internal/compare",

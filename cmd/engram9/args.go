@@ -60,6 +60,8 @@ func arrange(app *cli.App, args []string) (commandLine, error) {
 		line.args = []string{"--help"}
 	case slices.ContainsFunc(flags, isVersion):
 		line.version = true
+	case slices.ContainsFunc(flags, meansServe):
+		line.args = append([]string{"serve"}, flags...)
 	default:
 		return line, fault.Usage("no command").Next(`"engram9 --help" lists them`)
 	}
@@ -68,6 +70,12 @@ func arrange(app *cli.App, args []string) (commandLine, error) {
 
 func isHelp(flag string) bool    { return flag == "--help" || flag == "-help" || flag == "-h" }
 func isVersion(flag string) bool { return flag == "--version" || flag == "-version" || flag == "-v" }
+
+// meansServe keeps "engram9 -addr :9090 -data ./data" working without a command.
+func meansServe(flag string) bool {
+	name, _, _ := splitFlag(flag)
+	return name == "addr" || name == "data"
+}
 
 // splitFlag returns no name for text that merely begins with a dash, such as
 // "- a list item" or "-v is verbose".

@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"net"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/httpapi"
+	"github.com/engram9/engram9/internal/mcpserver"
+	"github.com/engram9/engram9/memory"
+)
+
+func (s *session) serveCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "serve",
+		Usage: "serve the store over HTTP, and MCP at /mcp",
+		Description: `GET /openapi.json lists the routes. If ENGRAM9_TOKEN is set, every request must bear it.
+An interrupt stops the server once the requests under way are answered.`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "addr", Value: "127.0.0.1:9090", Usage: "listen on `HOST:PORT`; port 0 picks a free one"},
+			&cli.DurationFlag{Name: "compile-interval", Value: 30 * time.Minute, Usage: "the `TIME` between compiles, such as 5m; 0 for none"},
+		},
+		Before: expect(0, 0),
+		Action: s.serve,
+	}
+}
+
+func (s *session) serve(c *cli.Context) error {
+	api := &httpapi.Server{
+		Token: strings.TrimSpace(os.Getenv(httpapi.TokenVariable)), CompileEvery: c.Duration("compile-interval"),
+		Failed: func(err error) { s.log.say("error", red, err.Error(), fault.Hint(err)) },
+	}
+	if api.CompileEvery < 0 {
+		return fault.Usage("--compile-interval is %v", api.CompileEvery).Next("give a time such as 5m, or 0 for no compiles")
+	}
+	l, err := listen(c.String("addr"))
+	if err != nil {
+		return err
+	}
+	defer l.Close()
+	if api.Store, err = s.openForServing(c); err != nil {
+		return err
+	}
+	defer api.Store.Close()
+	api.MCP = mcpserver.Handler(api.Store, c.App.Version)
+
+	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
+	if warning := httpapi.Exposure(l.Addr().String(), api.Token); warning != nil {
+		s.log.say("warning", yellow, warning.Error(), warning.Hint)
+	}
+	bound := struct {
+		URL   string `json:"url"`
+		Store string `json:"store"`
+	}{"http://" + l.Addr().String(), api.Store.Dir()}
+	if err := s.report(bound, func() { s.out.line("Serving %s at %s", bound.Store, bound.URL) }); err != nil {
+		return err
+	}
+	return api.Serve(ctx, l)
+}
+
+func listen(addr string) (net.Listener, error) {
+	if _, _, err := net.SplitHostPort(addr); err != nil {
+		return nil, fault.Usage("--addr %q is not HOST:PORT", addr).Next("give one such as 127.0.0.1:9090")
+	}
+	l, err := net.Listen("tcp", addr)
+	if err != nil {
+		return nil, fault.New("cannot %w", err).Next("choose another address with --addr; port 0 picks a free one")
+	}
+	return l, nil
+}
+
+// openForServing sets a named folder up now, rather than at the first write, which
+// might come when the user is on a branch that has no store.
+func (s *session) openForServing(c *cli.Context) (store *memory.Store, err error) {
+	dir, opts := c.String("data"), memory.Options{Notify: s.log.notice}
+	if dir == "" {
+		dir, err = memory.Find(c.Context, ".")
+	} else {
+		_, err = memory.Init(c.Context, dir, opts)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return memory.Open(c.Context, dir, opts)
+}

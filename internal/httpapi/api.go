@@ -1,0 +1,99 @@
+// Package httpapi serves a store over HTTP. openapi.json describes its routes.
+package httpapi
+
+import (
+	"context"
+	_ "embed"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/memory"
+)
+
+// How long a request may take to be answered. A write that has begun is finished
+// whatever the time.
+const (
+	requestTimeout = 2 * time.Minute
+	compileTimeout = 30 * time.Minute
+)
+
+//go:embed openapi.json
+var openAPI []byte
+
+// A Server is the API of one store.
+type Server struct {
+	Store        *memory.Store
+	Token        string        // that every request must bear; none is needed if empty
+	MCP          http.Handler  // mounted at /mcp, if not nil
+	CompileEvery time.Duration // never if zero
+	Failed       func(error)   // is told of failures that are not a client's fault
+}
+
+// A route is an operation of the API. Its result is sent as JSON.
+type route struct {
+	method, path string
+	timeout      time.Duration
+	answer       func(*http.Request) (any, error)
+}
+
+func (s *Server) routes() []route {
+	return []route{
+		{http.MethodPost, "/remember", requestTimeout, s.remember},
+		{http.MethodPost, "/recall", requestTimeout, s.recall},
+		{http.MethodPost, "/context", requestTimeout, s.context},
+		{http.MethodGet, "/history", requestTimeout, s.history},
+		{http.MethodPost, "/outcome", requestTimeout, s.outcome},
+		{http.MethodPost, "/forget", requestTimeout, s.forget},
+		{http.MethodPost, "/distill", requestTimeout, s.distill},
+		{http.MethodPost, "/compile", compileTimeout, s.compile},
+		{http.MethodGet, "/status", requestTimeout, s.status},
+		{http.MethodGet, "/openapi.json", requestTimeout, describe},
+	}
+}
+
+// handler returns the routes behind their guards.
+func (s *Server) handler() http.Handler {
+	routes := s.routes()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Cache-Control", "no-store")
+		if err := s.admit(w, r); err != nil {
+			s.fail(w, r, err)
+			return
+		}
+		r.Body = http.MaxBytesReader(w, r.Body, maxBody)
+		path := strings.TrimSuffix(r.URL.Path, "/")
+		switch i := slices.IndexFunc(routes, func(rt route) bool { return rt.path == path }); {
+		case path == "/mcp" && s.MCP != nil:
+			s.serveMCP(w, r)
+		case i < 0:
+			s.fail(w, r, statusError{http.StatusNotFound, fault.New("no such route").Next("GET /openapi.json lists them")})
+		case r.Method != routes[i].method && (r.Method != http.MethodHead || routes[i].method != http.MethodGet):
+			w.Header().Set("Allow", routes[i].method)
+			s.fail(w, r, statusError{http.StatusMethodNotAllowed, fault.New("%s takes %s", path, routes[i].method)})
+		default:
+			s.serveRoute(routes[i], w, r)
+		}
+	})
+}
+
+func (s *Server) serveRoute(rt route, w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), rt.timeout)
+	defer cancel()
+	r = r.WithContext(ctx)
+	if result, err := rt.answer(r); err != nil {
+		s.fail(w, r, err)
+	} else {
+		send(w, http.StatusOK, result)
+	}
+}
+
+func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
+	defer cancel()
+	http.NewResponseController(w).SetWriteDeadline(time.Now().Add(requestTimeout + transferTimeout))
+	s.MCP.ServeHTTP(w, r.WithContext(ctx))
+}

@@ -1,0 +1,65 @@
+package httpapi
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/timeline"
+)
+
+// A statusError is a failure whose status code is settled.
+type statusError struct {
+	code int
+	error
+}
+
+func (e statusError) Unwrap() error { return e.error }
+
+// A failure is the body of every reply but 200.
+type failure struct {
+	Error string `json:"error"`
+	Hint  string `json:"hint"`
+}
+
+func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
+	code := statusOf(r.Context(), err)
+	switch code {
+	case http.StatusServiceUnavailable:
+		err = fault.New("the store did not answer in time: %w", err).Next("another write may be holding it; try again")
+	case http.StatusInternalServerError:
+		s.Failed(fmt.Errorf("%s: %w", r.URL.Path, err))
+	}
+	send(w, code, failure{err.Error(), fault.Hint(err)})
+}
+
+func statusOf(ctx context.Context, err error) int {
+	if settled, ok := errors.AsType[statusError](err); ok {
+		return settled.code
+	}
+	switch problem, known := errors.AsType[*fault.Error](err); {
+	case errors.Is(err, cache.ErrUnknownID), errors.Is(err, timeline.ErrUnknown):
+		return http.StatusNotFound
+	case known && problem.Usage:
+		return http.StatusBadRequest
+	case known && problem.Refused:
+		return http.StatusConflict
+	case ctx.Err() != nil && errors.Is(err, ctx.Err()):
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusInternalServerError
+}
+
+func send(w http.ResponseWriter, code int, body any) {
+	http.NewResponseController(w).SetWriteDeadline(time.Now().Add(transferTimeout))
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(code)
+	out := json.NewEncoder(w)
+	out.SetEscapeHTML(false)
+	out.Encode(body) // if this fails, the client has gone
+}
