@@ -7,8 +7,7 @@
 package distill
 
 import (
-	"regexp"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/engram9/engram9/internal/transcript"
@@ -39,18 +38,69 @@ type Finding struct {
 // The zero value is ready for use.
 type Distiller struct {
 	Messages int // how many it has read
-	found    []Finding
-}
 
-var rule = regexp.MustCompile(`(?i)^(always|never|we decided|i prefer) [^?\n]+$`)
+	found        []Finding
+	conversation string
+	proposal     string // what the assistant has just proposed
+	run          run
+}
 
 // Add reads the next message, which may begin another conversation.
 func (d *Distiller) Add(m transcript.Message) {
 	d.Messages++
-	if text := strings.TrimSpace(m.Text); m.Role == transcript.User && rule.MatchString(text) {
-		d.found = append(d.found, Finding{Constraint, text, m.Role, m.Conversation, m.Time})
+	if m.Conversation != d.conversation {
+		d.endRun()
+		d.conversation, d.proposal = m.Conversation, ""
+	}
+	switch m.Role {
+	case transcript.User:
+		d.endRun()
+		d.user(m)
+	case transcript.Assistant:
+		d.assistant(m)
+	case transcript.Tool:
+		d.run.add(m)
 	}
 }
 
 // Findings returns what is durable in the messages so far, in order.
-func (d *Distiller) Findings() []Finding { return d.found }
+func (d *Distiller) Findings() []Finding {
+	return slices.Concat(d.found, d.run.procedure())
+}
+
+func (d *Distiller) endRun() {
+	d.found, d.run = append(d.found, d.run.procedure()...), run{}
+}
+
+// maxPerMessage is the most that a person lays down at once. More is a pasted document.
+const maxPerMessage = 12
+
+func (d *Distiller) user(m transcript.Message) {
+	own := sentences(m.Text)
+	if d.proposal != "" && accepts(own) {
+		d.found = append(d.found, Finding{Decision, d.proposal, transcript.Assistant, m.Conversation, m.Time})
+	}
+	d.proposal = ""
+	var found []Finding
+	var r reader
+	for _, s := range own {
+		if kind, text := r.read(s); kind != "" {
+			found = append(found, Finding{kind, polish(text), m.Role, m.Conversation, m.Time})
+		}
+	}
+	if len(found) <= maxPerMessage {
+		d.found = append(d.found, found...)
+	}
+}
+
+func (d *Distiller) assistant(m transcript.Message) {
+	own := sentences(m.Text)
+	if len(own) > 0 {
+		d.proposal = polish(proposed(own))
+	}
+	for _, s := range own {
+		if text := lesson(s.text); text != "" {
+			d.found = append(d.found, Finding{Lesson, polish(text), m.Role, m.Conversation, m.Time})
+		}
+	}
+}

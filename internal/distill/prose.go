@@ -1,0 +1,174 @@
+package distill
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/engram9/engram9/internal/textfile"
+)
+
+// A sentence is one that the speaker wrote, rather than pasted.
+type sentence struct {
+	text string
+	item bool // of a list
+}
+
+const (
+	maxSentence = 400  // bytes
+	maxTyped    = 6000 // bytes of prose; of more, only the two ends are likely to be typed
+)
+
+var (
+	// ours marks a line of what context, recall or a page prints.
+	ours     = regexp.MustCompile(`^\s*[-*] \[[^\]]+\](?: |$)|\bevt_\d{8}_|\[\^[\w-]+\]|\S \[\d\]$|x-engram9-`)
+	hit      = regexp.MustCompile(`^\s*\d+\. `)
+	hitEnd   = regexp.MustCompile(`^\s+\S+\.md(?: · |$)| · T[123] · `)
+	bullet   = regexp.MustCompile(`^ {0,3}(?:[-*•+]|\d{1,2}[.)]) +`)
+	openTag  = regexp.MustCompile(`^<([A-Za-z][\w-]*)(?: [^>]*)?>`)
+	document = regexp.MustCompile(`^(?:#{1,6} \S|---$|diff --git |@@ |Traceback |(?:From|Subject|Dear):? [A-Z]|commit [0-9a-f]{7})`)
+	pasting  = words(`(?:here'?s|here is|here are|this is what|below|following|summari[sz]e|translate|proofread|rewrite|review|explain|` +
+		`paste[ds]?|says?|said|wrote|sent|reads|output|logs?|errors?|trace|readme|docs?|email|ticket|article|draft|example|prompt|got|get|getting|found|this|from)\b.*:$`)
+	rulesNext = words(`rules?|conventions?|preferences?|constraints?|decisions?|from now on|going forward|remember|in mind`)
+	machine   = regexp.MustCompile(`^(?:[>$|{}\["<#]|//|/\*|\* @|-- |[+-]\S|\d{4}-\d\d-\d\d|\d\d:\d\d|\S+:\d+|\w*(?i:error|exception|warning|fatal|panic|hint|usage)(?:\[\w+\])?:|E {2,})` +
+		`|\b(?:WARN|WARNING|ERROR|ERR!|INFO|DEBUG|FATAL|FAIL|TODO|FIXME)\b|[{};]$| := | // `)
+	// A request at the end of a sentence is one of its own.
+	request = regexp.MustCompile(`(?i)(?:[,;]| -| —| so)+ (?:(?:can|could|would|will) you|please (?:fix|redo|update|change|revert)|(?:fix|redo|update|change|revert) (?:it|that|this|them))\b`)
+)
+
+// sentences returns the speaker's own sentences in a message, leaving out code,
+// logs, quotations, documents and what engram9 itself has printed.
+func sentences(text string) []sentence {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "’", "'").Replace(textfile.StripColours(strings.ToValidUTF8(text, "")))
+	lines, size := ownLines(strings.Split(text, "\n")), 0
+	for _, line := range lines {
+		size += len(line)
+	}
+	if size > maxTyped && len(lines) > 2 {
+		lines = []string{lines[0], lines[len(lines)-1]}
+	}
+	var all []sentence
+	for _, line := range lines {
+		mark := bullet.FindString(line)
+		if line = strings.TrimSpace(line[len(mark):]); len(line) > maxTyped || machine.MatchString(line) {
+			continue
+		}
+		for _, s := range split(line) {
+			if len(s) <= maxSentence {
+				all = append(all, sentence{s, mark != ""})
+			}
+		}
+	}
+	return all
+}
+
+func ownLines(lines []string) (own []string) {
+	closer, recalled := "", false // what ends the block that we are in; whether indented lines go on with a fact of ours
+	for i, line := range lines {
+		trimmed := strings.TrimSpace(line)
+		indented := strings.HasPrefix(line, "  ") || strings.HasPrefix(line, "\t")
+		switch {
+		case closer != "":
+			if strings.Contains(line, closer) {
+				closer = ""
+			}
+		case trimmed == "" || recalled && indented:
+		case strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~") || strings.HasPrefix(trimmed, `"""`):
+			if !strings.Contains(trimmed[3:], trimmed[:3]) {
+				closer = trimmed[:3]
+			}
+		case openTag.MatchString(trimmed):
+			if end := "</" + openTag.FindStringSubmatch(trimmed)[1] + ">"; !strings.Contains(line, end) {
+				closer = end
+			}
+		case len(line) > maxTyped:
+		case ours.MatchString(line) || hit.MatchString(line) && isHit(lines[i+1:]):
+			recalled = true
+		case document.MatchString(line) && (trimmed != "---" || len(own) == 0):
+			return own // nothing shows where it ends
+		case indented && len(own) > 0 && !bullet.MatchString(line):
+		default:
+			own, recalled = append(own, line), false
+			if lower := strings.ToLower(trimmed); pasting.MatchString(lower) && !rulesNext.MatchString(lower) && !fencedNext(lines[i+1:]) {
+				return own
+			}
+		}
+	}
+	return own
+}
+
+// isHit reports whether the lines after a numbered one make it a hit of recall.
+func isHit(after []string) bool {
+	for _, line := range after[:min(len(after), 12)] {
+		if hitEnd.MatchString(line) {
+			return true
+		}
+		if hit.MatchString(line) && !strings.HasPrefix(line, " ") {
+			break
+		}
+	}
+	return false
+}
+
+func fencedNext(after []string) bool {
+	for _, line := range after {
+		if line = strings.TrimSpace(line); line != "" {
+			return strings.HasPrefix(line, "```")
+		}
+	}
+	return false
+}
+
+var abbreviation = regexp.MustCompile(`(?i)(?:\be\.g|\bi\.e|\bvs|\bcf|\bapprox)$`)
+
+// split cuts a line into sentences, but never within a code span or a quotation.
+func split(line string) (parts []string) {
+	add := func(s string) {
+		if at := request.FindStringIndex(s); at != nil {
+			parts, s = append(parts, strings.TrimSpace(s[:at[0]])), strings.TrimLeft(s[at[0]:], ",;-— ")
+		}
+		if s = strings.TrimSpace(s); s != "" {
+			parts = append(parts, s)
+		}
+	}
+	start, masked := 0, mask(line)
+	for i := 0; i+1 < len(masked); i++ {
+		if strings.IndexByte(".!?", masked[i]) >= 0 && masked[i+1] == ' ' && !abbreviation.MatchString(masked[max(0, i-7):i]) {
+			add(line[start : i+1])
+			start = i + 1
+		}
+	}
+	add(line[start:])
+	return parts
+}
+
+var literal = regexp.MustCompile("`[^`]*`|\"[^\"]*\"|“[^”]*”")
+
+// mask returns text in lower case with its code spans and quotations blanked, and
+// with every byte in its place, so that rules see only the speaker's own words.
+func mask(text string) string {
+	masked := []byte(literal.ReplaceAllStringFunc(text, func(s string) string { return strings.Repeat("x", len(s)) }))
+	for i, c := range masked {
+		if 'A' <= c && c <= 'Z' {
+			masked[i] = c - 'A' + 'a'
+		}
+	}
+	return string(masked)
+}
+
+// polish gives a sentence its capital and full stop. A first word that may be a
+// name in code, such as "pnpm", stays as it is.
+func polish(text string) string {
+	if text = strings.TrimRight(text, " ,;:!?"); text == "" {
+		return ""
+	}
+	if first, _, _ := strings.Cut(text, " "); opener.MatchString(first) || imperative.MatchString(first) {
+		r, size := utf8.DecodeRuneInString(text)
+		text = string(unicode.ToUpper(r)) + text[size:]
+	}
+	if !strings.HasSuffix(text, ".") {
+		text += "."
+	}
+	return text
+}

@@ -1,0 +1,140 @@
+package distill
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Cues are what lead-ins, and earlier sentences, have said of a statement.
+type cues struct {
+	standing   bool // "from now on"
+	informing  bool // "fyi"
+	correcting bool // "no, …"
+}
+
+// trim removes the lead-ins of a sentence, and notes what they say.
+func (c *cues) trim(text string) string {
+	for {
+		masked := mask(text)
+		n := 0
+		for _, lead := range []struct {
+			*regexp.Regexp
+			cue *bool
+		}{{standing, &c.standing}, {correcting, &c.correcting}, {informing, &c.informing}, {filler, new(bool)}} {
+			if n = len(lead.FindString(masked)); n > 0 {
+				*lead.cue = true
+				break
+			}
+		}
+		if n == 0 && bareNo.MatchString(masked) {
+			n, c.correcting = len("no "), true
+		}
+		if n == 0 {
+			return text
+		}
+		text = text[n:]
+	}
+}
+
+// A reader reads the sentences of one message of the user's.
+type reader struct {
+	carried cues // from a sentence that was all lead-in
+	rules   bool // a list of rules has been announced
+	task    bool // something is being asked for, so "must" and "should" describe that
+	fiction bool // all that follows is supposed, or for this once
+}
+
+var (
+	ordering  = begins(`(?:(?:can|could) you (?:please )?|i (?:need|want) (?:you to )?|let'?s |help me )?(?:add|write|create|build|implement|make|generate|draft|design|fix|refactor|an?)`)
+	supposing = begins(`what if|suppose|imagine|hypothetically|let'?s say|say we|pretend|you are an?|act as|for (?:now|this (?:task|pr|one|change|ticket))`)
+	clause    = regexp.MustCompile(`(?:[,;:]| -+| ?[—–]) ?(?:and |but |so )?| (?:and|but|so) `)
+	scope     = begins(`in|for|on|when|whenever|if|before|after|unless|inside|within|under|with`)
+	chatter   = begins(`i|i'm|i've|you|you'?re|that|that'?s|this|it|it'?s|looks|works|lgtm|why|good|nice|great|thanks`)
+)
+
+// read returns why a sentence is durable and the part of it to keep, or no kind.
+func (r *reader) read(s sentence) (Kind, string) {
+	c := r.carried
+	text := c.trim(s.text)
+	masked := mask(text)
+	r.carried, r.fiction = cues{}, r.fiction || supposing.MatchString(masked)
+	switch {
+	case text == "":
+		r.carried, r.rules = c, c.standing
+		return "", ""
+	case strings.HasSuffix(text, ":"):
+		r.rules = rulesNext.MatchString(masked)
+		return "", ""
+	case r.fiction || strings.Contains(masked, "?"):
+		r.task = r.task || ordering.MatchString(masked)
+		return "", ""
+	}
+	if text := lesson(s.text); text != "" {
+		return Lesson, text
+	}
+	// "Remember to" gives an errand, and a list of rules may have one among them.
+	c.standing = c.standing && !strings.HasPrefix(masked, "to ") || r.rules && s.item && !ordering.MatchString(masked)
+	if kind := r.judge(text, c); kind != "" {
+		return kind, text
+	}
+	kind, text := r.laterClause(text, masked, c)
+	r.task = r.task || ordering.MatchString(masked)
+	return kind, text
+}
+
+// laterClause looks for a rule that does not begin its sentence.
+func (r *reader) laterClause(text, masked string, c cues) (Kind, string) {
+	if unsure.MatchString(masked) || passing.MatchString(masked) || hearsay.MatchString(masked) {
+		return "", ""
+	}
+	for _, at := range clause.FindAllStringIndex(masked, 4) {
+		own := cues{standing: c.standing}
+		rest := own.trim(text[at[1]:])
+		before, after := masked[:at[0]], mask(rest)
+		aside := chatter.MatchString(before) || imperative.MatchString(before) || asking.MatchString(before) || own.standing && !c.standing
+		switch {
+		case ordering.MatchString(before) && !own.standing && !forever.MatchString(after):
+			return "", "" // the rest describes what is asked for
+		case aside && !scope.MatchString(before):
+			if kind := r.judge(rest, own); kind != "" {
+				return kind, rest
+			}
+		case !doubtful(masked) && !trouble.MatchString(before):
+			if kind := explicit(after); kind != "" {
+				return kind, text
+			}
+		}
+	}
+	return "", ""
+}
+
+// doubtful reports whether a sentence is unsure, short-lived, or cannot stand alone.
+func doubtful(masked string) bool {
+	masked = thisProject.ReplaceAllString(masked, "our project")
+	for _, veto := range []*regexp.Regexp{asking, unsure, passing, pointing, dangling, hearsay} {
+		if veto.MatchString(masked) {
+			return true
+		}
+	}
+	return !strings.Contains(masked, " ")
+}
+
+func (r *reader) judge(text string, c cues) Kind {
+	masked := strings.TrimRight(mask(text), ".! ")
+	if doubtful(masked) {
+		return ""
+	}
+	c.standing = c.standing || forever.MatchString(masked)
+	kind := explicit(masked)
+	if kind == "" {
+		kind = implied(masked, c)
+	}
+	// While something is being asked for, a bare rule is part of its description.
+	if r.task && kind == Constraint && !c.standing && !ourWay.MatchString(masked) {
+		return ""
+	}
+	if kind != "" && c.correcting {
+		return Correction
+	}
+	return kind
+}
