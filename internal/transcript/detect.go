@@ -35,11 +35,13 @@ func among(word, words string) bool { return slices.Contains(strings.Fields(word
 // format returns "" for a record that could be anything.
 func (s *shape) format() Format {
 	kind := as[string](s.Type)
-	// Text at the top is what an event record has, and no product's envelope.
+	// Text at the top is what an event record has, and hardly any product's envelope.
 	envelope := !starts(s.Content, '"') && !starts(s.Text, '"')
 	switch {
 	case s.isMessage():
 		return Plain
+	case kind == "queue-operation" && s.SessionID != nil:
+		return ClaudeCode
 	case !envelope:
 		return ""
 	case starts(s.Mapping, '{') && hasNodes(s.Mapping):
@@ -90,6 +92,9 @@ func Detect(r io.Reader, claimed func(record []byte) bool) (bool, io.Reader) {
 	return detect(newSplitter(io.TeeReader(r, &head)), claimed), io.MultiReader(&head, r)
 }
 
+// maxUndecided is how many records may pass before one shows the format.
+const maxUndecided = 1000
+
 func detect(in *splitter, claimed func([]byte) bool) bool {
 	if head, _ := in.in.Peek(4); bytes.Equal(head, zstdMagic) {
 		return true // so that Read says what to do
@@ -104,7 +109,7 @@ func detect(in *splitter, claimed func([]byte) bool) bool {
 		data = inUTF8(data)
 		s, ok := decode[shape](data)
 		if !ok || !starts(data, '{') {
-			if n == 0 && !starts(in.value, '{') {
+			if !messages && !ok && !starts(in.value, '{') && !bytes.HasSuffix(bytes.TrimSpace(in.value), []byte("}")) {
 				return false // prose, though it may quote a transcript
 			}
 			continue

@@ -10,15 +10,6 @@ import (
 	"github.com/engram9/engram9/internal/fault"
 )
 
-// A Summary says what a transcript held.
-type Summary struct {
-	Format   Format
-	Messages int
-	Unknown  map[string]int // records that were passed over, by type
-	BadLines int            // lines that are cut off, or are not JSON objects
-	FirstBad int            // the number of the first of those
-}
-
 // ErrNotTranscript reports input in which no record is of a known format.
 var ErrNotTranscript = errors.New("not a transcript")
 
@@ -37,9 +28,6 @@ type reading struct {
 	err     error // from visit
 	dialect dialect
 }
-
-// maxUndecided is how many records may pass before one shows the format.
-const maxUndecided = 1000
 
 // Read detects the format of a transcript, and calls visit for each message in
 // order, one conversation after another. It stops at visit's first error, and
@@ -115,19 +103,6 @@ func (rd *reading) newDialect() dialect {
 		return claudeAI{rd}
 	}
 	return &plain{reading: rd}
-}
-
-// maxKinds bounds the names in Summary.Unknown, which come from the input.
-const maxKinds = 100
-
-func (rd *reading) unknown(kind string) {
-	if rd.Unknown == nil {
-		rd.Unknown = make(map[string]int)
-	}
-	if len(kind) > 64 || len(rd.Unknown) >= maxKinds && rd.Unknown[kind] == 0 {
-		kind = "other"
-	}
-	rd.Unknown[cmp.Or(kind, "untyped")]++
 }
 
 // flush hands over a conversation that is complete, and empties t.

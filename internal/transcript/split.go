@@ -77,7 +77,7 @@ func (s *splitter) next() ([]byte, int, error) {
 				return nil, line, err
 			}
 			if len(s.value) > 0 {
-				s.lines = s.lists == 0 && s.line == line
+				s.lines = s.lists == 0 && bytes.IndexByte(s.value, '\n') < 0
 				return s.value, line, nil
 			}
 		}
@@ -90,6 +90,10 @@ var exportKey = pattern(`"conversations"\s*:\s*$`)
 // the value wraps a list of conversations, it steps in and leaves s.value empty.
 func (s *splitter) scan(depth int) error {
 	s.value = s.value[:0]
+	// What is neither an object nor in a list runs to the end of its line, lest
+	// the tail of a record that has lost its head pass for records.
+	first, _ := s.in.Peek(1)
+	stray := depth == 0 && s.lists == 0 && !starts(first, '{')
 	var quoted, escaped bool
 	var last byte // the latest that is not a space
 	for {
@@ -99,7 +103,7 @@ func (s *splitter) scan(depth int) error {
 		} else if err != nil {
 			return err
 		}
-		if c == '\n' && (quoted || depth == 0 || s.cutShort(last)) {
+		if c == '\n' && (stray || quoted || depth == 0 || s.cutShort(last)) {
 			s.line++
 			return nil
 		}
@@ -109,6 +113,7 @@ func (s *splitter) scan(depth int) error {
 		}
 		done := false
 		switch {
+		case stray:
 		case escaped:
 			escaped = false
 		case quoted:

@@ -20,7 +20,7 @@ var (
 	shellFlag  = pattern(`^-l?c$|^-Command$`)
 	ourTool    = pattern(`(?i)engram9|(?:\b|_)memory_(?:search|context|write|get|forget|history|outcome|distill)$`)
 	ourCommand = pattern(`(?:^|[;&|(\n\x60])\s*(?:(?:\w+=\S*|sudo|env|exec|time|do|then|xargs|timeout \S+|go run)\s+)*["']?(?:\S*[/\\])?engram9(?:\.exe|@\S+)?["']?(?:[\s;|)]|$)`)
-	exitCode   = pattern(`(?im)^(?:exit code:?|process exited with code) (-?\d+)\s*$`)
+	exitCode   = pattern(`(?im)(?:^|\\n)(?:exit code:?|process exited with code) (-?\d+)\s*(?:$|\\n)`)
 	noVerdict  = pattern(`^(?:Command running in background|The user doesn't want to|\[Request interrupted)`)
 )
 
