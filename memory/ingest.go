@@ -18,26 +18,29 @@ import (
 type Intake struct {
 	Paths   []string    // files and folders; for git-log, a folder is a repository, by default the current one
 	Reader  io.Reader   // an input with no name, such as stdin; may be nil
-	Format  string      // jsonl, json, helix, git-log, markdown or text; detected if empty
+	Format  string      // jsonl, json, helix, git-log, transcript, markdown or text; detected if empty
 	Since   string      // for git-log: a date, or a revision whose history is left out
+	Raw     bool        // keep the turns of a transcript, rather than distil it
 	SkipBad bool        // report bad records and go on, rather than write nothing
 	Trust   event.Trust // for whatever states none
 	Actor   string      // for whatever states none; git's user name if empty
 }
 
 // Ingested says what [Store.Ingest] did. The first three count the input's
-// records and sections.
+// records and sections, and what was drawn from its transcripts.
 type Ingested struct {
 	Added      int `json:"added"`
 	Duplicates int `json:"duplicates"`
 	Skipped    int `json:"skipped"`
 	Written
-	Superseded int `json:"superseded"` // facts that were current until now
-	Ended      int `json:"ended"`      // facts whose section or file is gone
-	Conflicts  int `json:"conflicts"`  // added facts that disagree with a more trusted one
+	Superseded int `json:"superseded"`         // facts that were current until now
+	Ended      int `json:"ended"`              // facts whose section or file is gone
+	Conflicts  int `json:"conflicts"`          // added facts that disagree with a more trusted one
+	Messages   int `json:"messages,omitempty"` // read from transcripts
 }
 
-// Ingest records event records, Markdown, plain text and commit messages in one commit. Ingesting
+// Ingest records event records, Markdown, plain text and commit messages in one commit,
+// with the durable things in transcripts, as [Store.Distill] finds them. Ingesting
 // a file again adds only what changed: an edited section supersedes the old one,
 // and one that is gone ends.
 func (s *Store) Ingest(ctx context.Context, in Intake) (Ingested, error) {
@@ -47,7 +50,7 @@ func (s *Store) Ingest(ctx context.Context, in Intake) (Ingested, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	l := &loader{Store: s, format: format, redactor: s.redactor(), seen: make(map[string]bool), since: dateOf(in.Since)}
+	l := &loader{Store: s, format: format, raw: in.Raw, redactor: s.redactor(), seen: make(map[string]bool), since: dateOf(in.Since)}
 	if format == ingest.GitLog {
 		if in.Paths, err = l.loadHistories(ctx, in); err != nil {
 			return Ingested{}, err
@@ -66,6 +69,11 @@ func (s *Store) Ingest(ctx context.Context, in Intake) (Ingested, error) {
 		l.batch.Writer = event.Event{Actor: cmp.Or(in.Actor, s.store.User(ctx)), Trust: in.Trust}
 		l.batch.Exists = func(name string) bool { return s.store.Exists(ctx, name) }
 		tally = p.Ingest(l.batch, func(done, total int) { s.store.Progress("Placing facts", done, total) })
+		for _, findings := range l.talks {
+			for _, kept := range p.Distill(plan.Talk{Findings: findings, Ended: true, Trust: in.Trust, Actor: l.batch.Writer.Actor}) {
+				tally.Count(kept.Outcome)
+			}
+		}
 		if len(tally.Bad) > 0 && !in.SkipBad {
 			return refuse(tally.Bad)
 		}
@@ -78,12 +86,18 @@ func (s *Store) Ingest(ctx context.Context, in Intake) (Ingested, error) {
 	for _, err := range bad[:min(len(bad), maxListed)] {
 		s.store.Notify(fault.New("%w; skipped", err))
 	}
+	for _, notice := range l.notices[:min(len(l.notices), maxListed)] {
+		s.store.Notify(notice)
+	}
+	if more := len(l.notices) - maxListed; more > 0 {
+		s.store.Notify(fault.New("and %s like these", wording.Count(more, "more notice")))
+	}
 	if len(tally.Clashes) > 0 {
 		s.store.Notify(clashNotice(tally.Clashes))
 	}
 	return Ingested{
 		Added: tally.Added, Duplicates: tally.Duplicates, Skipped: len(bad), Written: w,
-		Superseded: tally.Replaced, Ended: tally.Ended, Conflicts: tally.Conflicts,
+		Superseded: tally.Replaced, Ended: tally.Ended, Conflicts: tally.Conflicts, Messages: l.messages,
 	}, nil
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/engram9/engram9/internal/distill"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/ingest"
 	"github.com/engram9/engram9/internal/plan"
@@ -22,10 +23,15 @@ type loader struct {
 	format   ingest.Format
 	redactor *redact.Redactor
 	since    time.Time // commits before it are left out
+	raw      bool      // keep a transcript's turns, rather than distil them
 	seen     map[string]bool
 	batch    plan.Batch
 	bad      []error
 	withheld []error // records that say themselves that they are not to be believed
+
+	talks    [][]distill.Finding // from each transcript
+	messages int                 // in all transcripts
+	notices  []*fault.Error
 }
 
 func (l *loader) load(in Intake) error {
@@ -59,11 +65,7 @@ func (l *loader) load(in Intake) error {
 	if in.Reader == nil {
 		return nil
 	}
-	data, err := io.ReadAll(in.Reader)
-	if err != nil {
-		return fault.Usage("%w", err).At("stdin", 0)
-	}
-	return l.parse("", "stdin", data)
+	return l.read("", "stdin", in.Reader)
 }
 
 var errOwnFile = errors.New("this file is part of the store")
@@ -76,17 +78,30 @@ func (l *loader) loadFile(file string) error {
 	if l.seen[name] = true; l.store.Owns(name) {
 		return fault.Usage("%w", errOwnFile).At(file, 0).Next(`"engram9 compile" reads the store's own files`)
 	}
-	data, err := os.ReadFile(file)
+	f, err := os.Open(file)
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
 	if err != nil {
 		return fault.Usage("%w", err).At(file, 0).Next("check the path and its permissions")
 	}
-	if info, err := os.Stat(file); err == nil && !info.Mode().IsRegular() {
+	defer f.Close()
+	if info, err := f.Stat(); err == nil && !info.Mode().IsRegular() {
 		name = "" // a pipe's name says nothing of what comes through it
 	}
-	return l.parse(name, file, data)
+	return l.read(name, file, f)
+}
+
+func (l *loader) read(name, given string, r io.Reader) error {
+	isTranscript, r := ingest.IsTranscript(name, r, l.format)
+	if isTranscript {
+		return l.loadTranscript(filepath.ToSlash(given), r)
+	}
+	data, err := io.ReadAll(r)
+	if err != nil {
+		return fault.Usage("%w", err).At(given, 0)
+	}
+	return l.parse(name, given, data)
 }
 
 // parse reads one input, which messages call by the path that the user gave.

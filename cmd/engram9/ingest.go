@@ -14,15 +14,19 @@ import (
 func (s *session) ingestCommand() *cli.Command {
 	return &cli.Command{
 		Name: "ingest", ArgsUsage: "PATH...|-",
-		Usage: "record documents, notes, event records or commit messages, as one commit",
+		Usage: "record documents, notes, transcripts, event records or commit messages, as one commit",
 		Description: `Reads Markdown, plain text, JSON event records and Helix exports from files, folders or
 standard input. Run it again after editing: only what changed is recorded.
+
+From a transcript of Claude Code, Codex, Gemini CLI, ChatGPT or Claude.ai, or a list of
+{"role", "content"}, it keeps only the durable things, as "engram9 distill" does.
 
 With --format git-log it reads the commit messages of a repository, by default this one,
 or the text that "git log" prints.`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "format", Usage: "`FORMAT`: markdown, text, jsonl, json, helix or git-log; by default detected"},
+			&cli.StringFlag{Name: "format", Usage: "`FORMAT`: markdown, text, jsonl, json, helix, git-log or transcript; by default detected"},
 			&cli.StringFlag{Name: "since", Usage: "with git-log, only the commits after `START`: a date or a revision"},
+			switchFlag("raw", "keep what was said in a transcript, turn by turn, rather than distil it"),
 			switchFlag("skip-bad", "report bad records and ingest the rest"),
 			&cli.StringFlag{Name: "trust", Usage: "the `TIER` of whatever states none: T1, T2 or T3"},
 			&cli.StringFlag{Name: "actor", Usage: "`WHO` is behind whatever names nobody; by default git's user name"},
@@ -34,7 +38,7 @@ or the text that "git log" prints.`,
 			return expect(1, -1)(c)
 		},
 		Action: s.withStore(writing, func(c *cli.Context, store *memory.Store) (err error) {
-			in := memory.Intake{Format: c.String("format"), Since: c.String("since"), SkipBad: c.Bool("skip-bad"), Actor: c.String("actor")}
+			in := memory.Intake{Format: c.String("format"), Since: c.String("since"), Raw: c.Bool("raw"), SkipBad: c.Bool("skip-bad"), Actor: c.String("actor")}
 			if in.Trust, err = trustFlag(c); err != nil {
 				return err
 			}
@@ -61,6 +65,9 @@ func tally(r memory.Ingested) string {
 	parts := []string{"Added nothing"}
 	if r.Added > 0 {
 		parts[0] = "Added " + wording.Count(r.Added, "fact")
+	}
+	if r.Messages > 0 {
+		parts[0] = "Read " + wording.Count(r.Messages, "message") + "; " + strings.ToLower(parts[0])
 	}
 	for _, part := range []struct {
 		n    int

@@ -40,9 +40,9 @@ func filesBelow(dir string) ([]string, error) {
 	var files []string
 	for _, entry := range entries {
 		switch path := filepath.Join(dir, entry.Name()); {
-		case entry.Type().IsRegular() && isSourceFile(entry.Name()):
+		case entry.Type().IsRegular() && isSourceFile(entry.Name()) && !accompaniesTranscript(path):
 			files = append(files, path)
-		case entry.IsDir() && isSourceFolder(entry.Name()) && !isStore(path):
+		case entry.IsDir() && isSourceFolder(entry.Name()) && !isStore(path) && !accompaniesTranscript(path):
 			below, err := filesBelow(path)
 			if err != nil {
 				return nil, err
@@ -53,7 +53,23 @@ func filesBelow(dir string) ([]string, error) {
 	return files, nil
 }
 
+// accompaniesTranscript reports what a product saves beside its conversations that
+// would pass for notes or records: Claude Code's long tool output, and ChatGPT's ratings.
+func accompaniesTranscript(path string) bool {
+	dir := filepath.Dir(path)
+	switch filepath.Base(path) {
+	case "tool-results":
+		return exists(dir + ".jsonl")
+	case "message_feedback.json":
+		return exists(filepath.Join(dir, "conversations.json")) || exists(filepath.Join(dir, "conversations-000.json"))
+	}
+	return false
+}
+
 func isSourceFile(name string) bool {
+	if strings.HasPrefix(name, "rollout-") {
+		name = strings.TrimSuffix(name, ".zst") // to be reported, not missed
+	}
 	// macOS puts a binary "._" twin beside each file in archives and on shares.
 	return byExtension(name) != Auto && !strings.HasPrefix(name, "._")
 }
@@ -68,8 +84,10 @@ func isSourceFolder(name string) bool {
 	return !strings.HasPrefix(name, ".")
 }
 
-func isStore(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, "engram9.yaml"))
+func isStore(dir string) bool { return exists(filepath.Join(dir, "engram9.yaml")) }
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
 	return err == nil
 }
 

@@ -21,6 +21,8 @@ const (
 	GitLog   Format = "git-log"
 	Markdown Format = "markdown"
 	Text     Format = "text"
+
+	Transcript Format = "transcript" // of any product; see IsTranscript
 )
 
 // ParseFormat reads a format's name, or a common alias, in any letter case.
@@ -36,6 +38,8 @@ func ParseFormat(s string) (Format, error) {
 		return Helix, nil
 	case "git-log", "gitlog", "git":
 		return GitLog, nil
+	case "transcript":
+		return Transcript, nil
 	case "markdown", "md":
 		return Markdown, nil
 	case "text", "txt":
@@ -45,7 +49,7 @@ func ParseFormat(s string) (Format, error) {
 }
 
 func unknownFormat(s string) *fault.Error {
-	return fault.Usage("unknown format %q", s).Next("use jsonl, json, helix, git-log, markdown, text or auto")
+	return fault.Usage("unknown format %q", s).Next("use jsonl, json, helix, git-log, transcript, markdown, text or auto")
 }
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
