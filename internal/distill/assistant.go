@@ -65,6 +65,7 @@ var (
 	taught = regexp.MustCompile(`^\**(?:(?:the |one |a |key |main |big )*(?:lessons?(?: learn(?:ed|t))?|takeaway|gotcha|pitfall|moral)(?: here| for next time| for the future)?(?: is(?: that| to)?:?|\**:\**)|` +
 		`note to self:|til:?|(?:i|we) learn(?:ed|t)(?: the hard way)? that|worth remembering:) `)
 	discovered = regexp.MustCompile(`^(?:(?:it )?turn(?:s|ed) out,?(?: that)?|the (?:real |actual |underlying )?(?:problem|issue|catch|trick|cause|reason) (?:is|was)(?: that|:)) `)
+	explained  = begins(`(?:the )?(?:\S+ ){1,4}(?:failed|hung|broke|crashed|timed out|was failing|were failing|fails) because`)
 	diagnosed  = begins(`\**(?:the )?root cause(?: of (?:\S+ ){1,5}?)? ?(?:was|is|turned out|\**:\** \w+)`)
 	// behaviour marks a claim about how something always acts.
 	behaviour = words(`silently|by default|unless|requires|ignores|caches|truncates|drops|strips|expects|treats|swallows|overrides|resets|defaults to|case[- ]\w*sensitive|` +
@@ -82,7 +83,7 @@ func lesson(text string) string {
 	lead := taught.FindString(masked)
 	if lead == "" {
 		lead = discovered.FindString(masked)
-		if !(lead != "" && behaviour.MatchString(masked) || diagnosed.MatchString(masked)) || slip.MatchString(masked) {
+		if !((lead != "" || explained.MatchString(masked)) && behaviour.MatchString(masked) || diagnosed.MatchString(masked)) || slip.MatchString(masked) {
 			return ""
 		}
 	}

@@ -1,6 +1,7 @@
 package distill
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 )
@@ -49,6 +50,8 @@ var (
 	supposing = begins(`what if|suppose|imagine|hypothetically|let'?s say|say we|pretend|you are an?|act as|for (?:now|this (?:task|pr|one|change|ticket))`)
 	clause    = regexp.MustCompile(`(?:[,;:]| -+| ?[—–]) ?(?:and |but |so )?| (?:and|but|so) `)
 	scope     = begins(`in|for|on|when|whenever|if|before|after|unless|inside|within|under|with`)
+	scoped    = regexp.MustCompile(`^(?:for|in|on|after) (?:[^\s,]+ ){1,4}((?:we|i|always|never|use|prefer) )`)
+	polite    = regexp.MustCompile(`^(?:can|could|would|will) you (?:please )?((?:always|never|stop) |.*(?:from now on|going forward|in (?:the )?future))`)
 	chatter   = begins(`i|i'm|i've|you|you'?re|that|that'?s|this|it|it'?s|looks|works|lgtm|why|good|nice|great|thanks`)
 )
 
@@ -57,6 +60,10 @@ func (r *reader) read(s sentence) (Kind, string) {
 	c := r.carried
 	text := c.trim(s.text)
 	masked := mask(text)
+	if at := polite.FindStringSubmatchIndex(masked); at != nil {
+		text = strings.TrimRight(text[at[2]:], "?")
+		masked = mask(text)
+	}
 	r.carried, r.fiction = cues{}, r.fiction || supposing.MatchString(masked)
 	switch {
 	case text == "":
@@ -87,14 +94,19 @@ func (r *reader) laterClause(text, masked string, c cues) (Kind, string) {
 	if unsure.MatchString(masked) || passing.MatchString(masked) || hearsay.MatchString(masked) {
 		return "", ""
 	}
+	if at := scoped.FindStringSubmatchIndex(masked); at != nil && !doubtful(masked) {
+		if kind := r.judge(text[at[2]:], c); kind != "" {
+			return kind, text
+		}
+	}
 	for _, at := range clause.FindAllStringIndex(masked, 4) {
 		own := cues{standing: c.standing}
 		rest := own.trim(text[at[1]:])
 		before, after := masked[:at[0]], mask(rest)
 		aside := chatter.MatchString(before) || imperative.MatchString(before) || asking.MatchString(before) || own.standing && !c.standing
 		switch {
-		case ordering.MatchString(before) && !own.standing && !forever.MatchString(after):
-			return "", "" // the rest describes what is asked for
+		case (ordering.MatchString(before) || masked[at[0]] == ':' && strings.Count(before, " ") > 1) && !own.standing && !forever.MatchString(after):
+			return "", "" // the rest describes what is asked for, or is quoted
 		case aside && !scope.MatchString(before):
 			if kind := r.judge(rest, own); kind != "" {
 				return kind, rest
@@ -102,6 +114,9 @@ func (r *reader) laterClause(text, masked string, c cues) (Kind, string) {
 		case !doubtful(masked) && !trouble.MatchString(before):
 			if kind := explicit(after); kind != "" {
 				return kind, text
+			}
+			if (obligation(after) || general(forbidding, after) || own.standing && imperative.MatchString(after)) && !r.task {
+				return Constraint, text
 			}
 		}
 	}
@@ -111,7 +126,7 @@ func (r *reader) laterClause(text, masked string, c cues) (Kind, string) {
 // doubtful reports whether a sentence is unsure, short-lived, or cannot stand alone.
 func doubtful(masked string) bool {
 	masked = thisProject.ReplaceAllString(masked, "our project")
-	for _, veto := range []*regexp.Regexp{asking, unsure, passing, pointing, dangling, hearsay} {
+	for _, veto := range []*regexp.Regexp{asking, unsure, passing, incidental, pointing, dangling, hearsay} {
 		if veto.MatchString(masked) {
 			return true
 		}
@@ -125,9 +140,9 @@ func (r *reader) judge(text string, c cues) Kind {
 		return ""
 	}
 	c.standing = c.standing || forever.MatchString(masked)
-	kind := explicit(masked)
-	if kind == "" {
-		kind = implied(masked, c)
+	kind := cmp.Or(explicit(masked), implied(masked, c))
+	if kind == "" && stack.MatchString(masked) && namesProduct(text) && !trouble.MatchString(masked) {
+		kind = Decision
 	}
 	// While something is being asked for, a bare rule is part of its description.
 	if r.task && kind == Constraint && !c.standing && !ourWay.MatchString(masked) {

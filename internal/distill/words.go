@@ -17,7 +17,7 @@ const (
 	project = `(?:repo|repository|project|codebase|code base|team|company|org|monorepo|shop)`
 	// habits are the verbs of a way of working, as against a single step.
 	habits = `use|commit|push|merge|rebase|squash|log|mock|store|hard-?code|import|deploy|release|ship|expose|rely|depend|introduce|` +
-		`allow|support|target|follow|require|pin|vendor|version|name|prefix|indent|format|force[- ]push|throw|swallow|abbreviate|keep|write|put`
+		`allow|support|target|follow|require|pin|vendor|version|name|prefix|indent|format|force[- ]push|throw|swallow|suggest|abbreviate|keep|write|put`
 	verbs = habits + `|add|run|fix|make|create|build|implement|change|update|remove|delete|rename|move|check|look|try|test|ask|tell|show|give|` +
 		`open|read|edit|touch|revert|refactor|install|set|get|go|do|call|send|return|wrap|include|skip|stop|start|avoid|prefer|stick|answer|reply|` +
 		`respond|explain|generate|regenerate|bump|tag|sign|document|validate|handle|leave|treat|mention|switch|replace|clean|sort|pass|take|be`
@@ -36,7 +36,7 @@ var (
 		`to be clear|important|(?:quick |a )?reminder(?: that)?|be aware(?: that)?`)
 	standing = leading(`from now on|from here on(?: out)?|going forward|moving forward|in (?:the )?future|next time,|in general|as a (?:general )?rule(?: of thumb)?|` +
 		`(?:note )?for (?:the )?future(?: reference)?|for next time|(?:keep|bear) in mind(?: that)?|remember(?: that| this)?|don'?t forget that|` +
-		`(?:(?:a |one |new |house |team |hard |general |ground |golden |standing |project |style |final )*(?:rule|convention|policy|constraint|preference|requirement|decision)s?(?: here)?):`)
+		`(?:(?:a |one |new |house |team |hard |general |ground |golden |standing |project |style |final )*(?:rule|convention|policy|constraint|preference|requirement|decision|answer|verdict)s?(?: here)?):`)
 	correcting = leading(`no+[,.!:]|nope|nah|no no|actually|(?:small |quick |one )?correction|wrong[,.!:]|incorrect|not quite|` +
 		`(?:no )?(?:that'?s|that is|this is|you'?re) (?:wrong|incorrect|outdated|out of date|not (?:right|true|correct))`)
 	bareNo = regexp.MustCompile(`^no (?:we|i|the|our|it'?s|never|always|use|` + dont + `) `)
@@ -48,18 +48,21 @@ var (
 		`(?:do|don'?t|have|when do|when should) (?:we|you|i|they)`)
 	unsure = words(`maybe|perhaps|probably|possibly|might|not sure|unsure|i (?:think|guess|wonder|suppose|believe|assume|suspect|doubt)|wondering|thinking|` +
 		`considering|leaning|seems?|seemed|looks like|apparently|suppose|imagine|hypothetically|in theory|ideally|someday|one day|eventually|at some point|` +
-		`if (?:we|i) (?:ever|were|had|go|went|decide)|what if|could|would(?:n'?t)? (?:be|have)|haven'?t decided|not decided|tbd|idk|iirc|afaik|i wish|i hope|jk|kidding|pretend`)
+		`if (?:we|i) (?:ever|were|had|go|went|decide)|what if|could|would(?:n'?t)? (?:be|have)|haven'?t (?:\w+ )?decided|not decided|tbd|idk|iirc|afaik|i wish|i hope|jk|kidding|pretend`)
 	passing = words(`for (?:now|the moment|the time being|a (?:sec|second|minute|moment|bit|while)|the demo)|right now|at the moment|atm|this (?:time|once)|just (?:this )?once|` +
 		`today|tonight|tomorrow|yesterday|temporar(?:y|ily)|yet|until|till|asap|this (?:morning|afternoon|evening|week|sprint)|in the meantime|meanwhile|` +
 		`when you'?re done|while (?:i|you|we)(?:'?re|'m)?|by (?:\d+ ?[ap]m|eod|\w+day|the end of)|and see|to see (?:if|wh\w+)`)
+	// incidental marks a story, or a reason that holds only for the moment.
+	incidental = words(`and then|lol|haha|(?:i'?m|i am|is|are) (?:\w{3,}ing (?:it|that|them|on)|being)|i'?ll|so (?:we|i) can see|throwaway|one[- ]off|something'?s?|` +
+		`(?:is|are|'s) (?:red|down|broken|failing|busy|taken|full)|be able to|about \d+|office|meeting|stand-?up|test run`)
 	pointing = words(`(?:this|that|these|those) (?:one|ones|file|files|test|tests|function|method|class|line|lines|bug|error|issue|pr|branch|commit|change|changes|task|ticket|` +
 		`case|part|bit|script|query|variable|loop|block|thing|stuff|way|approach|fix|run|step|page|component|endpoint|refactor|session|conversation|chat|story|response|answer|feature)|` +
 		`the (?:other|first|second|third|last|latter|former|same|previous|old|new) (?:one|version|option|approach|way|thing|idea)|the (?:latter|former)|` +
-		`your (?:\w+ )?(?:version|suggestion|approach|idea|plan|fix|change)|like (?:this|that)|above|` + numbered + `|(?:variable|function|file) name`)
+		`the (?:\w+ ones?$|next|current|rest|wrong)|your (?:\w+ )?(?:version|suggestion|approach|idea|plan|fix|change)|like (?:this|that)|above|` + numbered + `|(?:variable|function|file) name`)
 	// dangling finds a pronoun before anything that it could stand for.
 	dangling = regexp.MustCompile(`^(?:it|its|it'?s|that|that'?s|this|these|those|they|he|she|there)\b|` +
 		`^(?:(?:we|i|you|let'?s|we'll|i'd|always|never|ever|not|should|must|will|to|can'?t|` + dont + `) )*\w+ (?:with |on |to )?(?:it|that|this|them|those|these|so)\b`)
-	hearsay = words(`(?:says?|said|thinks?|claims?|suggests?|suggested|told me|wrote)(?: that| we| to| you| x+|:)|according to|used to|` +
+	hearsay = words(`(?:says?|said|saying|complains|insists?|warns?|read|heard|thinks?|claims?|suggests?|suggested|told me|wrote)(?: that| we| to| you| x+|:)|according to|used to|` +
 		`(?:last|old|previous) (?:job|company|team)|some people|most people|back in`)
 	// trouble marks a report on the state of the work.
 	trouble = words(`still|again|broken|broke|fail(?:s|ing|ed)?|passing|passes|works?|working|crash(?:es|ing|ed)?|hangs?|down|fine|wrong|missing|empty|bugs?|errors?|` +

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/engram9/engram9/compiler"
@@ -118,8 +117,9 @@ func (d *distillation) known(e *event.Event, f distill.Finding) *compiler.Belief
 		}
 	}
 	var same []*compiler.Belief
-	for _, other := range d.resembling(e.Content) {
-		if echoes(f, e.Content, other.Content) && other.OnPage() && !other.Turn {
+	f.Text = e.Content // as redacted
+	for _, other := range d.resembling(f.Text) {
+		if other.OnPage() && !other.Turn && (f.Repeats(other.Content) || f.Kind != distill.Procedure && alike.Duplicate(f.Text, other.Content)) {
 			if b := d.beliefOf(other); b != nil {
 				same = append(same, b)
 			}
@@ -148,13 +148,3 @@ func (d *distillation) resembling(text string) []*event.Event {
 	return slices.Concat(events, d.Events[max(0, len(d.Events)-maxMentions):])
 }
 
-// echoes reports whether a finding's text says nothing that a stored one does not.
-func echoes(f distill.Finding, text, stored string) bool {
-	switch {
-	case strings.EqualFold(naming.Gist(text), naming.Gist(stored)):
-		return true
-	case f.Kind == distill.Procedure:
-		return false
-	}
-	return alike.Duplicate(text, stored)
-}

@@ -55,6 +55,8 @@ func headline(c *change, l landing, subjects []string) string {
 		return "compile: " + compiled(c, l.events)
 	case len(l.events) == 0:
 		return "remember: earlier writes"
+	case len(events) > 0 && !slices.ContainsFunc(events, func(e *event.Event) bool { return e.SourceType != naming.Compaction }):
+		return "distill" + scope + ": " + wording.Count(len(events), "fact")
 	case slices.ContainsFunc(events, func(e *event.Event) bool { return e.Origin != nil }):
 		return "ingest" + scope + ": " + wording.Count(len(l.events), "event")
 	case len(events) > 1 && events[len(events)-1].Kind == event.Confirm:
