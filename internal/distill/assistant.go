@@ -8,7 +8,7 @@ import (
 // An assistant's words are kept only as a lesson, or as a proposal that the user takes up.
 
 var (
-	proposing = regexp.MustCompile(`^(?:i(?:'d| would)? (?:strongly )?(?:suggest|recommend|propose)(?: that)?|my (?:recommendation|suggestion|proposal)(?: is| would be)(?: that| to)?|` +
+	proposing = regexp.MustCompile(`^(?:(?:given|for|since|because|based on|in) [^,]+, )?(?:i(?:'d| would)? (?:strongly )?(?:suggest|recommend|propose)(?: that)?|my (?:recommendation|suggestion|proposal)(?: is| would be)(?: that| to)?|` +
 		`(?:recommendation|proposal):|i think|i'd|i would|how about|(?:shall|should) (?:we|i)|(?:do you )?want me to|we (?:could|should)|let'?s) `)
 	lasting = begins(`(?:we (?:should )?)?(?:us(?:e|ing)|adopt(?:ing)?|(?:switch|migrat|mov)(?:e|ing)? (?:\S+ ){0,3}to|standardi[sz](?:e|ing)|go(?:ing)? with|stick(?:ing)? (?:with|to)|` +
 		`stor(?:e|ing)|keep(?:ing)? (?:all|every)|pin(?:ning)?|requir(?:e|ing)|enforc(?:e|ing)|version(?:ing)?|always|never)`)
@@ -27,15 +27,16 @@ func proposed(own []sentence) (proposal string) {
 		masked := mask(text)
 		lead := proposing.FindString(masked)
 		rest := masked[len(lead):]
-		named := strings.Contains(lead, "recommend") && naming.MatchString(rest) && !strings.HasSuffix(strings.Fields(rest)[0], "ing")
-		if lead == "" || !lasting.MatchString(rest) && !named || smallStep.MatchString(rest) || local.MatchString(rest) || doubtful(rest) {
+		verbless := strings.Contains(lead, "recommend") && naming.MatchString(rest) && !strings.HasSuffix(strings.Fields(rest)[0], "ing")
+		if lead == "" || !lasting.MatchString(rest) && !verbless || smallStep.MatchString(rest) || local.MatchString(rest) || doubtful(rest) ||
+			!named(text[len(lead):]) && !contrast.MatchString(rest) && !plainest.MatchString(rest) {
 			continue
 		}
 		if proposal != "" || strings.Contains(rest, " or ") {
 			return ""
 		}
-		if proposal = text[len(lead):]; named {
-			proposal = text // without its lead-in it has no verb
+		if proposal = text[len(lead):]; verbless || strings.HasPrefix(lead, "for ") {
+			proposal = text // without its lead-in it has no verb, or no scope
 		}
 	}
 	return proposal
@@ -69,8 +70,8 @@ var (
 	diagnosed  = begins(`\**(?:the )?root cause(?: of (?:\S+ ){1,5}?)? ?(?:was|is|turned out|\**:\** \w+)`)
 	// behaviour marks a claim about how something always acts.
 	behaviour = words(`silently|by default|unless|requires|ignores|caches|truncates|drops|strips|expects|treats|swallows|overrides|resets|defaults to|case[- ]\w*sensitive|` +
-		`only (?:\w+s|when|if)|does(?:n'?t| not) (?:support|allow|follow|inherit|reload|retry|preserve|expand|read|run|handle)|must|needs|always|never`)
-	slip = words(`typo|i|my|you|your|line \d+`)
+		`only (?:\w+s|when|if)|does(?:n'?t| not) (?:support|allow|follow|inherit|reload|retry|preserve|expand|read|run|handle)`)
+	slip = regexp.MustCompile(`(?:^| )(?:typo|i|my|line \d+)\b`)
 )
 
 // minLesson is the fewest words that can explain anything.

@@ -2,21 +2,18 @@ package distill
 
 import (
 	"regexp"
-	"slices"
 	"strings"
-
-	"github.com/engram9/engram9/internal/extract"
 )
 
 const (
-	we      = `we(?:'ve| have|'re| are|'ll| will)?(?: all| also| now| just| finally| already| officially| generally| usually| normally| mostly| strictly)*`
+	we      = `we(?:'ve| have|'re| are|'ll| will)?(?: all| also| now| just| finally| already| officially| generally| usually| normally| mostly| strictly| actually| really)*`
 	article = `(?:the|a|an|my|your|some|any more|anything|me)\b`
 	// subject is a few words with no pronoun to begin them.
 	subject = `(?:[^\s,]+ ){1,7}?`
 )
 
 var (
-	ourWay = words(`we|our|always|never`)
+	ourWay = begins(`we|our|always|never`)
 
 	// The word after "always" is a bare verb in a rule, and anything else in a complaint.
 	absolute = regexp.MustCompile(`^(?:(?:you (?:should|must|need to|have to|can)|(?:we|i) want to|make sure (?:to|you)|be sure to|remember to|to|i (?:want|need|'d like) you to) )?(?:always|never(?: ever)?|` + dont + ` ever),? ([a-z-]+) \S`)
@@ -28,34 +25,35 @@ var (
 		we + ` (?:(?:switch|migrat)(?:ed|ing) (?:\S+ ){0,3}(?:from|to|off|away)|mov(?:ed|ing) (?:\S+ ){0,3}(?:from|off|away|over to)|dropp(?:ed|ing)|ditch(?:ed|ing)|deprecat(?:ed|ing)|banned|retired|stopped (?:using|supporting)|no longer|(?:not|never) (?:be |going to )?(?:support|us|allow)\w+|replaced \S+ with|went with)|` +
 		`(?:` + we + `|let'?s|i'm|i'll)(?: gonna| going to)? (?:go(?:ing)? with|stick(?:ing)? (?:with|to)|stay(?:ing)? (?:with|on)|standardi[sz]e on|settle on|adopt)|` +
 		`(?:let'?s|we'll|we will|we're (?:gonna|going to)) (?:use|switch to) (?:\S+ ){1,3}(?:for|everywhere|across)|` +
-		`(?:the |our )(?:final )?decision (?:is|was)|(?:it'?s )?(?:decided|settled)[:,] \S+|.*, (?:that'?s|it'?s) (?:decided|settled|final)|let'?s (?:keep|put|make|store) (?:all|every)`)
+		`(?:the |our )(?:final )?decision (?:is|was)|the (?:minimum|maximum|oldest|official|preferred|canonical) .* is|(?:it'?s )?(?:decided|settled)[:,] \S+|.*, (?:that'?s|it'?s) (?:decided|settled|final)|let'?s (?:keep|put|make|store) (?:all|every)`)
 	errand = words(`to (?:take|leave|call it|wait|try|look|give|skip|stop for|grab|check|revert|meet|talk|postpone|cancel|investigate)|(?:a|the) (?:break|day|call|meeting)`)
 
-	liking = begins(`i(?:'d| would)?(?: really| much| strongly| generally| usually| always| personally| just| do)* (?:prefer|rather(?: not)?) \S+ \S+|i prefer|i(?:'d| would) like (?:all|every|you to always)|my (?:\w+ )?(?:preference|style|convention|rule) is|` +
+	liking = begins(`i(?:'d| would)?(?: really| much| strongly| generally| usually| always| personally| just| do)* (?:prefer|rather(?: not)?) \S+ \S+|i prefer|i(?:'d like| would like| want) (?:all|every|you to always)|my (?:\w+ )?(?:preference|style|convention|rule(?: of thumb)?) is|` +
 		`i (?:always|never|generally|usually) (?:want|like|use|write)|i (?:` + dont + `|never) (?:ever )?want (?:to see|any|you)|we prefer|prefer|favou?r|call me \w+(?:,|$)`)
 	taste   = regexp.MustCompile(`^i(?: really| just)? (?:like|hate|dislike|can'?t stand|` + dont + ` (?:like|want)|want|expect)(?: it when you| when you)? (.+)`)
 	notKind = begins(article + `|it|how|what|where|when|to|you|that|this|both|us|them|our|more|working|being|going|trying|looking`)
 
-	custom = begins(we + ` (?:(?:only|always|never|` + dont + `|can'?t|cannot|can only|must(?: not)?|mustn'?t|have to|need to keep|are not allowed to|aren'?t allowed to|not allowed to) )*(?:` + habits + `|do \w+ing)|we (?:` + dont + ` |only )?do \w{4,} \w+|` +
+	custom = begins(we + ` (?:(?:only|always|never|` + dont + `|can'?t|cannot|can only|must(?: not)?|mustn'?t|have to|need to keep|are not allowed to|aren'?t allowed to|not allowed to) )*(?:` + habits + `|host|do \w+ing)|we (?:` + dont + ` |only )?do \w{4,} \w+|` +
 		`we(?: should| must| can)? (?:always|never)|we must|we(?:'re| are) (?:an? \S+ shop|not allowed|required to|(?:stuck|locked|pinned) (?:on|to))|` +
-		`(?:our|the|team|house|company) (?:\w+ )?(?:convention|policy|rule|standard|style)(?: here)? is|(?:this|our) ` + project + ` (?:only )?(?:uses|follows|targets|requires|supports|does(?:n'?t| not) (?:use|allow))`)
+		`(?:our|the|team|house|company) (?:\S+ )?(?:convention|policy|rule|standard|style)(?: here)? is|(?:this|our) ` + project + ` (?:only )?(?:uses|follows|targets|requires|supports|does(?:n'?t| not) (?:use|allow))`)
 	complaint = words(`we (?:always|never|keep) (?:get|got|see|saw|hit|had|did|end|seem|forget|run into|\w{2,}ed|\w{3,}ing)|keep \w+ing|we must (?:be|have \w+e[dn])|^we (?:` + habits + `) (?:the|a|an) .*\b(?:to|in|and)|^we (?:can'?t|cannot|` + dont + `) \w+$`)
 
 	prohibited = begins(subject + `(?:is|are) (?:strictly )?(?:not allowed|not permitted|forbidden|banned|prohibited|off[- ]limits|mandatory|the (?:single )?source of truth|frozen|append-only)|` +
 		`only ` + subject + `(?:is allowed|are allowed|can|may)|(?:nobody|no one|nothing) (?:should|may|is allowed|goes|gets|ships|pushes|merges)|under no circumstances|you (?:must not|mustn'?t|may not|are not allowed to|should not ever)|make sure (?:that )?(?:every|each|any|all new)`)
-	obliged = regexp.MustCompile(`^(` + subject + `)(must(?:n'?t)?|should(?:n'?t)?|ha(?:s|ve) to|needs?|requires?|may not|may only|cannot|can'?t|can only|can never|always go(?:es)?|(?:go(?:es)?|lives?|belongs?) (?:in|into|under|next to|through))\b(.*)`)
-	every   = begins(`all|every|each|any|anything|everything|no|new`)
-	plural  = regexp.MustCompile(`^(?:\S+ ){0,3}(?:\w+[^su\W]s|code|data|money|config|sql|logic|text|copy|config\w*|state|documentation|input) (?:(?:in|on|to|for|from|under|that) .*)?$`)
-	person  = words(`i|you|we|it|that|this|there|he|she|they|someone|something|and|but|so|if|when|because`)
-	guess   = begins(` (?:\w{3,}ing|an?|wrong|through fine|have (?:been|\w+ed|\w+en)|be (?:an?|the|some\w*|wrong|broken|stale|\w{3,}ing|fine|ok|good|there|done|fixed|updated|green)|pass|work|now|fixing|updating|to be (?:fixed|updated)|up|down|red|green|find|connect|log ?in|see|reach|missing)`)
-	firmly  = begins(` (?:not |ever )?(?:always|never|only|\w+ within|stay|remain|support|exceed|go through|run on|be (?:kept|backwards?|compatible|under|at (?:least|most)))`)
+	obliged   = regexp.MustCompile(`^(` + subject + `)(must(?:n'?t)?|should(?:n'?t)?|ha(?:s|ve) to|needs?|requires?|may not|may only|cannot|can'?t|can only|can never|always go(?:es)?|(?:go(?:es)?|lives?|belongs?) (?:in|into|under|next to|through))\b(.*)`)
+	every     = begins(`all|every|each|any|anything|everything|no|new`)
+	universal = begins(`every|each`)
+	plural    = regexp.MustCompile(`^(?:\S+ ){0,3}(?:\w+[^su\W]s|code|data|money|config|sql|logic|text|copy|config\w*|state|documentation|input) (?:(?:in|on|to|for|from|under|that) .*)?$`)
+	person    = words(`i|you|we|it|that|this|there|he|she|they|them|these|those|someone|something|and|but|so|if|when|because`)
+	guess     = begins(` (?:\w{3,}ing|an?|wrong|fine|have (?:been|\w+ed|\w+en)|be (?:an?|the|some\w*|wrong|broken|stale|\w{3,}ing|fine|ok|good|there|done|fixed|updated|green)|pass|work|now|fixing|updating|to be (?:fixed|updated)|up|down|red|green|find|connect|log ?in|see|reach|missing)`)
+	firmly    = begins(` (?:not |ever )?(?:always|never|only|\w+ within|stay|remain|support|exceed|go through|run on|be (?:kept|backwards?|compatible|under|at (?:least|most)))`)
 
 	forbidding = regexp.MustCompile(`^(?:` + dont + ` (?:` + habits + `|add|edit|include|leave|end|start|create|make)|avoid|stop \w+ing|quit \w+ing|no more|only use) (.+)`)
 	choosing   = regexp.MustCompile(`^(?:use|write|keep|put|name|indent with|stick (?:to|with)) (.+)`)
 	contrast   = words(`not|never|instead of|rather than|over|for (?:all|every|new|any)|everywhere`)
 	manner     = begins(`(?:keep (?:your |all |the )?(?:answers|replies|responses|explanations|commits|commit messages|prs|functions)|(?:answer|reply|respond|talk to me) in|be (?:more )?(?:concise|brief|terse))`)
-	local      = words(`here|there|first|then|instead$`)
-	banning    = regexp.MustCompile(`^no \S+(?: \S+){0,2} (?:in|on) \S`)
+	local      = words(`here|there(?:[^']|$)|first|then|instead$`)
+	banning    = regexp.MustCompile(`^no \S+(?: \S+){0,2} (?:in|on|please)\b`)
 
 	telling  = regexp.MustCompile(`^(` + subject + `)(?:` + stative + `|moved|(?:was|were|got) (?:renamed|moved|replaced|deprecated))\b \S`)
 	opposing = regexp.MustCompile(`\w,? (?:and )?(?:not|never) \S|\banymore\b|\bno longer\b`)
@@ -85,7 +83,7 @@ func implied(s string, c cues) Kind {
 	switch {
 	case occasion.MatchString(s) && !oneOff.MatchString(s), obligation(s):
 		return Constraint
-	case manner.MatchString(s), general(taste, s) && (craft.MatchString(s) || contrast.MatchString(s)) && !trouble.MatchString(s) && (!strings.HasPrefix(s, "i want") || contrast.MatchString(s)):
+	case manner.MatchString(s), general(taste, s) && (practice.MatchString(s) || strings.Contains(s, "when you") || contrast.MatchString(s)) && !trouble.MatchString(s) && (!strings.HasPrefix(s, "i want") || contrast.MatchString(s)):
 		return Preference
 	case general(forbidding, s), general(choosing, s) && contrast.MatchString(s) && !particular.MatchString(s):
 		return Constraint
@@ -97,7 +95,7 @@ func implied(s string, c cues) Kind {
 	m := telling.FindStringSubmatch(s)
 	switch {
 	case m == nil || person.MatchString(strings.TrimPrefix(m[1], "we ")) || imperative.MatchString(s) && !plural.MatchString(m[1]) || smallTalk.MatchString(s):
-	case c.standing && !trouble.MatchString(m[1]) && !thisProject.MatchString(s):
+	case c.standing && !trouble.MatchString(m[1]):
 		return Constraint
 	case codeUnit.MatchString(m[1]) || trouble.MatchString(s) || local.MatchString(s) || progressive.MatchString(s):
 	case c.correcting, opposing.MatchString(s) && !denying.MatchString(s):
@@ -109,11 +107,9 @@ func implied(s string, c cues) Kind {
 }
 
 var (
-	directing  = begins(dont + `|no \w+|we (?:will|should|'ll)|we'll|let'?s|i (?:want|need|expect|'d like)|i'd like|you (?:should|must|can)|only|all|every`)
-	nothing    = begins(`no (?:luck|change|changes|difference|idea|need|rush|worries|output|results?|response|logs?|data|sign|effect|tests?|such|one|clue|way)`)
-	particular = words(`(?:prefer|rather)(?: you| we| to| not)* (?:\w+ )?(?:the|that|this|it)|(?:all|every) the`)
-	craft      = words(`when you|code|functions?|classes|tests?|comments?|commits?|prs?|diffs?|names?|naming|types?|imports?|exports?|style|syntax|tabs|spaces|quotes|` +
-		`answers|explanations|emojis?|abstractions?|dependencies|frameworks?|orms?|mocks?|variables?|\w+ed`)
+	directing   = begins(dont + `|no \w+|we (?:will|should|'ll)|we'll|let'?s|i (?:want|need|expect|'d like)|i'd like|you (?:should|must|can)|only|all|every`)
+	nothing     = begins(`no (?:luck|change|changes|difference|idea|need|rush|worries|output|results?|response|logs?|data|sign|effect|tests?|such|one|clue|way)`)
+	particular  = words(`(?:prefer|rather)(?: you| we| to| not)* (?:\w+ )?(?:the|that|this|it)|(?:all|every) the`)
 	stack       = begins(`we(?:'re| are) (?:all )?(?:on|using)|we run|our (?:\w+ ){1,2}(?:is|runs on|uses|is (?:written|built|hosted) \w+)`)
 	progressive = words(`(?:is|are|isn'?t|aren'?t)(?: not)? \w{3,}ing`)
 )
@@ -128,19 +124,18 @@ func general(pattern *regexp.Regexp, s string) bool {
 // obligation reports whether s binds a whole class of things, or one thing for good.
 func obligation(s string) bool {
 	m := obliged.FindStringSubmatch(s)
-	if m == nil || person.MatchString(strings.Replace(m[1], " that ", " ", 1)) || guess.MatchString(m[3]) || ordering.MatchString(s) {
+	if m == nil || person.MatchString(strings.Replace(m[1], " that ", " ", 1)) || ordering.MatchString(s) || strings.HasSuffix(s, " first") {
 		return false
 	}
 	who, modal := m[1], m[2]
+	if guess.MatchString(m[3]) && !(universal.MatchString(who) && strings.HasPrefix(m[3], " a")) {
+		return false
+	}
 	if strings.HasPrefix(who, "the ") || strings.HasPrefix(who, "my ") {
 		binding := strings.HasPrefix(modal, "must") || strings.HasSuffix(modal, " to") || strings.HasPrefix(modal, "should")
 		return binding && firmly.MatchString(m[3]) && !codeUnit.MatchString(who)
 	}
 	return every.MatchString(who) || plural.MatchString(who) || firmly.MatchString(m[3])
-}
-
-func namesProduct(text string) bool {
-	return slices.ContainsFunc(extract.Read(text).Words, func(w extract.Word) bool { return w.Is&extract.Product != 0 })
 }
 
 var codeUnit = words(`the (?:\S+ )?(?:function|method|loop|test|button|variable|result|output|input|value|list|modal|field|file|line|response|argument|call|diff|import|name)`)

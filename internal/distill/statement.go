@@ -46,11 +46,11 @@ type reader struct {
 }
 
 var (
-	ordering  = begins(`(?:(?:can|could) you (?:please )?|i (?:need|want) (?:you to )?|let'?s |help me )?(?:add|write|create|build|implement|make|generate|draft|design|fix|refactor|an?)`)
+	ordering  = begins(`(?:(?:can|could) you (?:please )?|i (?:need|want) (?:you to )?|let'?s |help me )?(?:add|write|create|build|implement|make|generate|draft|design|fix|refactor|change|update|modify|rewrite|an?)`)
 	supposing = begins(`what if|suppose|imagine|hypothetically|let'?s say|say we|pretend|you are an?|act as|for (?:now|this (?:task|pr|one|change|ticket))`)
 	clause    = regexp.MustCompile(`(?:[,;:]| -+| ?[—–]) ?(?:and |but |so )?| (?:and|but|so) `)
 	scope     = begins(`in|for|on|when|whenever|if|before|after|unless|inside|within|under|with`)
-	scoped    = regexp.MustCompile(`^(?:for|in|on|after) (?:[^\s,]+ ){1,4}((?:we|i|always|never|use|prefer) )`)
+	scoped    = regexp.MustCompile(`^(?:for|in|on|after) (?:[^\s,]+ ){1,4}((?:we|i|always|never|use|prefer|all|every) )`)
 	polite    = regexp.MustCompile(`^(?:can|could|would|will) you (?:please )?((?:always|never|stop) |.*(?:from now on|going forward|in (?:the )?future))`)
 	chatter   = begins(`i|i'm|i've|you|you'?re|that|that'?s|this|it|it'?s|looks|works|lgtm|why|good|nice|great|thanks`)
 )
@@ -95,6 +95,7 @@ func (r *reader) laterClause(text, masked string, c cues) (Kind, string) {
 		return "", ""
 	}
 	if at := scoped.FindStringSubmatchIndex(masked); at != nil && !doubtful(masked) {
+		c.standing = c.standing || forever.MatchString(masked)
 		if kind := r.judge(text[at[2]:], c); kind != "" {
 			return kind, text
 		}
@@ -112,10 +113,10 @@ func (r *reader) laterClause(text, masked string, c cues) (Kind, string) {
 				return kind, rest
 			}
 		case !doubtful(masked) && !trouble.MatchString(before):
-			if kind := explicit(after); kind != "" {
+			if kind := explicit(after); kind != "" && anchored(kind, text, masked) {
 				return kind, text
 			}
-			if (obligation(after) || general(forbidding, after) || own.standing && imperative.MatchString(after)) && !r.task {
+			if (obligation(after) || general(forbidding, after) || own.standing && imperative.MatchString(after)) && !r.task && anchored(Constraint, text, masked) {
 				return Constraint, text
 			}
 		}
@@ -143,6 +144,9 @@ func (r *reader) judge(text string, c cues) Kind {
 	kind := cmp.Or(explicit(masked), implied(masked, c))
 	if kind == "" && stack.MatchString(masked) && namesProduct(text) && !trouble.MatchString(masked) {
 		kind = Decision
+	}
+	if kind != "" && !c.standing && !anchored(kind, text, masked) {
+		return ""
 	}
 	// While something is being asked for, a bare rule is part of its description.
 	if r.task && kind == Constraint && !c.standing && !ourWay.MatchString(masked) {

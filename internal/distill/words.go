@@ -32,10 +32,10 @@ var (
 	filler = leading(`ok(?:ay)?|k|so|and|but|also|oh|ah|hm+|um+|ugh|well|yeah|yes|yep|right|alright|cool|great|nice|good|fine|perfect|thanks|thank you|thx|` +
 		`hey|hi|look|listen|wait|sorry|please|pls|plz|btw|by the way|anyways?|again|honestly|personally|seriously|lol|just|p\.?s|agreed|` +
 		`(?:one (?:more|other|last)|another|last) thing|(?:like|as) i (?:said|told you|mentioned)|for the (?:last|\w+th|third) time|i (?:already )?told you(?: before| to)?`)
-	informing = leading(`fyi|fwiw|heads[- ]up|for (?:context|the record|reference|your info(?:rmation)?)|(?:just )?so you know|note(?: that)?|nb|` +
+	informing = leading(`fyi|fwiw|for what it'?s worth|heads[- ]up|for (?:context|the record|reference|your info(?:rmation)?)|(?:just )?so you know|note(?: that)?|nb|` +
 		`to be clear|important|(?:quick |a )?reminder(?: that)?|be aware(?: that)?`)
 	standing = leading(`from now on|from here on(?: out)?|going forward|moving forward|in (?:the )?future|next time,|in general|as a (?:general )?rule(?: of thumb)?|` +
-		`(?:note )?for (?:the )?future(?: reference)?|for next time|(?:keep|bear) in mind(?: that)?|remember(?: that| this)?|don'?t forget that|` +
+		`(?:note )?for (?:the )?future(?: reference)?|for next time|(?:(?:one |a )?(?:thing|something) to )?(?:keep|bear) in mind(?: that)?|remember(?: that| this)?|don'?t forget that|` +
 		`(?:(?:a |one |new |house |team |hard |general |ground |golden |standing |project |style |final )*(?:rule|convention|policy|constraint|preference|requirement|decision|answer|verdict)s?(?: here)?):`)
 	correcting = leading(`no+[,.!:]|nope|nah|no no|actually|(?:small |quick |one )?correction|wrong[,.!:]|incorrect|not quite|` +
 		`(?:no )?(?:that'?s|that is|this is|you'?re) (?:wrong|incorrect|outdated|out of date|not (?:right|true|correct))`)
@@ -50,11 +50,11 @@ var (
 		`considering|leaning|seems?|seemed|looks like|apparently|suppose|imagine|hypothetically|in theory|ideally|someday|one day|eventually|at some point|` +
 		`if (?:we|i) (?:ever|were|had|go|went|decide)|what if|could|would(?:n'?t)? (?:be|have)|haven'?t (?:\w+ )?decided|not decided|tbd|idk|iirc|afaik|i wish|i hope|jk|kidding|pretend`)
 	passing = words(`for (?:now|the moment|the time being|a (?:sec|second|minute|moment|bit|while)|the demo)|right now|at the moment|atm|this (?:time|once)|just (?:this )?once|` +
-		`today|tonight|tomorrow|yesterday|temporar(?:y|ily)|yet|until|till|asap|this (?:morning|afternoon|evening|week|sprint)|in the meantime|meanwhile|` +
-		`when you'?re done|while (?:i|you|we)(?:'?re|'m)?|by (?:\d+ ?[ap]m|eod|\w+day|the end of)|and see|to see (?:if|wh\w+)`)
+		`today|tonight|tomorrow|yesterday|temporar(?:y|ily)|yet|until|till|asap|this (?:morning|afternoon|evening|week|sprint)|in the meantime|in (?:an?|\d+|a few) (?:hour|min|minute|sec|day)s?|hurry|meanwhile|` +
+		`^when you'?re done|\w+ the \w+(?: \w+)? when you'?re done|while (?:i|you|we)(?:'?re|'m)?|by (?:\d+ ?[ap]m|eod|\w+day|the end of)|and see|to see (?:if|wh\w+)`)
 	// incidental marks a story, or a reason that holds only for the moment.
-	incidental = words(`and then|lol|haha|(?:i'?m|i am|is|are) (?:\w{3,}ing (?:it|that|them|on)|being)|i'?ll|so (?:we|i) can see|throwaway|one[- ]off|something'?s?|` +
-		`(?:is|are|'s) (?:red|down|broken|failing|busy|taken|full)|be able to|about \d+|office|meeting|stand-?up|test run`)
+	incidental = words(`and then|lol|haha|(?:i'?m|i am|is|are) (?:\w{3,}ing (?:it|that|them|on)|being)|i'?ll|so (?:we|i) can see|throwaway|one[- ]off|something(?:'s| else)|` +
+		`(?:is|are|'s) (?:red|down|broken|failing|busy|taken|full)|be able to|about \d+|office|bed|yours|mine|meeting|stand-?up|test run`)
 	pointing = words(`(?:this|that|these|those) (?:one|ones|file|files|test|tests|function|method|class|line|lines|bug|error|issue|pr|branch|commit|change|changes|task|ticket|` +
 		`case|part|bit|script|query|variable|loop|block|thing|stuff|way|approach|fix|run|step|page|component|endpoint|refactor|session|conversation|chat|story|response|answer|feature)|` +
 		`the (?:other|first|second|third|last|latter|former|same|previous|old|new) (?:one|version|option|approach|way|thing|idea)|the (?:latter|former)|` +
