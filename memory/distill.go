@@ -3,6 +3,8 @@ package memory
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"io"
 	"strings"
 
@@ -25,6 +27,7 @@ type Conversation struct {
 	ID       string // for messages whose transcript names no conversation
 	Messages []Message
 	Reader   io.Reader   // a transcript or plain text, read after Messages; may be nil
+	Name     string      // of what Reader reads, for errors and notices
 	Ended    bool        // it is over, so lessons may be drawn from it
 	Trust    event.Trust // the highest tier that anything gets; T1 if zero
 	Actor    string      // who the user is; git's user name if empty
@@ -55,8 +58,10 @@ func (s *Store) Distill(ctx context.Context, c Conversation) (Distilled, error) 
 	for _, m := range c.Messages {
 		d.Add(transcript.Message{Role: distill.ParseRole(m.Role), Text: m.Content})
 	}
+	var notices []*fault.Error
 	if c.Reader != nil {
-		if err := s.readConversation(c.Reader, d.Add); err != nil {
+		var err error
+		if notices, err = c.read(d.Add); err != nil {
 			return Distilled{}, err
 		}
 	}
@@ -65,6 +70,10 @@ func (s *Store) Distill(ctx context.Context, c Conversation) (Distilled, error) 
 	defer s.mu.Unlock()
 	var kept []plan.Kept
 	w, err := s.write(ctx, func(p *plan.Planner) error {
+		for _, n := range notices {
+			s.store.Notify(n)
+		}
+		notices = nil // the store may repeat this
 		talk.Actor = cmp.Or(c.Actor, s.store.User(ctx))
 		kept = p.Distill(talk)
 		return nil
@@ -81,17 +90,47 @@ func (s *Store) Distill(ctx context.Context, c Conversation) (Distilled, error) 
 	return result, err
 }
 
-func (s *Store) readConversation(r io.Reader, visit func(transcript.Message)) error {
-	data, err := io.ReadAll(r)
-	if err != nil {
-		return fault.Usage("%w", err)
+// maxPlain bounds a conversation in plain text, which is read whole.
+const maxPlain = 64 << 20
+
+// read passes on the messages of c.Reader, and returns notices of what it passed over.
+func (c Conversation) read(visit func(transcript.Message)) ([]*fault.Error, error) {
+	known, r := transcript.Detect(c.Reader, func([]byte) bool { return false })
+	if known {
+		return readTranscript(c.Name, r, visit)
 	}
-	text, err := textfile.Decode(data)
+	data, err := io.ReadAll(io.LimitReader(r, maxPlain+1))
+	if len(data) > maxPlain {
+		err = errors.New("plain text is over the limit of 64 MiB")
+	}
+	var text string
+	if err == nil {
+		text, err = textfile.Decode(data)
+	}
 	if err != nil {
-		return fault.Usage("%w", err)
+		return nil, fault.Usage("%w", err).At(c.Name, 0).Next(`give a transcript, or text with lines such as "User: …"`)
+	}
+	if start := strings.TrimSpace(text); json.Valid([]byte(start)) || strings.HasPrefix(start, `{"`) {
+		// Detect leaves lists of strings to ingest. Other JSON may be our own output, which is no fault.
+		notices, err := readTranscript(c.Name, strings.NewReader(text), visit)
+		if errors.Is(err, transcript.ErrNotTranscript) {
+			return []*fault.Error{fault.New("this JSON holds no messages").At(c.Name, 0).Next(`give a transcript, or a list of {"role", "content"}`)}, nil
+		}
+		return notices, err
 	}
 	for _, m := range distill.Plain(text) {
 		visit(m)
 	}
-	return nil
+	return nil, nil
+}
+
+func readTranscript(file string, r io.Reader, visit func(transcript.Message)) ([]*fault.Error, error) {
+	summary, err := transcript.Read(r, func(m transcript.Message) error {
+		visit(m)
+		return nil
+	})
+	if f, ok := errors.AsType[*fault.Error](err); ok {
+		f.File = file
+	}
+	return summary.Notices(file), err
 }

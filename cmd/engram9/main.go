@@ -63,10 +63,10 @@ func (s *session) app() *cli.App {
 		OnUsageError:    usageError,
 		Commands: []*cli.Command{
 			s.initCommand(), s.rememberCommand(), s.recallCommand(), s.contextCommand(), s.outcomeCommand(), s.historyCommand(), s.forgetCommand(),
-			s.ingestCommand(), s.compileCommand(), s.archiveCommand(), s.restoreCommand(),
+			s.ingestCommand(), s.distillCommand(), s.compileCommand(), s.archiveCommand(), s.restoreCommand(),
 			s.reviewCommand(), s.diffCommand(), s.statusCommand(), s.eventsCommand(), s.verifyCommand(),
 			s.validateCommand(), s.migrateCommand(), s.importCommand(), s.exportCommand(),
-			s.mcpCommand(), s.serveCommand(), s.syncCommand(), s.repoCommand(), s.evalCommand(), s.hookCommand(), s.demoCommand(), s.completionCommand(),
+			s.connectCommand(), s.mcpCommand(), s.serveCommand(), s.syncCommand(), s.repoCommand(), s.evalCommand(), s.hookCommand(), s.demoCommand(), s.completionCommand(),
 		},
 	}
 	for _, c := range app.Commands {

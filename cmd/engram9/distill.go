@@ -1,0 +1,81 @@
+package main
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/wording"
+	"github.com/engram9/engram9/memory"
+)
+
+func (s *session) distillCommand() *cli.Command {
+	return &cli.Command{
+		Name: "distill", ArgsUsage: "FILE|-",
+		Usage: "keep what is durable in a conversation, and nothing else of it",
+		Description: `Keeps decisions, preferences, corrections, constraints, commands that were seen to work
+and up to three lessons. Reads an agent's transcript, a JSON list of {"role", "content"},
+or plain text with lines such as "User: …". Run it again later: only what is new is added.`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "session", Usage: "the conversation's `ID`, if the file gives none"},
+			switchFlag("ongoing", "the conversation is not over, so draw no lessons yet"),
+			&cli.StringFlag{Name: "trust", Usage: "the highest `TIER` that anything gets: T1, T2 or T3"},
+			&cli.StringFlag{Name: "actor", Usage: "`WHO` the user is; by default git's user name"},
+		},
+		Before: expect(1, 1),
+		Action: s.withStore(writing, func(c *cli.Context, store *memory.Store) (err error) {
+			talk := memory.Conversation{ID: c.String("session"), Reader: s.stdin, Name: "stdin", Ended: !c.Bool("ongoing"), Actor: c.String("actor")}
+			if talk.Trust, err = trustFlag(c); err != nil {
+				return err
+			}
+			if file := c.Args().First(); file != "-" {
+				f, err := openConversation(file)
+				if err != nil {
+					return err
+				}
+				defer f.Close()
+				talk.Reader, talk.Name = f, file
+			}
+			r, err := store.Distill(c.Context, talk)
+			if err != nil {
+				return err
+			}
+			return s.report(r, func() { s.describeDistilled(r) })
+		}),
+	}
+}
+
+func openConversation(file string) (*os.File, error) {
+	if info, err := os.Stat(file); err == nil && info.IsDir() {
+		return nil, fault.Usage("this is a folder").At(file, 0).Next(`give one file; "engram9 ingest" reads a folder of transcripts`)
+	}
+	f, err := os.Open(file)
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, fault.Usage("%w", pathErr.Err).At(file, 0).Next(`check the path, or give "-" to read standard input`)
+	}
+	return f, err
+}
+
+func (s *session) describeDistilled(r memory.Distilled) {
+	for _, k := range r.Details {
+		s.out.fact(k.Kind+":", k.Fact)
+		for _, f := range k.Supersedes {
+			s.out.fact("  replaces:", f)
+		}
+		for _, f := range k.Conflicts {
+			s.out.fact("  conflicts with:", f)
+		}
+	}
+	kept, known := "nothing", ""
+	if len(r.Facts) > 0 {
+		kept = wording.Count(len(r.Facts), "fact")
+	}
+	if r.Duplicates > 0 {
+		known = "; " + wording.Count(r.Duplicates, "fact") + " already known"
+	}
+	s.out.line("Kept %s from %s%s.", kept, wording.Count(r.Messages, "message"), known)
+	s.out.commit(r.Written)
+}
