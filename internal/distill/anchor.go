@@ -17,7 +17,7 @@ var (
 	practice = words(`(?:code|function|class(?:es)?|test|comment|docstring|commit|pr|pull request|review|approval|diff|naming|type|import|export|style|syntax|tab|space|quote|semicolon|` +
 		`answer|explanation|emoji|abstraction|dependenc(?:y|ie)|framework|librar(?:y|ie)|package|module|component|interface|orm|mock|fixture|constant|exception|panic|` +
 		`error (?:message|handling)|log|logging|doc|documentation|changelog|branch(?:es)?|tag|release|version|migration|schema|column|table|quer(?:y|ie)|endpoint|api|id|` +
-		`timestamp|date|secret|credential|password|token|flag|handler|indent\w*|inheritance|return|global|async|callback|convention|lint\w*|format\w*|merge|rebase|squash|spelling)s?`)
+		`timestamp|date|secret|credential|password|token|flag|handler|indent\w*|name|argument|inheritance|return|global|async|callback|convention|lint\w*|format\w*|merge|rebase|squash|spelling)s?`)
 	estate = words(`(?:port|database|db|service|server|cluster|region|bucket|queue|host|domain|repo|staging|prod|production|sandbox|backend|frontend|pipeline|runner|gateway|warehouse|` +
 		`branch|tenant|customer|account|invoice|retention|limit|quota|policy|license|licence|timezone|team|owner|deploy|release|api|schema|config|secret|id|version)s?`)
 )

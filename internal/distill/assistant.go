@@ -13,7 +13,7 @@ var (
 	lasting = begins(`(?:we (?:should )?)?(?:us(?:e|ing)|adopt(?:ing)?|(?:switch|migrat|mov)(?:e|ing)? (?:\S+ ){0,3}to|standardi[sz](?:e|ing)|go(?:ing)? with|stick(?:ing)? (?:with|to)|` +
 		`stor(?:e|ing)|keep(?:ing)? (?:all|every)|pin(?:ning)?|requir(?:e|ing)|enforc(?:e|ing)|version(?:ing)?|always|never)`)
 	naming     = regexp.MustCompile(`^\S+(?: \S+)? (?:for|over|as) \S`)
-	smallStep  = begins(`(?:we )?(?:use|using) (?:an?|the) `)
+	smallStep  = begins(`(?:we )?(?:use|using) (?:an?|the|(?:\S+ ){1,2}to)`)
 	assent     = begins(`y|yes|yep|yeah|yup|sure|ok(?:ay)?|agreed?|i agree|approved|deal|lgtm|perfect|sounds (?:good|great|right)|(?:that )?(?:works|makes sense)|good (?:idea|call|plan)|go (?:ahead|for it)|do (?:it|that)|let'?s (?:do|go with) (?:it|that)`)
 	assentOnly = leading(assent.String()[1:] + `|please|thanks|great|cool|then|to me|for me|with (?:it|that)|and`)
 	reserve    = words(`but|no|not|don'?t|instead|rather|wait|though|however|unless|later|first|actually|except|hold`)
@@ -64,7 +64,7 @@ func accepts(reply []sentence) bool {
 
 var (
 	taught = regexp.MustCompile(`^\**(?:(?:the |one |a |key |main |big )*(?:lessons?(?: learn(?:ed|t))?|takeaway|gotcha|pitfall|moral)(?: here| for next time| for the future)?(?: is(?: that| to)?:?|\**:\**)|` +
-		`note to self:|til:?|(?:i|we) learn(?:ed|t)(?: the hard way)? that|worth remembering:) `)
+		`note to self:|til:?|(?:i|we) learn(?:ed|t)(?: the hard way)? that|worth (?:remembering|knowing)(?: for next time)?:) `)
 	discovered = regexp.MustCompile(`^(?:(?:it )?turn(?:s|ed) out,?(?: that)?|the (?:real |actual |underlying )?(?:problem|issue|catch|trick|cause|reason) (?:is|was)(?: that|:)) `)
 	explained  = begins(`(?:the )?(?:\S+ ){1,4}(?:failed|hung|broke|crashed|timed out|was failing|were failing|fails) because`)
 	diagnosed  = begins(`\**(?:the )?root cause(?: of (?:\S+ ){1,5}?)? ?(?:was|is|turned out|\**:\** \w+)`)

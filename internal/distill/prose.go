@@ -29,7 +29,7 @@ var (
 	openTag  = regexp.MustCompile(`^<([A-Za-z][\w-]*)(?: [^>]*)?>`)
 	document = regexp.MustCompile(`^(?:#{1,6} \S|---$|diff --git |@@ |Traceback |(?:From|Subject|Dear):? [A-Z]|commit [0-9a-f]{7})`)
 	pasting  = words(`(?:here'?s|here is|here are|this is what|below|following|summari[sz]e|translate|proofread|rewrite|review|explain|` +
-		`paste[ds]?|says?|said|wrote|sent|reads|output|logs?|errors?|trace|readme|docs?|email|ticket|article|draft|example|prompt|got|get|getting|found|this|from)\b.*:$`)
+		`paste[ds]?|says?|said|wrote|sent|reads|output|logs?|errors?|trace|readme|docs?|email|ticket|article|draft|example|prompt|spec|requirements|criteria|got|get|getting|found|this|from)\b.*:$`)
 	rulesNext = words(`rules?|conventions?|preferences?|constraints?|decisions?|from now on|going forward|remember|in mind`)
 	machine   = regexp.MustCompile(`^(?:[>$|{}\["<#]|//|/\*|\* @|-- |[+-]\S|\d{4}-\d\d-\d\d|\d\d:\d\d|\S+:\d+|\w*(?i:error|exception|warning|fatal|panic|hint|usage)(?:\[\w+\])?:|E {2,})` +
 		`|\b(?:WARN|WARNING|ERROR|ERR!|INFO|DEBUG|FATAL|FAIL|TODO|FIXME)\b|[{};]$| := | // `)

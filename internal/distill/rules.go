@@ -7,7 +7,7 @@ import (
 
 const (
 	we      = `we(?:'ve| have|'re| are|'ll| will)?(?: all| also| now| just| finally| already| officially| generally| usually| normally| mostly| strictly| actually| really)*`
-	article = `(?:the|a|an|my|your|some|any more|anything|me)\b`
+	article = `(?:the|a|an|my|your|some|any more|anything|me|to (?:prod|production|staging|main|master)$)\b`
 	// subject is a few words with no pronoun to begin them.
 	subject = `(?:[^\s,]+ ){1,7}?`
 )
@@ -19,21 +19,21 @@ var (
 	absolute = regexp.MustCompile(`^(?:(?:you (?:should|must|need to|have to|can)|(?:we|i) want to|make sure (?:to|you)|be sure to|remember to|to|i (?:want|need|'d like) you to) )?(?:always|never(?: ever)?|` + dont + ` ever),? ([a-z-]+) \S`)
 	notBare  = regexp.MustCompile(`^(?:\w*[^su]s|\w+[^e]ed|\w{3,}ing|the|an?|mind|been|seen|heard|had|got|knew|thought|saw|did|was|said|gonna|happy|good|nice|fun|in|on|at|with|when|again|too|so|forget|i|you|we)$`)
 	occasion = begins(`(?:whenever|every time|each time|any ?time|when|before|after) (?:you )?[^,]+, (?:please |always |also |just )*(?:` + verbs + `|` + dont + `)|next time (?:` + verbs + `|you|please|just|` + dont + `)`)
-	oneOff   = begins(`(?:when|before|after) (?:you(?:'re|'ve| are| have| finish| get| do| start| go| continue)|that|this|it|the|i|we)`)
+	oneOff   = begins(`after|(?:when|before) (?:you(?:'re|'ve| are| have| finish| get| do| start| go| continue)|that|this|it|the|i|we)`)
 
 	decided = begins(`(?:` + we + `|(?:the |our )?(?:\w+ )?team(?: has| have)?|i(?:'ve| have)?) (?:decided|agreed|settled on|(?:chose|chosen|picked) \S+ \S+|opted|standardi[sz](?:ed|ing|e)|adopt(?:ed|ing)|committed to)|` +
-		we + ` (?:(?:switch|migrat)(?:ed|ing) (?:\S+ ){0,3}(?:from|to|off|away)|mov(?:ed|ing) (?:\S+ ){0,3}(?:from|off|away|over to)|dropp(?:ed|ing)|ditch(?:ed|ing)|deprecat(?:ed|ing)|banned|retired|stopped (?:using|supporting)|no longer|(?:not|never) (?:be |going to )?(?:support|us|allow)\w+|replaced \S+ with|went with)|` +
-		`(?:` + we + `|let'?s|i'm|i'll)(?: gonna| going to)? (?:go(?:ing)? with|stick(?:ing)? (?:with|to)|stay(?:ing)? (?:with|on)|standardi[sz]e on|settle on|adopt)|` +
+		we + ` (?:(?:switch|migrat)(?:ed|ing) (?:\S+ ){0,2}(?:from|to|off|away)|mov(?:ed|ing) (?:\S+ ){0,3}(?:from|off|away|over to)|dropp(?:ed|ing) (?:support|\S+ (?:.*support|and|in favou?r|for|because|last|entirely|altogether)|\S+$)|ditch(?:ed|ing)|deprecat(?:ed|ing)|banned|retired|stopped (?:using|supporting)|no longer|(?:not|never) (?:be |going to )?(?:support|us|allow)\w+|replaced \S+ with|went with)|` +
+		`(?:` + we + `|let'?s)(?: gonna| going to)? (?:go(?:ing)? with|stick(?:ing)? (?:with|to)|stay(?:ing)? (?:with|on)|standardi[sz]e on|settle on|adopt)|` +
 		`(?:let'?s|we'll|we will|we're (?:gonna|going to)) (?:use|switch to) (?:\S+ ){1,3}(?:for|everywhere|across)|` +
 		`(?:the |our )(?:final )?decision (?:is|was)|the (?:minimum|maximum|oldest|official|preferred|canonical) .* is|(?:it'?s )?(?:decided|settled)[:,] \S+|.*, (?:that'?s|it'?s) (?:decided|settled|final)|let'?s (?:keep|put|make|store) (?:all|every)`)
-	errand = words(`to (?:take|leave|call it|wait|try|look|give|skip|stop for|grab|check|revert|meet|talk|postpone|cancel|investigate)|(?:a|the) (?:break|day|call|meeting)`)
+	errand = words(`to (?:take|leave|call it|wait|try|look|give|skip|stop for|grab|check|revert|meet|talk|postpone|cancel|investigate|disagree)|(?:a|the) (?:break|day|call|meeting)`)
 
-	liking = begins(`i(?:'d| would)?(?: really| much| strongly| generally| usually| always| personally| just| do)* (?:prefer|rather(?: not)?) \S+ \S+|i prefer|i(?:'d like| would like| want) (?:all|every|you to always)|my (?:\w+ )?(?:preference|style|convention|rule(?: of thumb)?) is|` +
-		`i (?:always|never|generally|usually) (?:want|like|use|write)|i (?:` + dont + `|never) (?:ever )?want (?:to see|any|you)|we prefer|prefer|favou?r|call me \w+(?:,|$)`)
+	liking = begins(`i(?:'d| would)?(?: really| much| strongly| generally| usually| always| personally| just| do)* (?:prefer \S+ \S+|rather .* than|rather not (?:use|have|depend|add))|i prefer|i(?:'d like| would like| want) (?:all|every|you to always)|my (?:\w+ )?(?:preference|style|convention|rule(?: of thumb)?) is|` +
+		`i (?:always|never|generally|usually) (?:want|like|use|write|squash|rebase)|i (?:` + dont + `|never) (?:ever )?want (?:to see|any|you)|we prefer|prefer|favou?r|call me \w+(?:,|$)`)
 	taste   = regexp.MustCompile(`^i(?: really| just)? (?:like|hate|dislike|can'?t stand|` + dont + ` (?:like|want)|want|expect)(?: it when you| when you)? (.+)`)
 	notKind = begins(article + `|it|how|what|where|when|to|you|that|this|both|us|them|our|more|working|being|going|trying|looking`)
 
-	custom = begins(we + ` (?:(?:only|always|never|` + dont + `|can'?t|cannot|can only|must(?: not)?|mustn'?t|have to|need to keep|are not allowed to|aren'?t allowed to|not allowed to) )*(?:` + habits + `|host|do \w+ing)|we (?:` + dont + ` |only )?do \w{4,} \w+|` +
+	custom = begins(we + ` (?:(?:only|always|never|` + dont + `|can'?t|cannot|can only|must(?: not)?|mustn'?t|have to|need to keep|are not allowed to|aren'?t allowed to|not allowed to) )*(?:` + habits + `|host|do \w+ing)|we (?:can'?t|cannot) (?:upgrade|remove|drop|change|break|rename) .* because|we have a (?:\S+ ){1,3}(?:requirement|policy|rule|convention)|we (?:` + dont + ` |only )?do \w{4,} \w+|` +
 		`we(?: should| must| can)? (?:always|never)|we must|we(?:'re| are) (?:an? \S+ shop|not allowed|required to|(?:stuck|locked|pinned) (?:on|to))|` +
 		`(?:our|the|team|house|company) (?:\S+ )?(?:convention|policy|rule|standard|style)(?: here)? is|(?:this|our) ` + project + ` (?:only )?(?:uses|follows|targets|requires|supports|does(?:n'?t| not) (?:use|allow))`)
 	complaint = words(`we (?:always|never|keep) (?:get|got|see|saw|hit|had|did|end|seem|forget|run into|\w{2,}ed|\w{3,}ing)|keep \w+ing|we must (?:be|have \w+e[dn])|^we (?:` + habits + `) (?:the|a|an) .*\b(?:to|in|and)|^we (?:can'?t|cannot|` + dont + `) \w+$`)
@@ -42,7 +42,8 @@ var (
 		`only ` + subject + `(?:is allowed|are allowed|can|may)|(?:nobody|no one|nothing) (?:should|may|is allowed|goes|gets|ships|pushes|merges)|under no circumstances|you (?:must not|mustn'?t|may not|are not allowed to|should not ever)|make sure (?:that )?(?:every|each|any|all new)`)
 	obliged   = regexp.MustCompile(`^(` + subject + `)(must(?:n'?t)?|should(?:n'?t)?|ha(?:s|ve) to|needs?|requires?|may not|may only|cannot|can'?t|can only|can never|always go(?:es)?|(?:go(?:es)?|lives?|belongs?) (?:in|into|under|next to|through))\b(.*)`)
 	every     = begins(`all|every|each|any|anything|everything|no|new`)
-	universal = begins(`every|each`)
+	universal = begins(`every|each|any`)
+	faulty    = words(`time(?:s|d)? out|timing out|blank|crash\w*|reproduce|expired|so slow|keeps \w+ing|be seeing`)
 	plural    = regexp.MustCompile(`^(?:\S+ ){0,3}(?:\w+[^su\W]s|code|data|money|config|sql|logic|text|copy|config\w*|state|documentation|input) (?:(?:in|on|to|for|from|under|that) .*)?$`)
 	person    = words(`i|you|we|it|that|this|there|he|she|they|them|these|those|someone|something|and|but|so|if|when|because`)
 	guess     = begins(` (?:\w{3,}ing|an?|wrong|fine|have (?:been|\w+ed|\w+en)|be (?:an?|the|some\w*|wrong|broken|stale|\w{3,}ing|fine|ok|good|there|done|fixed|updated|green)|pass|work|now|fixing|updating|to be (?:fixed|updated)|up|down|red|green|find|connect|log ?in|see|reach|missing)`)
@@ -66,6 +67,7 @@ func explicit(s string) Kind {
 		return Constraint
 	}
 	switch {
+	case faulty.MatchString(s) && !strings.Contains(s, "never"):
 	case smallTalk.MatchString(s) && !custom.MatchString(s):
 	case decided.MatchString(s) && !errand.MatchString(s):
 		return Decision
@@ -98,6 +100,8 @@ func implied(s string, c cues) Kind {
 	case c.standing && !trouble.MatchString(m[1]):
 		return Constraint
 	case codeUnit.MatchString(m[1]) || trouble.MatchString(s) || local.MatchString(s) || progressive.MatchString(s):
+	case sweeping.MatchString(s):
+		return Constraint
 	case c.correcting, opposing.MatchString(s) && !denying.MatchString(s):
 		return Correction
 	case c.informing, c.standing:
@@ -109,8 +113,9 @@ func implied(s string, c cues) Kind {
 var (
 	directing   = begins(dont + `|no \w+|we (?:will|should|'ll)|we'll|let'?s|i (?:want|need|expect|'d like)|i'd like|you (?:should|must|can)|only|all|every`)
 	nothing     = begins(`no (?:luck|change|changes|difference|idea|need|rush|worries|output|results?|response|logs?|data|sign|effect|tests?|such|one|clue|way)`)
-	particular  = words(`(?:prefer|rather)(?: you| we| to| not)* (?:\w+ )?(?:the|that|this|it)|(?:all|every) the`)
-	stack       = begins(`we(?:'re| are) (?:all )?(?:on|using)|we run|our (?:\w+ ){1,2}(?:is|runs on|uses|is (?:written|built|hosted) \w+)`)
+	particular  = words(`(?:prefer|rather)(?: you| we| to| not)* (?:\w+ )?(?:the|that|this|it)|(?:all|every) the|prefer to (?:do|wait|see|check|look)|^use \S+ to|^write the`)
+	sweeping    = begins(`all (?:\S+ ){1,4}(?:are|is|use) (?:stored|kept|written|named|prefixed|in|\S+ \S+ strings)|all (?:\S+ ){1,2}use`)
+	stack       = begins(`we(?:'re| are) (?:all )?(?:on \S+ \d+|using)|we run|our (?:\w+ ){1,2}(?:is|runs on|uses|is (?:written|built|hosted) \w+)`)
 	progressive = words(`(?:is|are|isn'?t|aren'?t)(?: not)? \w{3,}ing`)
 )
 
@@ -124,7 +129,7 @@ func general(pattern *regexp.Regexp, s string) bool {
 // obligation reports whether s binds a whole class of things, or one thing for good.
 func obligation(s string) bool {
 	m := obliged.FindStringSubmatch(s)
-	if m == nil || person.MatchString(strings.Replace(m[1], " that ", " ", 1)) || ordering.MatchString(s) || strings.HasSuffix(s, " first") {
+	if m == nil || person.MatchString(strings.Replace(m[1], " that ", " ", 1)) || ordering.MatchString(s) || strings.HasSuffix(s, " first") || nothing.MatchString(s) || faulty.MatchString(s) {
 		return false
 	}
 	who, modal := m[1], m[2]
@@ -134,6 +139,10 @@ func obligation(s string) bool {
 	if strings.HasPrefix(who, "the ") || strings.HasPrefix(who, "my ") {
 		binding := strings.HasPrefix(modal, "must") || strings.HasSuffix(modal, " to") || strings.HasPrefix(modal, "should")
 		return binding && firmly.MatchString(m[3]) && !codeUnit.MatchString(who)
+	}
+	if strings.HasPrefix(modal, "need") && strings.HasPrefix(m[3], " to ") || strings.HasPrefix(modal, "can") {
+		// These tell of a chore or a fault as often as of a rule.
+		return firmly.MatchString(strings.TrimPrefix(m[3], " to")) || universal.MatchString(who) || modal == "can only" || strings.HasPrefix(m[3], " leave")
 	}
 	return every.MatchString(who) || plural.MatchString(who) || firmly.MatchString(m[3])
 }

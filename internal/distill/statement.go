@@ -142,7 +142,7 @@ func (r *reader) judge(text string, c cues) Kind {
 	}
 	c.standing = c.standing || forever.MatchString(masked)
 	kind := cmp.Or(explicit(masked), implied(masked, c))
-	if kind == "" && stack.MatchString(masked) && namesProduct(text) && !trouble.MatchString(masked) {
+	if kind == "" && stack.MatchString(masked) && named(text) && !trouble.MatchString(masked) {
 		kind = Decision
 	}
 	if kind != "" && !c.standing && !anchored(kind, text, masked) {

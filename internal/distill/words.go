@@ -50,11 +50,11 @@ var (
 		`considering|leaning|seems?|seemed|looks like|apparently|suppose|imagine|hypothetically|in theory|ideally|someday|one day|eventually|at some point|` +
 		`if (?:we|i) (?:ever|were|had|go|went|decide)|what if|could|would(?:n'?t)? (?:be|have)|haven'?t (?:\w+ )?decided|not decided|tbd|idk|iirc|afaik|i wish|i hope|jk|kidding|pretend`)
 	passing = words(`for (?:now|the moment|the time being|a (?:sec|second|minute|moment|bit|while)|the demo)|right now|at the moment|atm|this (?:time|once)|just (?:this )?once|` +
-		`today|tonight|tomorrow|yesterday|temporar(?:y|ily)|yet|until|till|asap|this (?:morning|afternoon|evening|week|sprint)|in the meantime|in (?:an?|\d+|a few) (?:hour|min|minute|sec|day)s?|hurry|meanwhile|` +
+		`today|tonight|tomorrow|yesterday|temporar(?:y|ily)|yet|until|till|asap|next (?:week|month|\w+day)|this (?:morning|afternoon|evening|week|sprint)|in the meantime|in (?:an?|\d+|a few) (?:hour|min|minute|sec|day)s?|hurry|meanwhile|` +
 		`^when you'?re done|\w+ the \w+(?: \w+)? when you'?re done|while (?:i|you|we)(?:'?re|'m)?|by (?:\d+ ?[ap]m|eod|\w+day|the end of)|and see|to see (?:if|wh\w+)`)
 	// incidental marks a story, or a reason that holds only for the moment.
 	incidental = words(`and then|lol|haha|(?:i'?m|i am|is|are) (?:\w{3,}ing (?:it|that|them|on)|being)|i'?ll|so (?:we|i) can see|throwaway|one[- ]off|something(?:'s| else)|` +
-		`(?:is|are|'s) (?:red|down|broken|failing|busy|taken|full)|be able to|about \d+|office|bed|yours|mine|meeting|stand-?up|test run`)
+		`(?:is|are|'s) (?:red|down|broken|failing|busy|taken|full)|be able to|about \d+|office|(?:my|an) (?:other|experiment)|myself|i (?:just \w+ed|checked|haven'?t|don'?t know)|we were|in (?:one|two|a few) places?|(?:for|to|on|with) (?:this|that)[.!]?$|bed|yours|mine|meeting|stand-?up|test run`)
 	pointing = words(`(?:this|that|these|those) (?:one|ones|file|files|test|tests|function|method|class|line|lines|bug|error|issue|pr|branch|commit|change|changes|task|ticket|` +
 		`case|part|bit|script|query|variable|loop|block|thing|stuff|way|approach|fix|run|step|page|component|endpoint|refactor|session|conversation|chat|story|response|answer|feature)|` +
 		`the (?:other|first|second|third|last|latter|former|same|previous|old|new) (?:one|version|option|approach|way|thing|idea)|the (?:latter|former)|` +
