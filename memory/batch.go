@@ -18,7 +18,8 @@ func (s *Store) rememberWaiting(ctx context.Context) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var batch []*request
-	w, err := s.write(ctx, func(p *plan.Planner) error {
+	var heard []Notice
+	w, err := s.write(WithNotices(ctx, func(n Notice) { heard = append(heard, n) }), func(p *plan.Planner) error {
 		if batch == nil {
 			batch = s.queue.claim(ctx)
 		}
@@ -35,6 +36,7 @@ func (s *Store) rememberWaiting(ctx context.Context) {
 	if batch == nil { // the store cannot be written at all
 		batch = s.queue.claim(ctx)
 	}
+	relay(heard, batch)
 	anyWrote := slices.ContainsFunc(batch, func(r *request) bool { return r.wrote })
 	for _, r := range batch {
 		if r.err == nil {

@@ -11,7 +11,6 @@ import (
 	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/internal/search"
-	"github.com/engram9/engram9/internal/store"
 )
 
 // A Belief is a fact or a note, current or not, as it stands.
@@ -30,7 +29,7 @@ type Belief struct {
 // Get returns the belief with an id, or with a unique suffix of one.
 func (s *Store) Get(ctx context.Context, id string) (Belief, error) {
 	var got Belief
-	err := s.read(ctx, store.Quick, func(tx *cache.Tx) error {
+	err := s.readAside(ctx, func(_ *Store, tx *cache.Tx) error {
 		b, err := tx.Resolve(id)
 		if err != nil {
 			return err
@@ -56,7 +55,7 @@ func (s *Store) Similar(ctx context.Context, f Fact, limit int) ([]Hit, error) {
 	terms := search.Terms(f.Text)
 	terms = slices.Compact(slices.Sorted(slices.Values(terms[:min(len(terms), similarTerms)])))
 	var hits []Hit
-	err := s.read(ctx, store.Quick, func(tx *cache.Tx) error {
+	err := s.readAside(ctx, func(_ *Store, tx *cache.Tx) error {
 		now := time.Now()
 		matches, err := tx.Search(terms, cache.Scope{Now: now}, 4*limit+1)
 		hits = []Hit{}

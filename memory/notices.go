@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"slices"
 
 	"github.com/engram9/engram9/internal/fault"
 )
@@ -24,4 +25,24 @@ func (s *Store) overhear(ctx context.Context) (stop func()) {
 		}
 	}
 	return func() { s.store.Notify = usual }
+}
+
+// relay hands the notices of a shared write to each of its callers. Of redactions,
+// each hears only its own.
+func relay(heard []Notice, batch []*request) {
+	var redacted []string
+	for _, r := range batch {
+		redacted = append(redacted, r.result.Redacted...)
+	}
+	heard = slices.DeleteFunc(heard, func(n Notice) bool { return n.Message == redaction(redacted).Error() })
+	for _, r := range batch {
+		if notify, ok := r.ctx.Value(noticesKey{}).(func(Notice)); ok {
+			for _, n := range heard {
+				notify(n)
+			}
+			if len(r.result.Redacted) > 0 {
+				notify(Notice{Message: redaction(r.result.Redacted).Error()})
+			}
+		}
+	}
 }

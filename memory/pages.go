@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/engram9/engram9/internal/cache"
-	"github.com/engram9/engram9/internal/store"
 )
 
 // A Listing is what an index says of a page.
@@ -18,7 +17,7 @@ type Listing struct {
 // one. It includes those that this branch has yet to write.
 func (s *Store) Pages(ctx context.Context, after string, limit int) ([]Listing, error) {
 	var listings []Listing
-	err := s.read(ctx, store.Quick, func(tx *cache.Tx) error {
+	err := s.readAside(ctx, func(_ *Store, tx *cache.Tx) error {
 		pages, err := tx.PagesAfter(after, max(limit, 0))
 		listings = make([]Listing, len(pages))
 		for i, p := range pages {
@@ -32,7 +31,10 @@ func (s *Store) Pages(ctx context.Context, after string, limit int) ([]Listing, 
 // Page returns the Markdown of a page that [Store.Pages] lists, as the log now has
 // it. For any other path the error wraps [io/fs.ErrNotExist].
 func (s *Store) Page(ctx context.Context, path string) (string, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.store.Page(ctx, path)
+	reader, done, err := s.reader(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer done()
+	return reader.store.Page(ctx, path)
 }

@@ -150,9 +150,12 @@ func (s *Store) warnOfBadLines(tx *cache.Tx) error {
 func (s *Store) redactor() *redact.Redactor { return redact.New(s.store.Config().RedactPersonalData) }
 
 func (s *Store) noteRedaction(file string, rules []string) {
-	if len(rules) == 0 {
-		return
+	if len(rules) > 0 {
+		s.store.Notify(redaction(rules).At(file, 0))
 	}
+}
+
+func redaction(rules []string) *fault.Error {
 	kinds := slices.Compact(slices.Sorted(slices.Values(rules)))
-	s.store.Notify(fault.New("redacted %s before saving (%s)", wording.Count(len(rules), "value"), wording.List(kinds, 5)).At(file, 0))
+	return fault.New("redacted %s before saving (%s)", wording.Count(len(rules), "value"), wording.List(kinds, 5))
 }

@@ -2,7 +2,6 @@ package mcpserver
 
 import (
 	"bytes"
-	"context"
 	"crypto/rand"
 	"encoding/base64"
 	"encoding/json"
@@ -23,7 +22,7 @@ const (
 // Handler serves store over streamable HTTP. It keeps no state and holds no stream
 // open. The caller checks tokens, Host and Origin.
 func Handler(store *memory.Store, version string) http.Handler {
-	server := newServer(func(context.Context) (*memory.Store, error) { return store, nil }, version)
+	server := newServer(always(store), version)
 	inner := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server },
 		&mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -14,6 +14,10 @@ import (
 // start before there is one.
 type Opener func(context.Context) (*memory.Store, error)
 
+func always(store *memory.Store) Opener {
+	return func(context.Context) (*memory.Store, error) { return store, nil }
+}
+
 const instructions = `This project's memory, kept in git and shared with the team.
 Before a task, call memory_context. Ask memory_search before guessing or asking the user again.
 Record lasting decisions, preferences, corrections and procedures with memory_write, one fact a call.
@@ -24,6 +28,8 @@ func newServer(open Opener, version string) *mcp.Server {
 	s := mcp.NewServer(&mcp.Implementation{Name: "engram9", Version: version}, &mcp.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}},
+		// By default a shared cache may keep a page for other users.
+		SetCacheable: func(_ context.Context, _ mcp.Request, c *mcp.Cacheable) { c.CacheScope = "private" },
 	})
 	for _, t := range []tool{
 		newTool("memory_search", reads, find,
