@@ -1,0 +1,98 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/engram9/engram9/gitstore"
+	"github.com/engram9/engram9/internal/connect"
+	"github.com/engram9/engram9/memory"
+)
+
+func (s *session) connectCommand() *cli.Command {
+	return &cli.Command{
+		Name: "connect", ArgsUsage: strings.Join(connect.Agents(), "|"),
+		Usage: "set a coding agent up to use this project's memory",
+		Description: `Adds the MCP server, hooks for Claude Code, and a short skill to the project's settings.
+All else in those files stays as it is, and nothing is committed.`,
+		Flags:  []cli.Flag{switchFlag("remove", "take out what connect added")},
+		Before: expect(1, 1),
+		Action: func(c *cli.Context) error {
+			r, err := connect.Run(".", c.Args().First(), c.Bool("remove"))
+			if err != nil {
+				return err
+			}
+			var commits string
+			if !c.Bool("remove") {
+				commits = s.checkConnection(c.Context, r.Project, c.String("data"))
+			}
+			return s.report(r, func() { s.describeConnection(r, c.Bool("remove"), commits) })
+		},
+	}
+}
+
+func (s *session) describeConnection(r connect.Result, removed bool, commits string) {
+	changed := slices.ContainsFunc(r.Files, func(f connect.Change) bool { return f.Action != connect.Unchanged && f.Action != connect.Kept })
+	switch {
+	case removed && changed:
+		s.out.line("Disconnected %s in %s. The store is as it was.", r.Title, r.Project)
+	case removed:
+		s.out.line("%s is not connected in %s.", r.Title, r.Project)
+	case changed:
+		s.out.line("Connected %s in %s.", r.Title, r.Project)
+	default:
+		s.out.line("%s is already connected in %s.", r.Title, r.Project)
+	}
+	for _, f := range r.Files {
+		if f.Action == connect.Kept {
+			f.Holds += "; it has been edited"
+		} else if !changed {
+			continue
+		}
+		s.out.line("  %-9s %s %s", f.Action, f.Path, s.out.paint(faint, "("+f.Holds+")"))
+	}
+	if !removed {
+		s.out.line("%s", commits)
+		if changed {
+			s.out.line("%s Commit these files to connect your team.", r.Next)
+		}
+	}
+}
+
+// checkConnection warns of what would keep the agent from its memory, and returns
+// a sentence on where its commits will go.
+func (s *session) checkConnection(ctx context.Context, project, data string) string {
+	if _, err := exec.LookPath("engram9"); err != nil {
+		s.log.notice(memory.Notice{Message: "engram9 is not on PATH, so the agent cannot start it", Hint: "move the program into a folder that is"})
+	}
+	store, err := memory.Find(ctx, project)
+	if data != "" {
+		s.log.notice(memory.Notice{Message: "the settings name no store, since they are shared", Hint: "for one that is not the nearest, set ENGRAM9_DATA where the agent starts"})
+	} else if err != nil {
+		s.log.notice(memory.Notice{Message: err.Error(), Hint: `run "engram9 init" to make one`})
+	}
+	top, branch := checkedOut(ctx, project)
+	if storeTop, storeBranch := checkedOut(ctx, cmp.Or(data, store, project)); storeTop != top && storeBranch != "" {
+		return "Memory commits will land on the store's own branch, " + storeBranch + ", apart from your code."
+	}
+	if branch != "" {
+		branch = " (now " + branch + ")"
+	}
+	return "Memory commits will land on the current branch" + branch + `. "engram9 init --branch NAME" makes a store that keeps them apart.`
+}
+
+// checkedOut returns the top and the branch of the work tree that holds dir, if any.
+func checkedOut(ctx context.Context, dir string) (top, branch string) {
+	repo, err := gitstore.Open(ctx, dir)
+	if err != nil {
+		return "", ""
+	}
+	defer repo.Close()
+	head, _ := repo.Head(ctx)
+	return repo.Root(), head.Branch
+}
