@@ -44,6 +44,7 @@ func (c *claudeCode) record(data []byte) bool {
 
 func (c *claudeCode) add(r *claudeRecord) {
 	it := &r.item
+	r.Type = folded(r.Type)
 	switch {
 	case (r.Type == "user" || r.Type == "assistant") && starts(r.Message, '{'):
 		message := as[struct {

@@ -3,7 +3,6 @@ package transcript
 import (
 	"bytes"
 	"io"
-	"slices"
 	"strings"
 )
 
@@ -30,11 +29,18 @@ type shape struct {
 	ChatMessages                                       value `json:"chat_messages"`
 }
 
-func among(word, words string) bool { return slices.Contains(strings.Fields(words), word) }
+func among(word, words string) bool {
+	for w := range strings.FieldsSeq(words) {
+		if w == word {
+			return true
+		}
+	}
+	return false
+}
 
 // format returns "" for a record that could be anything.
 func (s *shape) format() Format {
-	kind := as[string](s.Type)
+	kind := folded(as[string](s.Type))
 	// Text at the top is what an event record has, and hardly any product's envelope.
 	envelope := !starts(s.Content, '"') && !starts(s.Text, '"')
 	switch {
@@ -68,7 +74,7 @@ func (s *shape) format() Format {
 }
 
 func (s *shape) isMessage() bool {
-	role := strings.ToLower(strings.TrimSpace(as[string](s.Role)))
+	role := folded(as[string](s.Role))
 	return among(role, userRoles+assistantRoles+toolRoles+systemRoles) && either(s.Content, s.Text, s.Parts, s.Message, s.ToolCalls) != nil
 }
 

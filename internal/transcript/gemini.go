@@ -75,7 +75,7 @@ func (g *gemini) add(r *geminiRecord) {
 	at := Message{ID: r.ID, Time: r.time()}
 	// displayContent is what was typed, before the files that it names were pasted in.
 	it := &item{Role: cmp.Or(r.Type, r.Role), Content: either(r.DisplayContent, r.Content, r.Parts)}
-	if it.role() == "user" {
+	if folded(it.Role) == "user" {
 		it.Content, it.Text = nil, textOf(it.Content) // pasted files follow their marker as further parts
 		if slashCommand().MatchString(strings.TrimSpace(it.Text)) {
 			it.Text = ""

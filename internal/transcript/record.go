@@ -100,7 +100,7 @@ func (it *item) time() time.Time {
 	return cmp.Or(it.Timestamp, it.CreatedAt, it.TS).Time
 }
 
-func (it *item) role() string { return strings.ToLower(strings.TrimSpace(it.Role)) }
+func folded(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
 
 // blocks returns content, which is a string, a block or a list of either, as blocks.
 func blocks(content value) []item {
@@ -121,7 +121,7 @@ func blocks(content value) []item {
 
 // isText is false for thinking, images and whatever else has a type of its own.
 func (it *item) isText() bool {
-	switch strings.ToLower(it.Type) {
+	switch folded(it.Type) {
 	case "", "text", "input_text", "output_text", "audio_transcription":
 		return it.Text != "" && !it.Thought
 	}

@@ -33,7 +33,7 @@ const maxOpen = 256
 
 // add takes in an item, and reports whether it is of a known kind. at says where and when.
 func (t *talk) add(at Message, it *item) bool {
-	switch role := it.role(); {
+	switch role := folded(it.Role); {
 	case among(role, userRoles):
 		at.Role = User
 	case among(role, assistantRoles):
