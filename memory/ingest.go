@@ -50,7 +50,7 @@ func (s *Store) Ingest(ctx context.Context, in Intake) (Ingested, error) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	l := &loader{Store: s, format: format, raw: in.Raw, redactor: s.redactor(), seen: make(map[string]bool), since: dateOf(in.Since)}
+	l := &loader{Store: s, format: format, raw: in.Raw, cancelled: ctx.Err, redactor: s.redactor(), seen: make(map[string]bool), since: dateOf(in.Since)}
 	if format == ingest.GitLog {
 		if in.Paths, err = l.loadHistories(ctx, in); err != nil {
 			return Ingested{}, err

@@ -29,9 +29,10 @@ type loader struct {
 	bad      []error
 	withheld []error // records that say themselves that they are not to be believed
 
-	talks    [][]distill.Finding // from each transcript
-	messages int                 // in all transcripts
-	notices  []*fault.Error
+	talks     [][]distill.Finding // from each transcript
+	messages  int                 // in all transcripts
+	notices   []*fault.Error
+	cancelled func() error // an export can take minutes to read
 }
 
 func (l *loader) load(in Intake) error {
@@ -54,6 +55,8 @@ func (l *loader) load(in Intake) error {
 		for i, file := range files {
 			l.store.Progress("Reading files", i, len(files))
 			switch err := l.loadFile(file); {
+			case l.cancelled() != nil:
+				return l.cancelled()
 			case err == nil || folder && (errors.Is(err, ingest.ErrNotRecords) || errors.Is(err, errOwnFile)):
 			case folder:
 				l.bad = append(l.bad, err) // so that --skip-bad can pass over it

@@ -21,7 +21,7 @@ func (l *loader) loadTranscript(file string, r io.Reader) error {
 	}
 	summary, err := transcript.Read(r, func(m transcript.Message) error {
 		keep(m)
-		return nil
+		return l.cancelled()
 	})
 	if f, ok := errors.AsType[*fault.Error](err); ok {
 		f.File = file
