@@ -81,7 +81,7 @@ var comment = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/`)
 
 func endsInLineComment(gap string) bool {
 	all := comment.FindAllString(gap, -1)
-	return len(all) > 0 && strings.HasPrefix(all[len(all)-1], "//")
+	return len(all) > 0 && strings.HasPrefix(all[len(all)-1], "//") && strings.HasSuffix(gap, all[len(all)-1])
 }
 
 // madeFor reports whether v holds one item, no comment, and the space that marks it as ours.
