@@ -83,11 +83,13 @@ func (s *Server) handler() http.Handler {
 func (s *Server) serveRoute(rt route, w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), rt.timeout)
 	defer cancel()
-	r = r.WithContext(ctx)
-	if result, err := rt.answer(r); err != nil {
+	var reply success
+	var err error
+	r = r.WithContext(memory.WithNotices(ctx, reply.note))
+	if reply.result, err = rt.answer(r); err != nil {
 		s.fail(w, r, err)
 	} else {
-		send(w, http.StatusOK, result)
+		send(w, http.StatusOK, reply)
 	}
 }
 

@@ -55,6 +55,21 @@ func TestTheLifeOfAFact(t *testing.T) {
 	}
 }
 
+func TestANoticeGoesToItsOwnRequest(t *testing.T) {
+	s := start(t, Server{})
+	var all sync.WaitGroup
+	for i := range 16 {
+		all.Go(func() {
+			key := []string{"colour", "password"}[i%2]
+			reply := s.ok("POST /remember", fmt.Sprintf(`{"text": "hunter2hunter2", "subject": "db%d", "key": %q}`, i, key))
+			if notices := list(reply, "notices"); len(notices) != i%2 || i%2 == 1 && !strings.Contains(fmt.Sprint(notices), "redacted 1 value") {
+				t.Errorf("the %s has the notices %v", key, notices)
+			}
+		})
+	}
+	all.Wait()
+}
+
 func TestEncodingsGiveTheSameFact(t *testing.T) {
 	s := start(t, Server{})
 	const clean = `{"text": "The API speaks JSON"}`

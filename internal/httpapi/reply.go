@@ -11,6 +11,7 @@ import (
 	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/timeline"
+	"github.com/engram9/engram9/memory"
 )
 
 // A statusError is a failure whose status code is settled.
@@ -20,6 +21,29 @@ type statusError struct {
 }
 
 func (e statusError) Unwrap() error { return e.error }
+
+// A success is a result, which is an object with some keys, and the notices that
+// getting it gave rise to.
+type success struct {
+	result  any
+	notices []notice
+}
+
+type notice struct {
+	Message string `json:"message"`
+	Hint    string `json:"hint"`
+}
+
+func (s *success) note(n memory.Notice) { s.notices = append(s.notices, notice(n)) }
+
+func (s success) MarshalJSON() ([]byte, error) {
+	object, err := json.Marshal(s.result)
+	if err != nil || len(s.notices) == 0 {
+		return object, err
+	}
+	notices, err := json.Marshal(s.notices)
+	return fmt.Appendf(object[:len(object)-1], `,"notices":%s}`, notices), err
+}
 
 // A failure is the body of every reply but 200.
 type failure struct {
@@ -59,7 +83,5 @@ func send(w http.ResponseWriter, code int, body any) {
 	http.NewResponseController(w).SetWriteDeadline(time.Now().Add(transferTimeout))
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(code)
-	out := json.NewEncoder(w)
-	out.SetEscapeHTML(false)
-	out.Encode(body) // if this fails, the client has gone
+	json.NewEncoder(w).Encode(body) // if this fails, the client has gone
 }
