@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 
 	"github.com/engram9/engram9/compiler/event"
@@ -93,6 +94,8 @@ func (s *Store) Distill(ctx context.Context, c Conversation) (Distilled, error) 
 // maxPlain bounds a conversation in plain text, which is read whole.
 const maxPlain = 64 << 20
 
+var jsonStart = regexp.MustCompile(`^(?:\[\s*[{"\]]|\{\s*["}])`)
+
 // read passes on the messages of c.Reader, and returns notices of what it passed over.
 func (c Conversation) read(visit func(transcript.Message)) ([]*fault.Error, error) {
 	known, r := transcript.Detect(c.Reader, func([]byte) bool { return false })
@@ -110,10 +113,10 @@ func (c Conversation) read(visit func(transcript.Message)) ([]*fault.Error, erro
 	if err != nil {
 		return nil, fault.Usage("%w", err).At(c.Name, 0).Next(`give a transcript, or text with lines such as "User: …"`)
 	}
-	if start := strings.TrimSpace(text); json.Valid([]byte(start)) || strings.HasPrefix(start, `{"`) {
+	if start := strings.TrimSpace(text); jsonStart.MatchString(start) {
 		// Detect leaves lists of strings to ingest. Other JSON may be our own output, which is no fault.
 		notices, err := readTranscript(c.Name, strings.NewReader(text), visit)
-		if errors.Is(err, transcript.ErrNotTranscript) {
+		if errors.Is(err, transcript.ErrNotTranscript) && (json.Valid([]byte(start)) || !strings.Contains(start, `"role"`)) {
 			return []*fault.Error{fault.New("this JSON holds no messages").At(c.Name, 0).Next(`give a transcript, or a list of {"role", "content"}`)}, nil
 		}
 		return notices, err

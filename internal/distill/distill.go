@@ -34,6 +34,17 @@ type Finding struct {
 	Time         time.Time
 }
 
+// Subject returns the page for a finding whose words would mislead the extractor, or "".
+func (f Finding) Subject() string {
+	switch {
+	case f.Kind == Procedure:
+		return "commands"
+	case f.Kind == Lesson && diagnosed.MatchString(mask(f.Text)):
+		return "lessons"
+	}
+	return ""
+}
+
 // A Distiller reads messages in order, and holds on to little but its findings.
 // The zero value is ready for use.
 type Distiller struct {

@@ -23,6 +23,7 @@ var speaker = regexp.MustCompile(`(?i)^(?:#+ |\*\*)?(user|human|me|you|assistant
 
 // Plain reads a conversation that is written out as text. A line such as
 // "Assistant: …" begins a message, and what comes before the first is the user's.
+// If no line names a speaker, each is a message of the user's.
 func Plain(text string) []transcript.Message {
 	var messages []transcript.Message
 	role, start, at, fenced := transcript.User, 0, 0, false
@@ -40,6 +41,22 @@ func Plain(text string) []transcript.Message {
 		}
 		at += len(line)
 	}
+	if start == 0 {
+		return unnamed(text)
+	}
 	flush()
+	return messages
+}
+
+// unnamed makes a message of each line of the user's own, with any list below it.
+func unnamed(text string) (messages []transcript.Message) {
+	lines := ownLines(strings.Split(text, "\n"))
+	for len(lines) > 0 {
+		n := 1
+		for strings.HasSuffix(strings.TrimSpace(lines[0]), ":") && n < len(lines) && bullet.MatchString(lines[n]) {
+			n++
+		}
+		messages, lines = append(messages, transcript.Message{Role: transcript.User, Text: strings.Join(lines[:n], "\n")}), lines[n:]
+	}
 	return messages
 }

@@ -18,7 +18,7 @@ var (
 	// The word after "always" is a bare verb in a rule, and anything else in a complaint.
 	absolute = regexp.MustCompile(`^(?:(?:you (?:should|must|need to|have to|can)|(?:we|i) want to|make sure (?:to|you)|be sure to|remember to|to|i (?:want|need|'d like) you to) )?(?:always|never(?: ever)?|` + dont + ` ever),? ([a-z-]+) \S`)
 	notBare  = regexp.MustCompile(`^(?:\w*[^su]s|\w+[^e]ed|\w{3,}ing|the|an?|mind|been|seen|heard|had|got|knew|thought|saw|did|was|said|gonna|happy|good|nice|fun|in|on|at|with|when|again|too|so|forget|i|you|we)$`)
-	occasion = begins(`(?:whenever|every time|each time|any ?time|when|before|after) (?:you )?[^,]+, (?:please |always |also |just )*(?:` + verbs + `|` + dont + `)|next time (?:` + verbs + `|you|please|just|` + dont + `)`)
+	occasion = begins(`(?:whenever|every time|each time|any ?time|when|before|after) (?:you )?[^,]+, (?:please |always |also |just )*(?:` + verbs + `|` + dont + `)`)
 	oneOff   = begins(`after|(?:when|before) (?:you(?:'re|'ve| are| have| finish| get| do| start| go| continue)|that|this|it|the|i|we)`)
 
 	decided = begins(`(?:` + we + `|(?:the |our )?(?:\w+ )?team(?: has| have)?|i(?:'ve| have)?) (?:decided|agreed|settled on|(?:chose|chosen|picked) \S+ \S+|opted|standardi[sz](?:ed|ing|e)|adopt(?:ed|ing)|committed to)|` +
@@ -36,7 +36,7 @@ var (
 	custom = begins(we + ` (?:(?:only|always|never|` + dont + `|can'?t|cannot|can only|must(?: not)?|mustn'?t|have to|need to keep|are not allowed to|aren'?t allowed to|not allowed to) )*(?:` + habits + `|host|do \w+ing)|we (?:can'?t|cannot) (?:upgrade|remove|drop|change|break|rename) .* because|we have a (?:\S+ ){1,3}(?:requirement|policy|rule|convention)|we (?:` + dont + ` |only )?do \w{4,} \w+|` +
 		`we(?: should| must| can)? (?:always|never)|we must|we(?:'re| are) (?:an? \S+ shop|not allowed|required to|(?:stuck|locked|pinned) (?:on|to))|` +
 		`(?:our|the|team|house|company) (?:\S+ )?(?:convention|policy|rule|standard|style)(?: here)? is|(?:this|our) ` + project + ` (?:only )?(?:uses|follows|targets|requires|supports|does(?:n'?t| not) (?:use|allow))`)
-	complaint = words(`we (?:always|never|keep) (?:get|got|see|saw|hit|had|did|end|seem|forget|run into|\w{2,}ed|\w{3,}ing)|keep \w+ing|we must (?:be|have \w+e[dn])|^we (?:` + habits + `) (?:the|a|an) .*\b(?:to|in|and)|^we (?:can'?t|cannot|` + dont + `) \w+$`)
+	complaint = words(`we (?:always|never|keep) (?:get|got|see|saw|hit|had|did|end|seem|forget|run into|\w{2,}ed|\w{3,}ing)|keep \w+ing|we must (?:be|have (?:an?|\w+e[dn]))|^we (?:` + habits + `) (?:the|a|an) .*\b(?:to|in|and)|^we (?:can'?t|cannot|` + dont + `) \w+$`)
 
 	prohibited = begins(subject + `(?:is|are) (?:strictly )?(?:not allowed|not permitted|forbidden|banned|prohibited|off[- ]limits|mandatory|the (?:single )?source of truth|frozen|append-only)|` +
 		`only ` + subject + `(?:is allowed|are allowed|can|may)|(?:nobody|no one|nothing) (?:should|may|is allowed|goes|gets|ships|pushes|merges)|under no circumstances|you (?:must not|mustn'?t|may not|are not allowed to|should not ever)|make sure (?:that )?(?:every|each|any|all new)`)

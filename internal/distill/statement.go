@@ -30,6 +30,9 @@ func (c *cues) trim(text string) string {
 		if n == 0 && bareNo.MatchString(masked) {
 			n, c.correcting = len("no "), true
 		}
+		if n == 0 && nextTime.MatchString(masked) {
+			n, c.standing = len("next time "), true
+		}
 		if n == 0 {
 			return text
 		}

@@ -39,7 +39,8 @@ var (
 		`(?:(?:a |one |new |house |team |hard |general |ground |golden |standing |project |style |final )*(?:rule|convention|policy|constraint|preference|requirement|decision|answer|verdict)s?(?: here)?):`)
 	correcting = leading(`no+[,.!:]|nope|nah|no no|actually|(?:small |quick |one )?correction|wrong[,.!:]|incorrect|not quite|` +
 		`(?:no )?(?:that'?s|that is|this is|you'?re) (?:wrong|incorrect|outdated|out of date|not (?:right|true|correct))`)
-	bareNo = regexp.MustCompile(`^no (?:we|i|the|our|it'?s|never|always|use|` + dont + `) `)
+	nextTime = begins(`next time (?:` + verbs + `|please|just|` + dont + `)`)
+	bareNo   = regexp.MustCompile(`^no (?:we|i|the|our|it'?s|never|always|use|` + dont + `) `)
 )
 
 // Any of these rules a sentence out.

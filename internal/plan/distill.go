@@ -65,7 +65,7 @@ func (p *Planner) Distill(t Talk) []Kept {
 
 func (d *distillation) event(f distill.Finding) *event.Event {
 	e := &event.Event{
-		Content: f.Text, Actor: d.Actor, SessionID: cmp.Or(f.Conversation, d.ID),
+		Content: f.Text, Subject: f.Subject(), Actor: d.Actor, SessionID: cmp.Or(f.Conversation, d.ID),
 		SourceType: naming.Compaction, Trust: max(d.Trust, event.T1),
 	}
 	if f.Time.Before(d.now) {
@@ -76,7 +76,7 @@ func (d *distillation) event(f distill.Finding) *event.Event {
 	}
 	switch f.Kind {
 	case distill.Procedure:
-		e.MemoryType, e.Subject = event.Procedural, "commands"
+		e.MemoryType = event.Procedural
 	case distill.Lesson:
 		e.MemoryType = event.Semantic
 	}
