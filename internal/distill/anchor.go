@@ -19,7 +19,7 @@ var (
 		`error (?:message|handling)|log|logging|doc|documentation|changelog|branch(?:es)?|tag|release|version|migration|schema|column|table|quer(?:y|ie)|endpoint|api|id|` +
 		`timestamp|date|secret|credential|password|token|flag|handler|indent\w*|name|argument|inheritance|return|global|async|callback|convention|lint\w*|format\w*|merge|rebase|squash|spelling)s?`)
 	estate = words(`(?:port|database|db|service|server|cluster|region|bucket|queue|host|domain|repo|staging|prod|production|sandbox|backend|frontend|pipeline|runner|gateway|warehouse|` +
-		`branch|tenant|customer|account|invoice|retention|limit|quota|policy|license|licence|timezone|team|owner|deploy|release|api|schema|config|secret|id|version)s?`)
+		`branch|tenant|customer|account|invoice|retention|fiscal|lead|limit|quota|policy|license|licence|timezone|team|owner|deploy|release|api|schema|config|secret|id|version)s?`)
 )
 
 // named reports whether text names a product, a person or something in code.

@@ -10,7 +10,7 @@ import (
 var (
 	proposing = regexp.MustCompile(`^(?:(?:given|for|since|because|based on|in) [^,]+, )?(?:i(?:'d| would)? (?:strongly )?(?:suggest|recommend|propose)(?: that)?|my (?:recommendation|suggestion|proposal)(?: is| would be)(?: that| to)?|` +
 		`(?:recommendation|proposal):|i think|i'd|i would|how about|(?:shall|should) (?:we|i)|(?:do you )?want me to|we (?:could|should)|let'?s) `)
-	lasting = begins(`(?:we (?:should )?)?(?:us(?:e|ing)|adopt(?:ing)?|(?:switch|migrat|mov)(?:e|ing)? (?:\S+ ){0,3}to|standardi[sz](?:e|ing)|go(?:ing)? with|stick(?:ing)? (?:with|to)|` +
+	lasting = begins(`(?:we (?:should )?)?(?:us(?:e|ing)|adopt(?:ing)?|(?:switch|migrat|mov)(?:e|ing)? (?:from \S+ |over )?to|standardi[sz](?:e|ing)|go(?:ing)? with|stick(?:ing)? (?:with|to)|` +
 		`stor(?:e|ing)|keep(?:ing)? (?:all|every)|pin(?:ning)?|requir(?:e|ing)|enforc(?:e|ing)|version(?:ing)?|always|never)`)
 	naming     = regexp.MustCompile(`^\S+(?: \S+)? (?:for|over|as) \S`)
 	smallStep  = begins(`(?:we )?(?:use|using) (?:an?|the|(?:\S+ ){1,2}to)`)

@@ -13,7 +13,7 @@ const (
 )
 
 var (
-	ourWay = begins(`we|our|always|never`)
+	ourWay = begins(`we|our`)
 
 	// The word after "always" is a bare verb in a rule, and anything else in a complaint.
 	absolute = regexp.MustCompile(`^(?:(?:you (?:should|must|need to|have to|can)|(?:we|i) want to|make sure (?:to|you)|be sure to|remember to|to|i (?:want|need|'d like) you to) )?(?:always|never(?: ever)?|` + dont + ` ever),? ([a-z-]+) \S`)
@@ -26,7 +26,7 @@ var (
 		`(?:` + we + `|let'?s)(?: gonna| going to)? (?:go(?:ing)? with|stick(?:ing)? (?:with|to)|stay(?:ing)? (?:with|on)|standardi[sz]e on|settle on|adopt)|` +
 		`(?:let'?s|we'll|we will|we're (?:gonna|going to)) (?:use|switch to) (?:\S+ ){1,3}(?:for|everywhere|across)|` +
 		`(?:the |our )(?:final )?decision (?:is|was)|the (?:minimum|maximum|oldest|official|preferred|canonical) .* is|(?:it'?s )?(?:decided|settled)[:,] \S+|.*, (?:that'?s|it'?s) (?:decided|settled|final)|let'?s (?:keep|put|make|store) (?:all|every)`)
-	errand = words(`to (?:take|leave|call it|wait|try|look|give|skip|stop for|grab|check|revert|meet|talk|postpone|cancel|investigate|disagree)|(?:a|the) (?:break|day|call|meeting)`)
+	errand = words(`to (?:take|leave|call it|wait|try|look|give|skip|stop for|grab|check|revert|meet|talk|postpone|cancel|investigate|disagree|fix)|you(?:'d| would)|first$|(?:a|the) (?:break|day|call|meeting)`)
 
 	liking = begins(`i(?:'d| would)?(?: really| much| strongly| generally| usually| always| personally| just| do)* (?:prefer \S+ \S+|rather .* than|rather not (?:use|have|depend|add))|i prefer|i(?:'d like| would like| want) (?:all|every|you to always)|my (?:\w+ )?(?:preference|style|convention|rule(?: of thumb)?) is|` +
 		`i (?:always|never|generally|usually) (?:want|like|use|write|squash|rebase)|i (?:` + dont + `|never) (?:ever )?want (?:to see|any|you)|we prefer|prefer|favou?r|call me \w+(?:,|$)`)
@@ -47,6 +47,7 @@ var (
 	plural    = regexp.MustCompile(`^(?:\S+ ){0,3}(?:\w+[^su\W]s|code|data|money|config|sql|logic|text|copy|config\w*|state|documentation|input) (?:(?:in|on|to|for|from|under|that) .*)?$`)
 	person    = words(`i|you|we|it|that|this|there|he|she|they|them|these|those|someone|something|and|but|so|if|when|because`)
 	guess     = begins(` (?:\w{3,}ing|an?|wrong|fine|have (?:been|\w+ed|\w+en)|be (?:an?|the|some\w*|wrong|broken|stale|\w{3,}ing|fine|ok|good|there|done|fixed|updated|green)|pass|work|now|fixing|updating|to be (?:fixed|updated)|up|down|red|green|find|connect|log ?in|see|reach|missing)`)
+	measured  = begins(` (?:follow|use|two|three|\d+|at least)`)
 	firmly    = begins(` (?:not |ever )?(?:always|never|only|\w+ within|stay|remain|support|exceed|go through|run on|be (?:kept|backwards?|compatible|under|at (?:least|most)))`)
 
 	forbidding = regexp.MustCompile(`^(?:` + dont + ` (?:` + habits + `|add|edit|include|leave|end|start|create|make)|avoid|stop \w+ing|quit \w+ing|no more|only use) (.+)`)
@@ -142,7 +143,10 @@ func obligation(s string) bool {
 	}
 	if strings.HasPrefix(modal, "need") && strings.HasPrefix(m[3], " to ") || strings.HasPrefix(modal, "can") {
 		// These tell of a chore or a fault as often as of a rule.
-		return firmly.MatchString(strings.TrimPrefix(m[3], " to")) || universal.MatchString(who) || modal == "can only" || strings.HasPrefix(m[3], " leave")
+		return firmly.MatchString(strings.TrimPrefix(m[3], " to")) || universal.MatchString(who) || modal == "can only" || modal == "can never" || strings.HasPrefix(m[3], " leave")
+	}
+	if (strings.HasPrefix(modal, "should") || strings.HasPrefix(modal, "need")) && !every.MatchString(who) {
+		return firmly.MatchString(m[3]) || measured.MatchString(m[3])
 	}
 	return every.MatchString(who) || plural.MatchString(who) || firmly.MatchString(m[3])
 }

@@ -140,7 +140,7 @@ func doubtful(masked string) bool {
 
 func (r *reader) judge(text string, c cues) Kind {
 	masked := strings.TrimRight(mask(text), ".! ")
-	if doubtful(masked) {
+	if doubtful(masked) || !strings.Contains(strings.TrimSpace(forever.ReplaceAllString(masked, "")), " ") {
 		return ""
 	}
 	c.standing = c.standing || forever.MatchString(masked)
@@ -152,7 +152,7 @@ func (r *reader) judge(text string, c cues) Kind {
 		return ""
 	}
 	// While something is being asked for, a bare rule is part of its description.
-	if r.task && kind == Constraint && !c.standing && !ourWay.MatchString(masked) {
+	if r.task && kind == Constraint && !c.standing && !ourWay.MatchString(masked) && !(absolute.MatchString(masked) && practice.MatchString(masked)) {
 		return ""
 	}
 	if kind != "" && c.correcting {

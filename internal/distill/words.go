@@ -31,7 +31,7 @@ const (
 var (
 	filler = leading(`ok(?:ay)?|k|so|and|but|also|oh|ah|hm+|um+|ugh|well|yeah|yes|yep|right|alright|cool|great|nice|good|fine|perfect|thanks|thank you|thx|` +
 		`hey|hi|look|listen|wait|sorry|please|pls|plz|btw|by the way|anyways?|again|honestly|personally|seriously|lol|just|p\.?s|agreed|` +
-		`(?:one (?:more|other|last)|another|last) thing|(?:like|as) i (?:said|told you|mentioned)|for the (?:last|\w+th|third) time|i (?:already )?told you(?: before| to)?`)
+		`(?:one (?:more|other|last)|another|last) thing|the thing is|(?:like|as) i (?:said|told you|mentioned)|for the (?:last|\w+th|third) time|i (?:already )?told you(?: before| to)?`)
 	informing = leading(`fyi|fwiw|for what it'?s worth|heads[- ]up|for (?:context|the record|reference|your info(?:rmation)?)|(?:just )?so you know|note(?: that)?|nb|` +
 		`to be clear|important|(?:quick |a )?reminder(?: that)?|be aware(?: that)?`)
 	standing = leading(`from now on|from here on(?: out)?|going forward|moving forward|in (?:the )?future|next time,|in general|as a (?:general )?rule(?: of thumb)?|` +
@@ -55,7 +55,7 @@ var (
 		`^when you'?re done|\w+ the \w+(?: \w+)? when you'?re done|while (?:i|you|we)(?:'?re|'m)?|by (?:\d+ ?[ap]m|eod|\w+day|the end of)|and see|to see (?:if|wh\w+)`)
 	// incidental marks a story, or a reason that holds only for the moment.
 	incidental = words(`and then|lol|haha|(?:i'?m|i am|is|are) (?:\w{3,}ing (?:it|that|them|on)|being)|i'?ll|so (?:we|i) can see|throwaway|one[- ]off|something(?:'s| else)|` +
-		`(?:is|are|'s) (?:red|down|broken|failing|busy|taken|full)|be able to|about \d+|office|(?:my|an) (?:other|experiment)|myself|i (?:just \w+ed|checked|haven'?t|don'?t know)|we were|in (?:one|two|a few) places?|(?:for|to|on|with) (?:this|that)[.!]?$|bed|yours|mine|meeting|stand-?up|test run`)
+		`(?:is|are|'s) (?:red|down|broken|failing|busy|taken|full)|be able to|about \d+|office|(?:my|an) (?:other|experiment)|myself|i (?:just \w+ed|checked|haven'?t|don'?t know)|we were|in (?:one|two|a few) places?|(?:for|to|on|with) (?:this|that)[.!]?$|bed|\w+ now$|yours|mine|meeting|stand-?up|test run`)
 	pointing = words(`(?:this|that|these|those) (?:one|ones|file|files|test|tests|function|method|class|line|lines|bug|error|issue|pr|branch|commit|change|changes|task|ticket|` +
 		`case|part|bit|script|query|variable|loop|block|thing|stuff|way|approach|fix|run|step|page|component|endpoint|refactor|session|conversation|chat|story|response|answer|feature)|` +
 		`the (?:other|first|second|third|last|latter|former|same|previous|old|new) (?:one|version|option|approach|way|thing|idea)|the (?:latter|former)|` +
