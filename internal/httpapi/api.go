@@ -60,6 +60,7 @@ func (s *Server) handler() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
+		allowReply(w, requestTimeout)
 		if err := s.admit(w, r); err != nil {
 			s.fail(w, r, err)
 			return
@@ -80,22 +81,29 @@ func (s *Server) handler() http.Handler {
 	})
 }
 
+// serveRoute answers on time even if the store does not, as when a compile has it.
 func (s *Server) serveRoute(rt route, w http.ResponseWriter, r *http.Request) {
-	ctx, cancel := context.WithTimeout(r.Context(), rt.timeout)
-	defer cancel()
-	var reply success
-	var err error
-	r = r.WithContext(memory.WithNotices(ctx, reply.note))
-	if reply.result, err = rt.answer(r); err != nil {
-		s.fail(w, r, err)
-	} else {
-		send(w, http.StatusOK, reply)
-	}
+	allowReply(w, rt.timeout)
+	w.Header().Set("Content-Type", "application/json")
+	http.TimeoutHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var reply success
+		var err error
+		r = r.WithContext(memory.WithNotices(r.Context(), reply.note))
+		if reply.result, err = rt.answer(r); err != nil {
+			s.fail(w, r, err)
+		} else {
+			send(w, http.StatusOK, reply)
+		}
+	}), rt.timeout, tooLate).ServeHTTP(w, r)
+}
+
+// allowReply bounds how long a client that does not read can hold a connection.
+func allowReply(w http.ResponseWriter, work time.Duration) {
+	http.NewResponseController(w).SetWriteDeadline(time.Now().Add(work + transferTimeout))
 }
 
 func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
 	defer cancel()
-	http.NewResponseController(w).SetWriteDeadline(time.Now().Add(requestTimeout + transferTimeout))
 	s.MCP.ServeHTTP(w, r.WithContext(ctx))
 }

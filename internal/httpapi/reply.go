@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/fault"
@@ -51,11 +50,14 @@ type failure struct {
 	Hint  string `json:"hint"`
 }
 
+const tooLate = `{"error":"the store did not answer in time","hint":"another write may be holding it; try again"}`
+
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	code := statusOf(r.Context(), err)
 	switch code {
 	case http.StatusServiceUnavailable:
-		err = fault.New("the store did not answer in time: %w", err).Next("another write may be holding it; try again")
+		send(w, code, json.RawMessage(tooLate))
+		return
 	case http.StatusInternalServerError:
 		s.Failed(fmt.Errorf("%s: %w", r.URL.Path, err))
 	}
@@ -80,7 +82,6 @@ func statusOf(ctx context.Context, err error) int {
 }
 
 func send(w http.ResponseWriter, code int, body any) {
-	http.NewResponseController(w).SetWriteDeadline(time.Now().Add(transferTimeout))
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(code)
 	json.NewEncoder(w).Encode(body) // if this fails, the client has gone

@@ -2,9 +2,11 @@ package httpapi
 
 import (
 	"bufio"
+	"encoding/json"
 	"fmt"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
@@ -64,6 +66,18 @@ func TestPeriodicCompileDoesOnlyWhatAWriteWould(t *testing.T) {
 	}
 	if !strings.Contains(s.git("diff"), "speaks XM") || len(s.events()) != 3 {
 		t.Errorf("a half-made edit was not left alone:\n%s", s.git("show"))
+	}
+}
+
+func TestAStuckStoreGetsAnAnswer(t *testing.T) {
+	stuck := make(chan struct{})
+	defer close(stuck)
+	rt := route{timeout: time.Millisecond, answer: func(*http.Request) (any, error) { <-stuck; return failure{}, nil }}
+	w := httptest.NewRecorder()
+	new(Server).serveRoute(rt, w, httptest.NewRequest(http.MethodGet, "/", nil))
+	var reply failure
+	if err := json.Unmarshal(w.Body.Bytes(), &reply); err != nil || w.Code != http.StatusServiceUnavailable || reply.Error == "" {
+		t.Error(err, w.Code, w.Body)
 	}
 }
 
