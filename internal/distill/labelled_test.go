@@ -63,7 +63,7 @@ func containsFold(text, part string) bool {
 }
 
 func TestLabelledSets(t *testing.T) {
-	for _, file := range []string{"tuning.txt"} {
+	for _, file := range []string{"tuning.txt", "unseen.txt"} {
 		t.Run(file, func(t *testing.T) {
 			if precision, recall := score(t, file); !(precision >= 0.9 && recall >= 0.6) {
 				t.Errorf("precision %.2f at recall %.2f, want 0.9 at 0.6", precision, recall)
