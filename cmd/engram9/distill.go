@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -61,7 +62,11 @@ func openConversation(file string) (*os.File, error) {
 
 func (s *session) describeDistilled(r memory.Distilled) {
 	for _, k := range r.Details {
-		s.out.fact(k.Kind+":", k.Fact)
+		text, steps, _ := strings.Cut(k.Text, "\n")
+		s.out.line("%s: %s %s", k.Kind, text, s.out.paint(faint, "("+brief(k.ID)+")"))
+		if steps != "" {
+			s.out.block("  ", steps)
+		}
 		for _, f := range k.Supersedes {
 			s.out.fact("  replaces:", f)
 		}

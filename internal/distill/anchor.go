@@ -1,7 +1,6 @@
 package distill
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/engram9/engram9/internal/extract"
@@ -12,8 +11,8 @@ import (
 // word for something that outlasts a task.
 
 var (
-	name     = regexp.MustCompile("`[^`]+`" + `|[a-z][A-Z]|\b[A-Z]{2,}|[\w,] [A-Z][a-z]|\w[_/]\w|\w/(?:\s|$)|[a-z]\.[a-z]{2}`)
-	used     = regexp.MustCompile(`\b(?:use|using|(?:go|going|stick|sticking) with) ([a-z][a-z-]+)(?:[,.]|$| for\b)`)
+	name     = compile("`[^`]+`" + `|[a-z][A-Z]|\b[A-Z]{2,}|[\w,] [A-Z][a-z]|\w[_/]\w|\w/(?:\s|$)|[a-z]\.[a-z]{2}`)
+	used     = compile(`\b(?:use|using|(?:go|going|stick|sticking) with) ([a-z][a-z-]+)(?:[,.]|$| for\b)`)
 	practice = words(`(?:code|function|class(?:es)?|test|comment|docstring|commit|pr|pull request|review|approval|diff|naming|type|import|export|style|syntax|tab|space|quote|semicolon|` +
 		`answer|explanation|emoji|abstraction|dependenc(?:y|ie)|framework|librar(?:y|ie)|package|module|component|interface|orm|mock|fixture|constant|exception|panic|` +
 		`error (?:message|handling)|log|logging|doc|documentation|changelog|branch(?:es)?|tag|release|version|migration|schema|column|table|quer(?:y|ie)|endpoint|api|id|` +
@@ -24,7 +23,7 @@ var (
 
 // named reports whether text names a product, a person or something in code.
 func named(text string) bool {
-	if m := used.FindStringSubmatch(mask(text)); m != nil && !notKind.MatchString(m[1]) {
+	if m := used().FindStringSubmatch(mask(text)); m != nil && !notKind.MatchString(m[1]) {
 		if w := extract.Read(m[1]).Words; len(w) > 0 && w[0].Is&(extract.Listed|extract.Function|extract.Verbal) == 0 {
 			return true
 		}

@@ -1,7 +1,6 @@
 package distill
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/engram9/engram9/internal/search"
@@ -10,9 +9,9 @@ import (
 
 var (
 	// label is the subject and key that context puts before a fact.
-	label    = regexp.MustCompile(`^[^:]{1,80}: `)
+	label    = compile(`^[^:]{1,80}: `)
 	negation = words(`not|never|no|avoid|stop|\w+n't`)
-	number   = regexp.MustCompile(`\d+`)
+	number   = compile(`\d+`)
 )
 
 // Repeats reports whether f only gives back a stored text, or a sentence of it. An
@@ -25,9 +24,9 @@ func (f Finding) Repeats(stored string) bool {
 	if f.Kind == Procedure {
 		return false
 	}
-	unlabelled := label.ReplaceAllString(text, "")
+	unlabelled := label().ReplaceAllString(text, "")
 	for line := range strings.Lines(stored) {
-		for _, s := range split(strings.TrimSpace(bullet.ReplaceAllString(line, ""))) {
+		for _, s := range split(strings.TrimSpace(bullet().ReplaceAllString(line, ""))) {
 			if s = bare(new(cues).trim(s)); s == text || s == unlabelled {
 				return true
 			}
@@ -38,9 +37,9 @@ func (f Finding) Repeats(stored string) bool {
 	}
 	terms, share := search.Terms(f.Text), 0.75
 	if f.Kind == Decision { // one word may be the whole difference
-		terms, share = search.Terms(lasting.ReplaceAllString(text, "")), 1
+		terms, share = search.Terms(lasting().ReplaceAllString(text, "")), 1
 	}
-	numbers := number.FindAllString(text, -1)
+	numbers := number().FindAllString(text, -1)
 	return len(terms) > 0 && float64(search.Matches(stored, terms)) >= share*float64(len(terms)) &&
 		search.Matches(stored, numbers) == len(numbers) && (f.Kind == Lesson || !negation.MatchString(text) || negation.MatchString(bare(stored)))
 }

@@ -1,7 +1,6 @@
 package distill
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/engram9/engram9/internal/transcript"
@@ -19,12 +18,13 @@ func ParseRole(name string) transcript.Role {
 	return transcript.Tool
 }
 
-var speaker = regexp.MustCompile(`(?i)^(?:#+ |\*\*)?(user|human|me|you|assistant|ai|agent|model|bot|claude|chatgpt|gemini|codex|copilot|system|developer|tool)(?: said)?(?:\*\*)?:(?:\*\*)?(?:\s+|$)`)
+var speaker = compile(`(?i)^(?:#+ |\*\*)?(user|human|me|you|assistant|ai|agent|model|bot|claude|chatgpt|gemini|codex|copilot|system|developer|tool)(?: said)?(?:\*\*)?:(?:\*\*)?(?:\s+|$)`)
 
 // Plain reads a conversation that is written out as text. A line such as
 // "Assistant: …" begins a message, and what comes before the first is the user's.
 // If no line names a speaker, each is a message of the user's.
 func Plain(text string) []transcript.Message {
+	text = clean(text)
 	var messages []transcript.Message
 	role, start, at, fenced := transcript.User, 0, 0, false
 	flush := func() {
@@ -35,7 +35,7 @@ func Plain(text string) []transcript.Message {
 	for line := range strings.Lines(text) {
 		if strings.HasPrefix(line, "```") {
 			fenced = !fenced
-		} else if m := speaker.FindStringSubmatch(line); m != nil && !fenced {
+		} else if m := speaker().FindStringSubmatch(line); m != nil && !fenced {
 			flush()
 			role, start = ParseRole(m[1]), at+len(m[0])
 		}

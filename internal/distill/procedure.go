@@ -2,7 +2,6 @@ package distill
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -25,18 +24,18 @@ const (
 
 var (
 	// idle commands look around, edit the files of this one task, or keep git's books.
-	idle = regexp.MustCompile(`^(?:sudo )?(?:ls|ll|cat|head|tail|less|more|grep|egrep|rg|ag|find|fd|tree|pwd|cd|echo|printf|which|type|whoami|wc|stat|file|du|df|ps|top|env|printenv|` +
+	idle = compile(`^(?:sudo )?(?:ls|ll|cat|head|tail|less|more|grep|egrep|rg|ag|find|fd|tree|pwd|cd|echo|printf|which|type|whoami|wc|stat|file|du|df|ps|top|env|printenv|` +
 		`date|uname|diff|sort|uniq|cut|awk|sed|jq|nl|tr|xargs|tee|sleep|true|test|man|lsof|kill|pkill|rm|mv|touch|mkdir|apply_patch|patch|gofmt|engram9|gh|` +
 		`git (?:-C \S+ )?(?:status|log|diff|show|blame|branch|grep|add|commit|push|pull|fetch|stash|checkout|switch|restore|reset|rev-parse|remote|ls-files)|` +
 		`(?:python3?|node|ruby|perl) -[cep]|(?:docker(?: compose)?|kubectl|helm|go|npm|pnpm|yarn|pip3?|cargo) (?:ps|logs|images|inspect|get|describe|list|ls|view|show|info|doc|env|version|outdated|tree))(?: |$)` +
 		`| (?:--version|--help|-h)$`)
-	goal = regexp.MustCompile(`\b(?:test|tests|pytest|jest|vitest|rspec|tox|e2e|build|compile|deploy|migrate|upgrade|apply|release|publish|verify|check|lint|vet|tsc|health|healthz|smoke|up)\b|^make$`)
+	goal = compile(`\b(?:test|tests|pytest|jest|vitest|rspec|tox|e2e|build|compile|deploy|migrate|upgrade|apply|release|publish|verify|check|lint|vet|tsc|health|healthz|smoke|up)\b|^make$`)
 	// routine checks, run as anyone would run them, teach nothing.
-	routine = regexp.MustCompile(`^(?:(?:go|cargo|npm|pnpm|yarn|make|npx|python3? -m)(?: run)? )?(?:test|build|vet|check|lint|fmt|clippy|tsc|typecheck|pytest|jest|vitest|eslint|ruff|mypy)(?: |$)`)
+	routine = compile(`^(?:(?:go|cargo|npm|pnpm|yarn|make|npx|python3? -m)(?: run)? )?(?:test|build|vet|check|lint|fmt|clippy|tsc|typecheck|pytest|jest|vitest|eslint|ruff|mypy)(?: |$)`)
 	// A pipe hides an exit status, so the output has the last word.
-	failure = regexp.MustCompile(`(?m)^(?:--- )?FAIL|\b[1-9]\d* (?:failed|failing|errors?)\b|^(?i:error|fatal|panic)\b|npm ERR!|command not found|^Traceback|\*\*\* `)
-	paging  = regexp.MustCompile(`(?: 2>&1)?(?: ?\| ?(?:head|tail|cat|tee)\b[^|&;]*)*$`)
-	joint   = regexp.MustCompile(`&&|\|\||[;|]`)
+	failure = compile(`(?m)^(?:--- )?FAIL|\b[1-9]\d* (?:failed|failing|errors?)\b|^(?i:error|fatal|panic)\b|npm ERR!|command not found|^Traceback|\*\*\* `)
+	paging  = compile(`(?: 2>&1)?(?: ?\| ?(?:head|tail|cat|tee)\b[^|&;]*)*$`)
+	joint   = compile(`&&|\|\||[;|]`)
 )
 
 func (r *run) add(m transcript.Message) {
@@ -44,7 +43,7 @@ func (r *run) add(m transcript.Message) {
 	if command == "" || len(command) > maxCommand || strings.Contains(command, "\n") {
 		return
 	}
-	command = paging.ReplaceAllString(command, "")
+	command = paging().ReplaceAllString(command, "")
 	work := workIn(command)
 	if len(work) == 0 {
 		return
@@ -68,7 +67,7 @@ func (r *run) add(m transcript.Message) {
 
 // workIn returns the parts of a command line that are not idle.
 func workIn(command string) (work []string) {
-	for _, part := range joint.Split(literal.ReplaceAllString(strings.ReplaceAll(command, "'", `"`), "x"), -1) {
+	for _, part := range joint().Split(literal().ReplaceAllString(strings.ReplaceAll(command, "'", `"`), "x"), -1) {
 		if part = strings.TrimSpace(part); part != "" && !idle.MatchString(part) {
 			work = append(work, part)
 		}

@@ -1,7 +1,6 @@
 package distill
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -22,26 +21,25 @@ const (
 
 var (
 	// ours marks a line of what context, recall or a page prints.
-	ours     = regexp.MustCompile(`^\s*[-*] \[[^\]]+\](?: |$)|\bevt_\d{8}_|\[\^[\w-]+\]|\S \[\d\]$|x-engram9-`)
-	hit      = regexp.MustCompile(`^\s*\d+\. `)
-	hitEnd   = regexp.MustCompile(`^\s+\S+\.md(?: · |$)| · T[123] · `)
-	bullet   = regexp.MustCompile(`^ {0,3}(?:[-*•+]|\d{1,2}[.)]) +`)
-	openTag  = regexp.MustCompile(`^<([A-Za-z][\w-]*)(?: [^>]*)?>`)
-	document = regexp.MustCompile(`^(?:#{1,6} \S|---$|diff --git |@@ |Traceback |(?:From|Subject|Dear):? [A-Z]|commit [0-9a-f]{7})`)
+	ours     = compile(`^\s*[-*] \[[^\]]+\](?: |$)|\bevt_\d{8}_|\[\^[\w-]+\]|\S \[\d\]$|x-engram9-`)
+	hit      = compile(`^\s*\d+\. `)
+	hitEnd   = compile(`^\s+\S+\.md(?: · |$)| · T[123] · `)
+	bullet   = compile(`^ {0,3}(?:[-*•+]|\d{1,2}[.)]) +`)
+	openTag  = compile(`^<([A-Za-z][\w-]*)(?: [^>]*)?>`)
+	document = compile(`^(?:#{1,6} \S|---$|diff --git |@@ |Traceback |(?:From|Subject|Dear):? [A-Z]|commit [0-9a-f]{7})`)
 	pasting  = words(`(?:here'?s|here is|here are|this is what|below|following|summari[sz]e|translate|proofread|rewrite|review|explain|` +
 		`paste[ds]?|says?|said|wrote|sent|reads|output|logs?|errors?|trace|readme|docs?|email|ticket|article|draft|example|prompt|spec|requirements|criteria|got|get|getting|found|this|from)\b.*:$`)
 	rulesNext = words(`rules?|conventions?|preferences?|constraints?|decisions?|from now on|going forward|remember|in mind`)
-	machine   = regexp.MustCompile(`^(?:[>$|{}\["<#]|//|/\*|\* @|-- |[+-]\S|\d{4}-\d\d-\d\d|\d\d:\d\d|\S+:\d+|\w*(?i:error|exception|warning|fatal|panic|hint|usage)(?:\[\w+\])?:|E {2,})` +
+	machine   = compile(`^(?:[>$|{}\["<#]|//|/\*|\* @|-- |[+-]\S|\d{4}-\d\d-\d\d|\d\d:\d\d|\S+:\d+|\w*(?i:error|exception|warning|fatal|panic|hint|usage)(?:\[\w+\])?:|E {2,})` +
 		`|\b(?:WARN|WARNING|ERROR|ERR!|INFO|DEBUG|FATAL|FAIL|TODO|FIXME)\b|[{};]$| := | // `)
 	// A request at the end of a sentence is one of its own.
-	request = regexp.MustCompile(`(?i)(?:[,;]| -| —| so)+ (?:(?:can|could|would|will) you|please (?:fix|redo|update|change|revert)|(?:fix|redo|update|change|revert) (?:it|that|this|them))\b`)
+	request = compile(`(?i)(?:[,;]| -| —| so)+ (?:(?:can|could|would|will) you|please (?:fix|redo|update|change|revert)|(?:fix|redo|update|change|revert) (?:it|that|this|them))\b`)
 )
 
 // sentences returns the speaker's own sentences in a message, leaving out code,
 // logs, quotations, documents and what engram9 itself has printed.
 func sentences(text string) []sentence {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "’", "'").Replace(textfile.StripColours(strings.ToValidUTF8(text, "")))
-	lines, size := ownLines(strings.Split(text, "\n")), 0
+	lines, size := ownLines(strings.Split(clean(text), "\n")), 0
 	for _, line := range lines {
 		size += len(line)
 	}
@@ -50,7 +48,7 @@ func sentences(text string) []sentence {
 	}
 	var all []sentence
 	for _, line := range lines {
-		mark := bullet.FindString(line)
+		mark := bullet().FindString(line)
 		if line = strings.TrimSpace(line[len(mark):]); len(line) > maxTyped || machine.MatchString(line) {
 			continue
 		}
@@ -61,6 +59,10 @@ func sentences(text string) []sentence {
 		}
 	}
 	return all
+}
+
+func clean(text string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u00a0", " ", "’", "'").Replace(textfile.StripColours(strings.ToValidUTF8(text, "")))
 }
 
 func ownLines(lines []string) (own []string) {
@@ -79,7 +81,7 @@ func ownLines(lines []string) (own []string) {
 				closer = trimmed[:3]
 			}
 		case openTag.MatchString(trimmed):
-			if end := "</" + openTag.FindStringSubmatch(trimmed)[1] + ">"; !strings.Contains(line, end) {
+			if end := "</" + openTag().FindStringSubmatch(trimmed)[1] + ">"; !strings.Contains(line, end) {
 				closer = end
 			}
 		case len(line) > maxTyped:
@@ -120,12 +122,12 @@ func fencedNext(after []string) bool {
 	return false
 }
 
-var abbreviation = regexp.MustCompile(`(?i)(?:\be\.g|\bi\.e|\bvs|\bcf|\bapprox)$`)
+var abbreviation = compile(`(?i)(?:\be\.g|\bi\.e|\bvs|\bcf|\bapprox)$`)
 
 // split cuts a line into sentences, but never within a code span or a quotation.
 func split(line string) (parts []string) {
 	add := func(s string) {
-		if at := request.FindStringIndex(s); at != nil {
+		if at := request().FindStringIndex(s); at != nil {
 			parts, s = append(parts, strings.TrimSpace(s[:at[0]])), strings.TrimLeft(s[at[0]:], ",;-— ")
 		}
 		if s = strings.TrimSpace(s); s != "" {
@@ -143,12 +145,12 @@ func split(line string) (parts []string) {
 	return parts
 }
 
-var literal = regexp.MustCompile("`[^`]*`|\"[^\"]*\"|“[^”]*”")
+var literal = compile("`[^`]*`|\"[^\"]*\"|“[^”]*”")
 
 // mask returns text in lower case with its code spans and quotations blanked, and
 // with every byte in its place, so that rules see only the speaker's own words.
 func mask(text string) string {
-	masked := []byte(literal.ReplaceAllStringFunc(text, func(s string) string { return strings.Repeat("x", len(s)) }))
+	masked := []byte(literal().ReplaceAllStringFunc(text, func(s string) string { return strings.Repeat("x", len(s)) }))
 	for i, c := range masked {
 		if 'A' <= c && c <= 'Z' {
 			masked[i] = c - 'A' + 'a'

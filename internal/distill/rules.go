@@ -1,7 +1,6 @@
 package distill
 
 import (
-	"regexp"
 	"strings"
 )
 
@@ -16,8 +15,8 @@ var (
 	ourWay = begins(`we|our`)
 
 	// The word after "always" is a bare verb in a rule, and anything else in a complaint.
-	absolute = regexp.MustCompile(`^(?:(?:you (?:should|must|need to|have to|can)|(?:we|i) want to|make sure (?:to|you)|be sure to|remember to|to|i (?:want|need|'d like) you to) )?(?:always|never(?: ever)?|` + dont + ` ever),? ([a-z-]+) \S`)
-	notBare  = regexp.MustCompile(`^(?:\w*[^su]s|\w+[^e]ed|\w{3,}ing|the|an?|mind|been|seen|heard|had|got|knew|thought|saw|did|was|said|gonna|happy|good|nice|fun|in|on|at|with|when|again|too|so|forget|i|you|we)$`)
+	absolute = compile(`^(?:(?:you (?:should|must|need to|have to|can)|(?:we|i) want to|make sure (?:to|you)|be sure to|remember to|to|i (?:want|need|'d like) you to) )?(?:always|never(?: ever)?|` + dont + ` ever),? ([a-z-]+) \S`)
+	notBare  = compile(`^(?:\w*[^su]s|\w+[^e]ed|\w{3,}ing|the|an?|mind|been|seen|heard|had|got|knew|thought|saw|did|was|said|gonna|happy|good|nice|fun|in|on|at|with|when|again|too|so|forget|i|you|we)$`)
 	occasion = begins(`(?:whenever|every time|each time|any ?time|when|before|after) (?:you )?[^,]+, (?:please |always |also |just )*(?:` + verbs + `|` + dont + `)`)
 	oneOff   = begins(`after|(?:when|before) (?:you(?:'re|'ve| are| have| finish| get| do| start| go| continue)|that|this|it|the|i|we)`)
 
@@ -30,7 +29,7 @@ var (
 
 	liking = begins(`i(?:'d| would)?(?: really| much| strongly| generally| usually| always| personally| just| do)* (?:prefer \S+ \S+|rather .* than|rather not (?:use|have|depend|add))|i prefer|i(?:'d like| would like| want) (?:all|every|you to always)|my (?:\w+ )?(?:preference|style|convention|rule(?: of thumb)?) is|` +
 		`i (?:always|never|generally|usually) (?:want|like|use|write|squash|rebase)|i (?:` + dont + `|never) (?:ever )?want (?:to see|any|you)|we prefer|prefer|favou?r|call me \w+(?:,|$)`)
-	taste   = regexp.MustCompile(`^i(?: really| just)? (?:like|hate|dislike|can'?t stand|` + dont + ` (?:like|want)|want|expect)(?: it when you| when you)? (.+)`)
+	taste   = compile(`^i(?: really| just)? (?:like|hate|dislike|can'?t stand|` + dont + ` (?:like|want)|want|expect)(?: it when you| when you)? (.+)`)
 	notKind = begins(article + `|it|how|what|where|when|to|you|that|this|both|us|them|our|more|working|being|going|trying|looking`)
 
 	custom = begins(we + ` (?:(?:only|always|never|` + dont + `|can'?t|cannot|can only|must(?: not)?|mustn'?t|have to|need to keep|are not allowed to|aren'?t allowed to|not allowed to) )*(?:` + habits + `|host|do \w+ing)|we (?:can'?t|cannot) (?:upgrade|remove|drop|change|break|rename) .* because|we have a (?:\S+ ){1,3}(?:requirement|policy|rule|convention)|we (?:` + dont + ` |only )?do \w{4,} \w+|` +
@@ -40,31 +39,31 @@ var (
 
 	prohibited = begins(subject + `(?:is|are) (?:strictly )?(?:not allowed|not permitted|forbidden|banned|prohibited|off[- ]limits|mandatory|the (?:single )?source of truth|frozen|append-only)|` +
 		`only ` + subject + `(?:is allowed|are allowed|can|may)|(?:nobody|no one|nothing) (?:should|may|is allowed|goes|gets|ships|pushes|merges)|under no circumstances|you (?:must not|mustn'?t|may not|are not allowed to|should not ever)|make sure (?:that )?(?:every|each|any|all new)`)
-	obliged   = regexp.MustCompile(`^(` + subject + `)(must(?:n'?t)?|should(?:n'?t)?|ha(?:s|ve) to|needs?|requires?|may not|may only|cannot|can'?t|can only|can never|always go(?:es)?|(?:go(?:es)?|lives?|belongs?) (?:in|into|under|next to|through))\b(.*)`)
+	obliged   = compile(`^(` + subject + `)(must(?:n'?t)?|should(?:n'?t)?|ha(?:s|ve) to|needs?|requires?|may not|may only|cannot|can'?t|can only|can never|always go(?:es)?|(?:go(?:es)?|lives?|belongs?) (?:in|into|under|next to|through))\b(.*)`)
 	every     = begins(`all|every|each|any|anything|everything|no|new`)
 	universal = begins(`every|each|any`)
 	faulty    = words(`time(?:s|d)? out|timing out|blank|crash\w*|reproduce|expired|so slow|keeps \w+ing|be seeing`)
-	plural    = regexp.MustCompile(`^(?:\S+ ){0,3}(?:\w+[^su\W]s|code|data|money|config|sql|logic|text|copy|config\w*|state|documentation|input) (?:(?:in|on|to|for|from|under|that) .*)?$`)
+	plural    = compile(`^(?:\S+ ){0,3}(?:\w+[^su\W]s|code|data|money|config|sql|logic|text|copy|config\w*|state|documentation|input) (?:(?:in|on|to|for|from|under|that) .*)?$`)
 	person    = words(`i|you|we|it|that|this|there|he|she|they|them|these|those|someone|something|and|but|so|if|when|because`)
 	guess     = begins(` (?:\w{3,}ing|an?|wrong|fine|have (?:been|\w+ed|\w+en)|be (?:an?|the|some\w*|wrong|broken|stale|\w{3,}ing|fine|ok|good|there|done|fixed|updated|green)|pass|work|now|fixing|updating|to be (?:fixed|updated)|up|down|red|green|find|connect|log ?in|see|reach|missing)`)
 	measured  = begins(` (?:follow|use|two|three|\d+|at least)`)
 	firmly    = begins(` (?:not |ever )?(?:always|never|only|\w+ within|stay|remain|support|exceed|go through|run on|be (?:kept|backwards?|compatible|under|at (?:least|most)))`)
 
-	forbidding = regexp.MustCompile(`^(?:` + dont + ` (?:` + habits + `|add|edit|include|leave|end|start|create|make)|avoid|stop \w+ing|quit \w+ing|no more|only use) (.+)`)
-	choosing   = regexp.MustCompile(`^(?:use|write|keep|put|name|indent with|stick (?:to|with)) (.+)`)
+	forbidding = compile(`^(?:` + dont + ` (?:` + habits + `|add|edit|include|leave|end|start|create|make)|avoid|stop \w+ing|quit \w+ing|no more|only use) (.+)`)
+	choosing   = compile(`^(?:use|write|keep|put|name|indent with|stick (?:to|with)) (.+)`)
 	contrast   = words(`not|never|instead of|rather than|over|for (?:all|every|new|any)|everywhere`)
 	manner     = begins(`(?:keep (?:your |all |the )?(?:answers|replies|responses|explanations|commits|commit messages|prs|functions)|(?:answer|reply|respond|talk to me) in|be (?:more )?(?:concise|brief|terse))`)
 	local      = words(`here|there(?:[^']|$)|first|then|instead$`)
-	banning    = regexp.MustCompile(`^no \S+(?: \S+){0,2} (?:in|on|please)\b`)
+	banning    = compile(`^no \S+(?: \S+){0,2} (?:in|on|please)\b`)
 
-	telling  = regexp.MustCompile(`^(` + subject + `)(?:` + stative + `|moved|(?:was|were|got) (?:renamed|moved|replaced|deprecated))\b \S`)
-	opposing = regexp.MustCompile(`\w,? (?:and )?(?:not|never) \S|\banymore\b|\bno longer\b`)
+	telling  = compile(`^(` + subject + `)(?:` + stative + `|moved|(?:was|were|got) (?:renamed|moved|replaced|deprecated))\b \S`)
+	opposing = compile(`\w,? (?:and )?(?:not|never) \S|\banymore\b|\bno longer\b`)
 	denying  = words(`(?:is|are|does|do|did|was|were|has|have|will|'s|'re) (?:not|never)`)
 )
 
 // explicit returns the kind of a sentence whose own words say that it is lasting.
 func explicit(s string) Kind {
-	if m := absolute.FindStringSubmatch(s); m != nil && (imperative.MatchString(m[1]) && !strings.Contains(m[1], "-") || !notBare.MatchString(m[1])) {
+	if m := absolute().FindStringSubmatch(s); m != nil && (imperative.MatchString(m[1]) && !strings.Contains(m[1], "-") || !notBare.MatchString(m[1])) {
 		return Constraint
 	}
 	switch {
@@ -95,7 +94,7 @@ func implied(s string, c cues) Kind {
 	case banning.MatchString(s) && !trouble.MatchString(s) && !nothing.MatchString(s):
 		return Constraint
 	}
-	m := telling.FindStringSubmatch(s)
+	m := telling().FindStringSubmatch(s)
 	switch {
 	case m == nil || person.MatchString(strings.TrimPrefix(m[1], "we ")) || imperative.MatchString(s) && !plural.MatchString(m[1]) || smallTalk.MatchString(s):
 	case c.standing && !trouble.MatchString(m[1]):
@@ -122,14 +121,14 @@ var (
 
 // general reports whether a pattern matches, with an object that is a kind of thing
 // ("lodash", "default exports") and no one thing ("the helper").
-func general(pattern *regexp.Regexp, s string) bool {
-	m := pattern.FindStringSubmatch(s)
+func general(p pattern, s string) bool {
+	m := p().FindStringSubmatch(s)
 	return m != nil && !notKind.MatchString(m[1]) && !local.MatchString(m[1])
 }
 
 // obligation reports whether s binds a whole class of things, or one thing for good.
 func obligation(s string) bool {
-	m := obliged.FindStringSubmatch(s)
+	m := obliged().FindStringSubmatch(s)
 	if m == nil || person.MatchString(strings.Replace(m[1], " that ", " ", 1)) || ordering.MatchString(s) || strings.HasSuffix(s, " first") || nothing.MatchString(s) || faulty.MatchString(s) {
 		return false
 	}

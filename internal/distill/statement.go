@@ -2,7 +2,6 @@ package distill
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 )
 
@@ -19,10 +18,10 @@ func (c *cues) trim(text string) string {
 		masked := mask(text)
 		n := 0
 		for _, lead := range []struct {
-			*regexp.Regexp
+			pattern
 			cue *bool
 		}{{standing, &c.standing}, {correcting, &c.correcting}, {informing, &c.informing}, {filler, new(bool)}} {
-			if n = len(lead.FindString(masked)); n > 0 {
+			if n = len(lead.pattern().FindString(masked)); n > 0 {
 				*lead.cue = true
 				break
 			}
@@ -51,10 +50,10 @@ type reader struct {
 var (
 	ordering  = begins(`(?:(?:can|could) you (?:please )?|i (?:need|want) (?:you to )?|let'?s |help me )?(?:add|write|create|build|implement|make|generate|draft|design|fix|refactor|change|update|modify|rewrite|an?)`)
 	supposing = begins(`what if|suppose|imagine|hypothetically|let'?s say|say we|pretend|you are an?|act as|for (?:now|this (?:task|pr|one|change|ticket))`)
-	clause    = regexp.MustCompile(`(?:[,;:]| -+| ?[—–]) ?(?:and |but |so )?| (?:and|but|so) `)
+	clause    = compile(`(?:[,;:]| -+| ?[—–]) ?(?:and |but |so )?| (?:and|but|so) `)
 	scope     = begins(`in|for|on|when|whenever|if|before|after|unless|inside|within|under|with`)
-	scoped    = regexp.MustCompile(`^(?:for|in|on|after) (?:[^\s,]+ ){1,4}((?:we|i|always|never|use|prefer|all|every) )`)
-	polite    = regexp.MustCompile(`^(?:can|could|would|will) you (?:please )?((?:always|never|stop) |.*(?:from now on|going forward|in (?:the )?future))`)
+	scoped    = compile(`^(?:for|in|on|after) (?:[^\s,]+ ){1,4}((?:we|i|always|never|use|prefer|all|every) )`)
+	polite    = compile(`^(?:can|could|would|will) you (?:please )?((?:always|never|stop) |.*(?:from now on|going forward|in (?:the )?future))`)
 	chatter   = begins(`i|i'm|i've|you|you'?re|that|that'?s|this|it|it'?s|looks|works|lgtm|why|good|nice|great|thanks`)
 )
 
@@ -63,7 +62,7 @@ func (r *reader) read(s sentence) (Kind, string) {
 	c := r.carried
 	text := c.trim(s.text)
 	masked := mask(text)
-	if at := polite.FindStringSubmatchIndex(masked); at != nil {
+	if at := polite().FindStringSubmatchIndex(masked); at != nil {
 		text = strings.TrimRight(text[at[2]:], "?")
 		masked = mask(text)
 	}
@@ -97,13 +96,13 @@ func (r *reader) laterClause(text, masked string, c cues) (Kind, string) {
 	if unsure.MatchString(masked) || passing.MatchString(masked) || hearsay.MatchString(masked) {
 		return "", ""
 	}
-	if at := scoped.FindStringSubmatchIndex(masked); at != nil && !doubtful(masked) {
+	if at := scoped().FindStringSubmatchIndex(masked); at != nil && !doubtful(masked) {
 		c.standing = c.standing || forever.MatchString(masked)
 		if kind := r.judge(text[at[2]:], c); kind != "" {
 			return kind, text
 		}
 	}
-	for _, at := range clause.FindAllStringIndex(masked, 4) {
+	for _, at := range clause().FindAllStringIndex(masked, 4) {
 		own := cues{standing: c.standing}
 		rest := own.trim(text[at[1]:])
 		before, after := masked[:at[0]], mask(rest)
@@ -129,8 +128,8 @@ func (r *reader) laterClause(text, masked string, c cues) (Kind, string) {
 
 // doubtful reports whether a sentence is unsure, short-lived, or cannot stand alone.
 func doubtful(masked string) bool {
-	masked = thisProject.ReplaceAllString(masked, "our project")
-	for _, veto := range []*regexp.Regexp{asking, unsure, passing, incidental, pointing, dangling, hearsay} {
+	masked = thisProject().ReplaceAllString(masked, "our project")
+	for _, veto := range []pattern{asking, unsure, passing, incidental, pointing, dangling, hearsay} {
 		if veto.MatchString(masked) {
 			return true
 		}
@@ -140,7 +139,7 @@ func doubtful(masked string) bool {
 
 func (r *reader) judge(text string, c cues) Kind {
 	masked := strings.TrimRight(mask(text), ".! ")
-	if doubtful(masked) || !strings.Contains(strings.TrimSpace(forever.ReplaceAllString(masked, "")), " ") {
+	if doubtful(masked) || !strings.Contains(strings.TrimSpace(forever().ReplaceAllString(masked, "")), " ") {
 		return ""
 	}
 	c.standing = c.standing || forever.MatchString(masked)

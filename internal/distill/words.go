@@ -1,16 +1,6 @@
 package distill
 
-import "regexp"
-
 // These match masked text, which is in lower case.
-
-func words(pattern string) *regexp.Regexp  { return regexp.MustCompile(`\b(?:` + pattern + `)(?:\b|$)`) }
-func begins(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)(?:\b|$)`) }
-
-// leading matches a lead-in with the punctuation after it.
-func leading(pattern string) *regexp.Regexp {
-	return regexp.MustCompile(`^\**(?:` + pattern + `)(?:\**[\s,:;.!—–]+(?:[-*]+ )?|$)`)
-}
 
 const (
 	dont    = `(?:don'?t|do not)`
@@ -40,7 +30,7 @@ var (
 	correcting = leading(`no+[,.!:]|nope|nah|no no|actually|(?:small |quick |one )?correction|wrong[,.!:]|incorrect|not quite|` +
 		`(?:no )?(?:that'?s|that is|this is|you'?re) (?:wrong|incorrect|outdated|out of date|not (?:right|true|correct))`)
 	nextTime = begins(`next time (?:` + verbs + `|please|just|` + dont + `)`)
-	bareNo   = regexp.MustCompile(`^no (?:we|i|the|our|it'?s|never|always|use|` + dont + `) `)
+	bareNo   = compile(`^no (?:we|i|the|our|it'?s|never|always|use|` + dont + `) `)
 )
 
 // Any of these rules a sentence out.
@@ -61,7 +51,7 @@ var (
 		`the (?:other|first|second|third|last|latter|former|same|previous|old|new) (?:one|version|option|approach|way|thing|idea)|the (?:latter|former)|` +
 		`the (?:\w+ ones?$|next|current|rest|wrong)|your (?:\w+ )?(?:version|suggestion|approach|idea|plan|fix|change)|like (?:this|that)|above|` + numbered + `|(?:variable|function|file) name`)
 	// dangling finds a pronoun before anything that it could stand for.
-	dangling = regexp.MustCompile(`^(?:it|its|it'?s|that|that'?s|this|these|those|they|he|she|there)\b|` +
+	dangling = compile(`^(?:it|its|it'?s|that|that'?s|this|these|those|they|he|she|there)\b|` +
 		`^(?:(?:we|i|you|let'?s|we'll|i'd|always|never|ever|not|should|must|will|to|can'?t|` + dont + `) )*\w+ (?:with |on |to )?(?:it|that|this|them|those|these|so)\b`)
 	hearsay = words(`(?:says?|said|saying|complains|insists?|warns?|read|heard|thinks?|claims?|suggests?|suggested|told me|wrote)(?: that| we| to| you| x+|:)|according to|used to|` +
 		`(?:last|old|previous) (?:job|company|team)|some people|most people|back in`)

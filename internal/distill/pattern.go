@@ -1,0 +1,23 @@
+package distill
+
+import (
+	"regexp"
+	"sync"
+)
+
+// A pattern is compiled at first use, so that other commands start no slower for it.
+type pattern func() *regexp.Regexp
+
+func compile(expr string) pattern {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
+func words(expr string) pattern  { return compile(`\b(?:` + expr + `)(?:\b|$)`) }
+func begins(expr string) pattern { return compile(`^(?:` + expr + `)(?:\b|$)`) }
+
+// leading matches a lead-in with the punctuation after it.
+func leading(expr string) pattern {
+	return compile(`^\**(?:` + expr + `)(?:\**[\s,:;.!—–]+(?:[-*]+ )?|$)`)
+}
+
+func (p pattern) MatchString(s string) bool { return p().MatchString(s) }
