@@ -147,4 +147,3 @@ func (d *distillation) resembling(text string) []*event.Event {
 	}
 	return slices.Concat(events, d.Events[max(0, len(d.Events)-maxMentions):])
 }
-
