@@ -22,7 +22,7 @@ var layers = []string{
 	"compiler internal/logfile internal/ingest internal/extract gitstore internal/testenv",
 	"internal/authored internal/recur internal/ci",
 	"okf internal/transcript internal/briefing internal/tense internal/naming internal/signing internal/archive internal/wikilink",
-	"compiler/event internal/symbols internal/redact internal/search internal/markdown internal/textfile internal/frontmatter",
+	"compiler/event internal/model internal/symbols internal/redact internal/search internal/markdown internal/textfile internal/frontmatter",
 	"internal/fault internal/process internal/textdiff internal/when internal/wording",
 }
 

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/model"
 	"github.com/engram9/engram9/internal/signing"
 	"github.com/engram9/engram9/internal/store"
 )
@@ -31,6 +32,8 @@ type Options struct {
 	// Behind, if set, keeps a read from waiting for another process or for a rebuild
 	// of the cache. It answers from what the cache had, which may be nothing, and calls this.
 	Behind func()
+	// Models, if not nil, lets the store use a model. Nothing else ever does.
+	Models *ModelOptions
 
 	// Branch has [Init] keep the store on a branch of its own in the working
 	// folder's repository, checked out in dir or else in the git directory.
@@ -53,6 +56,7 @@ type Store struct {
 	store  *store.Store // under mu
 	queue  queue
 	spares spares
+	models model.Set
 }
 
 // Open opens the store in dir, which may be any folder of a git repository or a
@@ -69,7 +73,12 @@ func Open(ctx context.Context, dir string, opts Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Store{store: s, spares: newSpares(s.Dir(), inner)}, nil
+	opened := &Store{store: s, spares: newSpares(s.Dir(), inner)}
+	if opened.models, err = opened.chooseModels(opts.Models); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return opened, nil
 }
 
 // inner returns the options for every opening of one store. Its callbacks take turns.

@@ -70,6 +70,7 @@ func (s *session) app() *cli.App {
 		},
 	}
 	for _, c := range app.Commands {
+		addModelFlags(c)
 		c.Flags = append(c.Flags,
 			&cli.StringFlag{Name: "data", Usage: "the store's `DIR`; by default the nearest one", EnvVars: []string{"ENGRAM9_DATA"}, TakesFile: true},
 			switchFlag("json", "print one JSON object"))
@@ -106,6 +107,7 @@ const (
 func (s *session) withStore(mode access, action func(*cli.Context, *memory.Store) error) cli.ActionFunc {
 	return func(c *cli.Context) (err error) {
 		dir, opts := c.String("data"), s.options()
+		opts.Models = modelOptions(c)
 		if opts.Create = dir != "" && mode == writing; dir == "" {
 			if dir, err = memory.Find(c.Context, "."); err != nil {
 				return err

@@ -29,7 +29,7 @@ The store is --data, else the nearest to CLAUDE_PROJECT_DIR or the working folde
 					return fault.Usage("there is no set of tools called %q", set).Next("use --tools memory")
 				}
 			}
-			late := &lateStore{dir: c.String("data"), options: memory.Options{Notify: s.log.notice}}
+			late := &lateStore{dir: c.String("data"), options: memory.Options{Notify: s.log.notice, Models: modelOptions(c)}}
 			defer late.close()
 			if late.dir != "" {
 				if late.dir, err = filepath.Abs(late.dir); err != nil {

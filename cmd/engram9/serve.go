@@ -81,7 +81,7 @@ func listen(addr string) (net.Listener, error) {
 // openForServing sets a named folder up now, rather than at the first write, which
 // might come when the user is on a branch that has no store.
 func (s *session) openForServing(c *cli.Context) (store *memory.Store, err error) {
-	dir, opts := c.String("data"), memory.Options{Notify: s.log.notice}
+	dir, opts := c.String("data"), memory.Options{Notify: s.log.notice, Models: modelOptions(c)}
 	if dir == "" {
 		dir, err = memory.Find(c.Context, ".")
 	} else {

@@ -96,6 +96,7 @@ type Event struct {
 	SupersededBy []string `json:"superseded_by,omitempty"`
 	Sources      []string `json:"sources,omitempty"` // the notes that a fact came from
 	Targets      []string `json:"targets,omitempty"` // what any other kind applies to
+	Model        string   `json:"model,omitempty"`   // that proposed it
 	Result       Result   `json:"result,omitempty"`
 	Origin       *Origin  `json:"origin,omitempty"`
 	Purged       *Remains `json:"purged,omitempty"` // on a Purge

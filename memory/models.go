@@ -1,0 +1,36 @@
+package memory
+
+import (
+	"os"
+	"time"
+
+	"github.com/engram9/engram9/internal/model"
+	"github.com/engram9/engram9/internal/redact"
+)
+
+// ModelOptions let a store use the models that the environment's variables choose.
+// If those choose none, nothing is sent anywhere.
+type ModelOptions struct {
+	Name        string // ENGRAM9_MODEL if empty
+	KeySuffices bool   // take a provider's key alone as the choice of that provider
+
+	// Zero is the default for each of these.
+	Attempts int           // at one call
+	Backoff  time.Duration // before the second attempt
+	Timeout  time.Duration // of one attempt
+}
+
+// chooseModels returns models that are only ever sent redacted text.
+func (s *Store) chooseModels(o *ModelOptions) (model.Set, error) {
+	if o == nil {
+		return model.Set{}, nil
+	}
+	personal := s.store.Config().RedactPersonalData
+	return model.Choose(model.Choice{
+		Name: o.Name, KeySuffices: o.KeySuffices, Attempts: o.Attempts, Backoff: o.Backoff, Timeout: o.Timeout,
+		Redact: func(text string) string {
+			text, _ = redact.New(personal).Text(text)
+			return text
+		},
+	}, os.Getenv)
+}
