@@ -9,9 +9,11 @@ import (
 	"context"
 	"crypto"
 	"errors"
+	"os"
 	"path/filepath"
 	"sync"
 
+	"github.com/engram9/engram9/internal/embedding"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/model"
 	"github.com/engram9/engram9/internal/signing"
@@ -52,11 +54,12 @@ type Notice struct {
 // number of processes may have the same store open. Recall, Context, History and
 // Review do not queue behind a write. No callback in [Options] runs beside another.
 type Store struct {
-	mu     sync.Mutex
-	store  *store.Store // under mu
-	queue  queue
-	spares spares
-	models model.Set
+	mu       sync.Mutex
+	store    *store.Store // under mu
+	queue    queue
+	spares   spares
+	models   model.Set
+	embedder *embedding.Embedder // nil unless one is chosen
 }
 
 // Open opens the store in dir, which may be any folder of a git repository or a
@@ -74,7 +77,10 @@ func Open(ctx context.Context, dir string, opts Options) (*Store, error) {
 		return nil, err
 	}
 	opened := &Store{store: s, spares: newSpares(s.Dir(), inner)}
-	if opened.models, err = opened.chooseModels(opts.Models); err != nil {
+	if opened.models, err = opened.chooseModels(opts.Models); err == nil && opts.Models != nil {
+		opened.embedder, err = embedding.Choose(os.Getenv, opened.outgoing())
+	}
+	if err != nil {
 		s.Close()
 		return nil, err
 	}

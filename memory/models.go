@@ -25,12 +25,17 @@ func (s *Store) chooseModels(o *ModelOptions) (model.Set, error) {
 	if o == nil {
 		return model.Set{}, nil
 	}
-	personal := s.store.Config().RedactPersonalData
 	return model.Choose(model.Choice{
 		Name: o.Name, KeySuffices: o.KeySuffices, Attempts: o.Attempts, Backoff: o.Backoff, Timeout: o.Timeout,
-		Redact: func(text string) string {
-			text, _ = redact.New(personal).Text(text)
-			return text
-		},
+		Redact: s.outgoing(),
 	}, os.Getenv)
+}
+
+// outgoing returns what every text passes through on its way to a model.
+func (s *Store) outgoing() func(string) string {
+	personal := s.store.Config().RedactPersonalData
+	return func(text string) string {
+		text, _ = redact.New(personal).Text(text)
+		return text
+	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/embedding"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/internal/rank"
@@ -87,9 +88,13 @@ func (s *Store) Recall(ctx context.Context, q Query) (Recalled, error) {
 	case q.Limit < 0:
 		return Recalled{}, fault.Usage("the limit is %d", q.Limit).Next("ask for at least one fact")
 	}
+	near, err := s.neighbours(ctx, q.Question)
+	if err != nil {
+		return Recalled{}, err
+	}
 	var r Recalled
-	err := s.readAside(ctx, func(s *Store, tx *cache.Tx) (err error) {
-		r, err = s.recall(ctx, tx, q)
+	err = s.readAside(ctx, func(s *Store, tx *cache.Tx) (err error) {
+		r, err = s.recall(ctx, tx, q, near...)
 		return err
 	})
 	if err == nil && q.Answer {
@@ -98,8 +103,8 @@ func (s *Store) Recall(ctx context.Context, q Query) (Recalled, error) {
 	return r, err
 }
 
-func (s *Store) recall(ctx context.Context, tx *cache.Tx, q Query) (Recalled, error) {
-	ask := rank.Query{Question: q.Question, AsOf: q.AsOf, Now: time.Now(), Limit: cmp.Or(q.Limit, defaultLimit)}
+func (s *Store) recall(ctx context.Context, tx *cache.Tx, q Query, near ...embedding.Neighbour) (Recalled, error) {
+	ask := rank.Query{Question: q.Question, AsOf: q.AsOf, Now: time.Now(), Limit: cmp.Or(q.Limit, defaultLimit), Near: near}
 	var found timeline.Answer
 	var err error
 	if q.Path == "" {

@@ -48,6 +48,9 @@ func (s *session) compile(c *cli.Context, store *memory.Store, opts memory.Compi
 	if err != nil {
 		return err
 	}
+	if err := store.Embed(c.Context); err != nil {
+		s.log.notice(memory.Notice{Message: err.Error(), Hint: memory.Hint(err)})
+	}
 	return s.report(r, func() {
 		for _, e := range r.Edits {
 			s.out.line("Adopted the edit to %s: %s.", e.Page, describeEdit(e))

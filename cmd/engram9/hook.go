@@ -23,6 +23,7 @@ conversation, and exits 0 whatever happens. "engram9 connect claude-code" sets t
 			if c.Args().First() == hooks.Worker {
 				return hooks.Drain(c.Context, c.String("data"))
 			}
+			debug.SetGCPercent(800) // it is over in a moment, and the agent is waiting
 			return hooks.Run(c.Context, c.Args().First(), c.String("data"), s.stdin, s.out)
 		},
 	}

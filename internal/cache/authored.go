@@ -35,6 +35,7 @@ func (tx *Tx) PutWiki(name, stamp string, p *authored.Page) error {
 	err := errors.Join(
 		tx.scan(`INSERT INTO wiki (path, stamp) VALUES (?1, ?2) ON CONFLICT (path) DO UPDATE SET stamp = ?2, edited = 0 RETURNING n`, args{name, stamp}, &n),
 		tx.unindexPage(name),
+		tx.exec(`DELETE FROM embedded WHERE n = (SELECT -n FROM authored WHERE path = ?)`, name),
 		tx.exec(`DELETE FROM authored WHERE path = ?`, name))
 	switch {
 	case err != nil:

@@ -148,7 +148,7 @@ func (l *Load) remove(n int64) error {
 	if err := l.soil(`SELECT topic FROM events WHERE n = ?1 UNION SELECT topic FROM marks WHERE n = ?1`, n); err != nil {
 		return err
 	}
-	for _, table := range []string{"events", "tombstones", "refs", "marks", "beliefs", "code"} {
+	for _, table := range []string{"events", "tombstones", "refs", "marks", "beliefs", "code", "embedded"} {
 		if err := l.tx.exec(`DELETE FROM `+table+` WHERE n = ?`, n); err != nil {
 			return err
 		}

@@ -58,7 +58,7 @@ func (l *Load) checkTombstones() error {
 	if err = errors.Join(err, nowErr); err != nil || slices.Equal(now, before) {
 		return err
 	}
-	err = errors.Join(l.tx.exec(`DELETE FROM censors`), l.tx.exec(`INSERT INTO censors `+found), l.tx.ScrubLater())
+	err = errors.Join(l.tx.exec(`DELETE FROM censors`), l.tx.exec(`INSERT INTO censors `+found), l.tx.exec(`DELETE FROM vectors`), l.tx.ScrubLater())
 	if err != nil {
 		return err
 	}

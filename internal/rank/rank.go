@@ -12,6 +12,7 @@ import (
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/embedding"
 	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/internal/search"
 	"github.com/engram9/engram9/okf"
@@ -43,7 +44,8 @@ type Query struct {
 	Question  string
 	AsOf, Now time.Time // beliefs that held at AsOf match or, if that is zero, those current at Now
 	Limit     int
-	Past      bool // so do superseded and ended ones, but never retracted or purged
+	Past      bool                  // so do superseded and ended ones, but never retracted or purged
+	Near      []embedding.Neighbour // documents of like meaning, nearest first
 
 	only map[int32]bool // if not nil, the documents that may match
 }
@@ -86,6 +88,9 @@ func Best(tx *cache.Tx, q Query) ([]cache.Match, error) {
 		}
 	}
 	sort(matches)
+	if matches, err = fuse(tx, q, scope, matches); err != nil {
+		return nil, err
+	}
 	if matches, err = updatesFirst(tx, q, matches); err != nil {
 		return nil, err
 	}
@@ -146,7 +151,7 @@ func standing(m *cache.Match, terms []string, now time.Time) {
 	}
 	if m.Section != nil && m.Section.Summary != "" {
 		m.Weigh("lead", leading)
-	} else if m.Section != nil && search.Matches(m.Content, terms) == 0 {
+	} else if m.Section != nil && terms != nil && search.Matches(m.Content, terms) == 0 {
 		m.Weigh("heading-only", incident)
 	}
 }

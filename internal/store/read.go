@@ -26,6 +26,11 @@ func (s *Store) Read(ctx context.Context, depth Depth, read func(*cache.Tx) erro
 	return s.use(ctx, depth, func() error { return s.cache.View(ctx, read) })
 }
 
+// Annotate is Read for a caller that adds to the cache what the log does not hold.
+func (s *Store) Annotate(ctx context.Context, write func(*cache.Tx) error) error {
+	return s.use(ctx, Quick, func() error { return s.cache.Update(ctx, write) })
+}
+
 // use brings the cache level with the log and calls run.
 // A cache that fails is deleted and built again; where none can
 // be kept, the next place is tried.
