@@ -113,12 +113,12 @@ func TestFrozenFormat1(t *testing.T) {
 	}
 	var logged int
 	for name, text := range tree(filepath.Join(dir, "raw")) {
-		if logged += strings.Count(text, "\n"); name != "events.jsonl" {
+		if logged += strings.Count(text, "\n") - strings.Count(text, `{"kind":"purged"`); name != "events.jsonl" {
 			logged-- // the seal
 		}
 	}
-	if st := must(s.Status(ctx)); st.EventCount != logged || st.Meter.Conflicts != 2 {
-		t.Errorf("status = %+v, want %d events and a conflict of two", st, logged)
+	if st := must(s.Status(ctx)); st.EventCount != logged || st.Meter.Conflicts != 2 || st.Meter.Outcomes != 2 || st.ArchivedPageCount != 1 {
+		t.Errorf("status = %+v, want %d events, a conflict of two, two outcomes and an archived page", st, logged)
 	}
 	var story []string
 	for _, e := range must(s.History(ctx, "api")).Entries {
