@@ -51,6 +51,7 @@ type Belief struct {
 	Credit    Credit
 	Outcomes  []*event.Event // behind Credit, in the order recorded
 	Confirmed *event.Event   // the latest confirmation
+	Verdict   *event.Event   // the latest, on a note
 
 	Disputed []*Belief // the later beliefs that may contradict it
 	Shelf    Shelf

@@ -17,9 +17,12 @@ func Fold(events []*event.Event) []*Belief {
 	beliefs := l.believe()
 	for _, e := range l.marks {
 		for _, n := range l.resolve(e.Targets) {
-			if e.Kind == event.Outcome || e.Kind == event.Confirm {
+			switch e.Kind {
+			case event.Outcome, event.Confirm:
 				n.belief.vouch(e)
-			} else {
+			case event.Verdict:
+				n.belief.rule(e)
+			default:
 				n.belief.close(e)
 			}
 		}

@@ -78,7 +78,7 @@ func (tx *Tx) Places(prefix string) ([]string, error) {
 	return column[string](tx, `SELECT DISTINCT place FROM events WHERE place >= ?1 AND place < ?1 || char(1114111) ORDER BY place`, prefix)
 }
 
-// Waiting returns the notes that no fact cites yet, oldest first.
+// Waiting returns the notes that no fact cites and no verdict has settled, oldest first.
 func (tx *Tx) Waiting() ([]compiler.Statement, error) {
 	var notes []compiler.Statement
 	var name string

@@ -96,14 +96,16 @@ type verdict struct {
 	ties     []event.Code
 	standing bool
 	lasting  bool
+
+	integration event.Result
 }
 
 func verdictOn(b *compiler.Belief) verdict {
 	v := verdict{
 		name: b.Name, status: b.Status, conflict: b.Conflict != nil, trust: b.Best,
 		since: b.From.Unix(), until: sql.NullInt64{Int64: b.To.Unix(), Valid: true},
-		waiting: b.IsNote() && b.Status == compiler.Current && !b.Ephemeral(),
-		credit:  b.Credit, ties: b.Ties(), standing: b.Pin || b.Trigger != "",
+		waiting: b.Integration() == event.Reset, integration: b.Integration(),
+		credit: b.Credit, ties: b.Ties(), standing: b.Pin || b.Trigger != "",
 		lasting: b.Kind == event.Fact && b.MemoryType != event.Episodic && b.SourceType != naming.Scanned,
 	}
 	if b.To.IsZero() {
@@ -117,7 +119,7 @@ func verdictOn(b *compiler.Belief) verdict {
 }
 
 func (v verdict) checksum() int64 {
-	return hash(fmt.Sprintln(v.name, v.status, v.since, v.until.Int64, v.until.Valid, v.conflict, int(v.trust), v.sources, v.waiting, fmt.Sprintf("%#v", v.ties), v.credit))
+	return hash(fmt.Sprintln(v.name, v.status, v.since, v.until.Int64, v.until.Valid, v.conflict, int(v.trust), v.sources, v.integration, fmt.Sprintf("%#v", v.ties), v.credit))
 }
 
 // save records what changed among a cluster's beliefs, and lists its pages.
@@ -142,9 +144,9 @@ func (tx *Tx) save(c *cluster) error {
 	for _, b := range c.beliefs {
 		n, v := c.rows[b.Event], verdictOn(b)
 		if sum := v.checksum(); old[n] != sum {
-			if err := tx.exec(`REPLACE INTO beliefs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			if err := tx.exec(`REPLACE INTO beliefs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 				n, v.name, string(v.status), v.since, v.until, v.conflict, int64(v.trust), v.sources, v.waiting,
-				v.credit.Uses, v.credit.Wins, v.standing, v.lasting, sum); err != nil {
+				v.credit.Uses, v.credit.Wins, v.standing, v.lasting, string(v.integration), sum); err != nil {
 				return err
 			}
 			if len(v.ties) > 0 || old[n] != 0 {

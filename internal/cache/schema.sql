@@ -62,12 +62,14 @@ CREATE TABLE beliefs (
 	wins     INTEGER NOT NULL,
 	standing INTEGER NOT NULL, -- pinned, or an intention with a trigger
 	lasting  INTEGER NOT NULL, -- a fact that is no episode
+	integration TEXT NOT NULL, -- a note's state; '' for anything else
 	checksum INTEGER NOT NULL
 );
 CREATE INDEX foremost_beliefs ON beliefs ((wins + 1.0) / (uses + 2) DESC, since DESC, name, until)
 	WHERE lasting AND NOT standing AND status = 'current';
 CREATE INDEX standing_beliefs ON beliefs (n) WHERE standing;
 CREATE INDEX waiting_notes ON beliefs (n) WHERE waiting;
+CREATE INDEX notes_by_state ON beliefs (integration, waiting) WHERE integration != '';
 
 -- The code that belief n is about.
 CREATE TABLE code (n INTEGER, path TEXT, symbol TEXT, digest TEXT NOT NULL, PRIMARY KEY (n, path, symbol)) WITHOUT ROWID;

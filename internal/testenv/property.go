@@ -39,12 +39,14 @@ func Log(t *rapid.T) [][]byte {
 	for i := range lines {
 		e := event.Event{
 			ID: id.Draw(t, "id"), Timestamp: day("timestamp"), Content: pick("content", "word A", "word B", "word A.", "word\n\n# C"),
-			Kind:  event.Kind(pick("kind", "fact", "fact", "fact", "fact", "note", "prose", "retract", "end", "outcome", "confirm", "unknown", "decision", "decision")),
+			Kind:  event.Kind(pick("kind", "fact", "fact", "fact", "fact", "note", "prose", "retract", "end", "outcome", "confirm", "verdict", "unknown", "decision", "decision")),
 			Actor: pick("actor", "al", "bo"), Trust: event.Trust(rapid.IntRange(0, 3).Draw(t, "trust")),
 		}
 		switch e.Kind {
 		case event.Outcome:
 			e.Targets, e.Result = ids.Draw(t, "targets"), event.Result(pick("result", "success", "failure"))
+		case event.Verdict:
+			e.Targets, e.Result = ids.Draw(t, "targets"), event.Result(pick("verdict", "integrated", "skipped", "failed", "unknown", "pending", "other"))
 		case event.Retract, event.End, event.Confirm:
 			e.Targets = ids.Draw(t, "targets")
 		case "decision":
