@@ -15,14 +15,14 @@ var layers = []string{
 	"internal/httpapi internal/demo internal/hooks internal/eval",
 	"internal/mcpserver internal/connect",
 	"memory",
-	"internal/compare",
+	"internal/compare internal/batch",
 	"internal/store internal/plan internal/timeline",
 	"internal/agent internal/rank internal/codemap",
 	"scan internal/distill internal/alike internal/edits internal/cache internal/drift okf/validate okf/migrate",
 	"compiler internal/logfile internal/ingest internal/extract gitstore internal/testenv",
 	"internal/authored internal/recur internal/ci",
 	"okf internal/transcript internal/briefing internal/tense internal/naming internal/signing internal/archive internal/wikilink",
-	"compiler/event internal/embedding internal/model internal/symbols internal/redact internal/search internal/markdown internal/textfile internal/frontmatter",
+	"compiler/event internal/embedding internal/model internal/model/modeltest internal/symbols internal/redact internal/search internal/markdown internal/textfile internal/frontmatter",
 	"internal/fault internal/process internal/textdiff internal/when internal/wording",
 }
 
