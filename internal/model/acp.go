@@ -33,15 +33,14 @@ var agentCommands = map[string][]string{
 
 // newAgent returns the agent that the environment names. It starts nothing.
 func newAgent(c Choice, getenv func(string) string) (*agent, error) {
-	setting := func(name string) string { return strings.TrimSpace(getenv(name)) }
-	if setting("ACP_ADDITIONAL_DIRS") != "" {
+	if getenv("ACP_ADDITIONAL_DIRS") != "" {
 		return nil, fault.Usage("ACP_ADDITIONAL_DIRS is set, but an agent is given no folders").Next("unset it")
 	}
-	a := &agent{provider: cmp.Or(strings.ToLower(setting("ACP_PROVIDER")), "claude"), timeout: defaultTurnTimeout, redact: c.Redact}
+	a := &agent{provider: cmp.Or(strings.ToLower(getenv("ACP_PROVIDER")), "claude"), timeout: defaultTurnTimeout, redact: c.Redact}
 	if a.redact == nil {
 		a.redact = func(text string) string { return text }
 	}
-	if text := setting("ACP_TURN_TIMEOUT"); text != "" {
+	if text := getenv("ACP_TURN_TIMEOUT"); text != "" {
 		seconds, err := strconv.ParseInt(text, 10, 32)
 		if err != nil || seconds <= 0 {
 			return nil, fault.Usage("ACP_TURN_TIMEOUT is %q", text).Next("give a whole number of seconds, such as 300")
@@ -49,7 +48,7 @@ func newAgent(c Choice, getenv func(string) string) (*agent, error) {
 		a.timeout = time.Duration(seconds) * time.Second
 	}
 	a.command = agentCommands[a.provider]
-	if mux := setting("ACPMUX_COMMAND"); mux != "" && regexp.MustCompile(`^\w[\w.-]*$`).MatchString(a.provider) {
+	if mux := getenv("ACPMUX_COMMAND"); mux != "" && regexp.MustCompile(`^\w[\w.-]*$`).MatchString(a.provider) {
 		a.command = []string{mux, "--provider", a.provider}
 	}
 	if a.command == nil {
@@ -91,7 +90,7 @@ func (a *agent) Complete(ctx context.Context, r Request) (Reply, error) {
 	if tail := c.stderr.last(a.redact); tail != "" {
 		more += fmt.Sprintf("; its stderr ends %q", tail)
 	}
-	return Reply{Usage: reply.Usage}, fault.New("%s: %w%s", a.Name(), err, more).Next("%s", fault.Hint(err))
+	return Reply{Usage: reply.Usage}, fault.New("%s: %w%s", a.Name(), err, more).Next("%s", cmp.Or(fault.Hint(err), tryLater))
 }
 
 // agentPrompt makes one message of a conversation, since a new session has no
@@ -103,7 +102,7 @@ func agentPrompt(r Request) string {
 		fmt.Fprintf(&b, "\n<instructions>\n%s\n</instructions>\n", r.System)
 	}
 	for i, text := range r.Turns {
-		fmt.Fprintf(&b, "\n<%s>\n%s\n</%[1]s>\n", [...]string{"user", "assistant"}[i%2], text)
+		fmt.Fprintf(&b, "\n<%s>\n%s\n</%[1]s>\n", role(i), text)
 	}
 	return b.String()
 }

@@ -220,3 +220,16 @@ func TestTypeScriptAgent(t *testing.T) {
 		t.Errorf("a demand to sign in gave %v", err)
 	}
 }
+
+func TestAgentIsChosenAndSentRedactedText(t *testing.T) {
+	_, kept := actingAgent(t, "plain")
+	env := map[string]string{"QUERY_BACKEND": "acp", "ACPMUX_COMMAND": os.Args[0], "ACP_PROVIDER": " Plain "}
+	set, err := Choose(Choice{Redact: strings.NewReplacer("Two", "[gone]").Replace}, func(name string) string { return env[name] })
+	if err != nil || set.Query == nil || set.Ingest != nil || kept("pids") != "" {
+		t.Fatalf("got %v, %v, and started %q", set, err, kept("pids"))
+	}
+	if _, err := set.Query.Complete(t.Context(), greeting); err != nil || set.Query.Name() != "acp/plain" {
+		t.Fatal(set.Query.Name(), err)
+	}
+	mustHold(t, kept("wire"), "[gone]")
+}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"regexp"
 	"strings"
 	"time"
 
@@ -102,8 +101,8 @@ func (a *agent) failure(err error) error {
 	switch {
 	case e.Code == acp.NewAuthRequired(nil).Code:
 		return fault.New("%w: the agent is not signed in: %.300q", ErrUnavailable, what).Next("run the agent by itself and sign in, or set its provider's key")
-	case regexp.MustCompile(`(?i)prompt is too long|context[ _](length|window)|exceeds the maximum number of tokens`).MatchString(what):
-		return fmt.Errorf("%w: %.300q", ErrTooLong, what) // the protocol has no code for it
+	case problem{Message: what}.matches(saysTooLong): // the protocol has no code for it
+		return fault.New("%w: %.300q", ErrTooLong, what).Next(sendLess)
 	}
 	return fmt.Errorf("%w: the agent failed: %.300q", ErrUnavailable, what)
 }
@@ -121,9 +120,9 @@ func agentReply(text string, end acp.PromptResponse) (reply Reply, err error) {
 	case acp.StopReasonEndTurn:
 		reply.Text = text
 	case acp.StopReasonRefusal:
-		err = ErrRefused
+		err = fault.New("%w", ErrRefused).Next(reword)
 	case acp.StopReasonMaxTokens, acp.StopReasonMaxTurnRequests:
-		err = fmt.Errorf("%w: %s", ErrCutOff, end.StopReason)
+		err = fault.New("%w: %s", ErrCutOff, end.StopReason).Next(sendLess)
 	default:
 		err = fmt.Errorf("%w: the agent stopped with the reason %.40q", ErrUnavailable, end.StopReason)
 	}

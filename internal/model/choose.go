@@ -76,7 +76,7 @@ func chooseBackends(c Choice, getenv func(string) string) ([]string, error) {
 
 func newBackend(backend string, c Choice, getenv func(string) string) (Model, error) {
 	if backend == backendACP {
-		return nil, fault.Usage("this build has no acp back end")
+		return newAgent(c, getenv)
 	}
 	return newLLM(c, getenv)
 }
