@@ -22,9 +22,9 @@ type Choice struct {
 
 // The values of WIKI_BACKEND and its like.
 const (
-	backendLLM  = "llm"
-	backendACP  = "acp"
-	backendNone = "none"
+	backendLLM     = "llm"
+	backendACP     = "acp"
+	backendBuiltin = "builtin"
 )
 
 // Choose returns the models that the user has asked for. It contacts and starts nothing.
@@ -35,7 +35,7 @@ func Choose(c Choice, environment func(string) string) (Set, error) {
 	if err != nil {
 		return Set{}, err
 	}
-	made := map[string]Model{backendNone: nil}
+	made := map[string]Model{backendBuiltin: nil}
 	for _, backend := range backends {
 		if _, done := made[backend]; done {
 			continue
@@ -57,14 +57,15 @@ func chooseBackends(c Choice, getenv func(string) string) ([]string, error) {
 	var backends []string
 	for _, variable := range []string{"WIKI_BACKEND", "QUERY_BACKEND", "COMPILE_BACKEND"} {
 		backend := strings.ToLower(getenv(variable))
-		if !slices.Contains([]string{"", backendLLM, backendACP, backendNone}, backend) {
-			return nil, fault.Usage("%s is %q", variable, getenv(variable)).Next("set it to llm, acp or none")
+		if !slices.Contains([]string{"", backendLLM, backendACP, backendBuiltin}, backend) {
+			return nil, fault.Usage("%s is %q", variable, getenv(variable)).Next("set it to llm, acp or builtin")
 		}
 		backends = append(backends, backend)
 	}
 	// Beside an agent, a name or a key may well be meant for the agent.
-	implied := (c.Name != "" || c.KeySuffices && getenv(anthropic.keyVariable) != "") && !slices.Contains(backends, backendACP)
-	others := cmp.Or(backends[0], backendNone)
+	keyAlone := c.KeySuffices && getenv(anthropic.keyVariable) != "" && backends[0] == ""
+	implied := (c.Name != "" || keyAlone) && !slices.Contains(backends, backendACP)
+	others := cmp.Or(backends[0], backendBuiltin)
 	if implied || getenv("LLM_PROVIDER") != "" {
 		others = backendLLM
 	}
