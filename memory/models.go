@@ -12,9 +12,9 @@ import (
 // If those choose none, nothing is sent anywhere.
 type ModelOptions struct {
 	Name        string // ENGRAM9_MODEL if empty
-	KeySuffices bool   // take a provider's key alone as the choice of that provider
+	KeySuffices bool   // take ANTHROPIC_API_KEY alone as the choice of Anthropic's model
 
-	// Zero is the default for each of these.
+	// Zero is the default for each of these, and a negative time is none.
 	Attempts int           // at one call
 	Backoff  time.Duration // before the second attempt
 	Timeout  time.Duration // of one attempt

@@ -61,7 +61,7 @@ func arrange(app *cli.App, args []string) (commandLine, error) {
 	case slices.ContainsFunc(flags, isVersion):
 		line.version = true
 	case slices.ContainsFunc(flags, meansServe):
-		line.args = append([]string{"serve"}, flags...)
+		line.args = append([]string{"serve", "--" + earlierForm}, flags...)
 	default:
 		return line, fault.Usage("no command").Next(`"engram9 --help" lists them`)
 	}

@@ -70,7 +70,7 @@ func (s *session) app() *cli.App {
 		},
 	}
 	for _, c := range app.Commands {
-		addModelFlags(c)
+		s.addModelFlags(c)
 		c.Flags = append(c.Flags,
 			&cli.StringFlag{Name: "data", Usage: "the store's `DIR`; by default the nearest one", EnvVars: []string{"ENGRAM9_DATA"}, TakesFile: true},
 			switchFlag("json", "print one JSON object"))

@@ -1,19 +1,57 @@
 package main
 
 import (
+	"cmp"
 	"slices"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/model"
 	"github.com/engram9/engram9/memory"
 )
 
 // modelCommands are those that can use a model. No other looks at its variables.
 var modelCommands = []string{"remember", "recall", "distill", "compile", "serve", "mcp"}
 
-func addModelFlags(c *cli.Command) {
-	if slices.Contains(modelCommands, c.Name) {
-		c.Flags = append(c.Flags, &cli.StringFlag{Name: "model", Usage: "the `NAME` of the model to use; by default none is", EnvVars: []string{"ENGRAM9_MODEL"}})
+// earlierForm marks a command line that has -addr or -data and no command. Only there
+// does a key alone choose a model, since people start the earlier engram9 that way.
+const earlierForm = "earlier-form"
+
+// idleFlags are the earlier server's limits on work that is now done otherwise.
+var idleFlags = []string{"max-tool-loops", "max-repeated-read-only-tool-calls", "max-invalid-tool-calls", "ingest-timeout", "max-concurrent-integrations"}
+
+func (s *session) addModelFlags(c *cli.Command) {
+	if !slices.Contains(modelCommands, c.Name) {
+		return
+	}
+	serves := c.Name == "serve"
+	c.Flags = append(c.Flags,
+		&cli.StringFlag{Name: "model", Usage: "the `NAME` of the model to use; by default none is", EnvVars: []string{"ENGRAM9_MODEL"}},
+		&cli.IntFlag{Name: "llm-retry-attempts", Value: model.DefaultAttempts, Hidden: !serves, Usage: "try a call to the model `N` times"},
+		&cli.DurationFlag{Name: "llm-retry-backoff", Value: model.DefaultBackoff, Hidden: !serves, Action: notNegative("llm-retry-backoff"),
+			Usage: "the `TIME` before the second attempt, which then doubles"},
+		&cli.DurationFlag{Name: "llm-call-timeout", Value: model.DefaultTimeout, Hidden: !serves, Action: notNegative("llm-call-timeout"),
+			Usage: "the `TIME` that one attempt may take; 0 for no limit"})
+	if !serves {
+		return
+	}
+	c.Flags = append(c.Flags, &cli.BoolFlag{Name: earlierForm, Hidden: true})
+	for _, name := range idleFlags {
+		c.Flags = append(c.Flags, &cli.StringFlag{Name: name, Hidden: true, Action: func(*cli.Context, string) error {
+			s.log.notice(memory.Notice{Message: "-" + name + " has no effect in this engram9"})
+			return nil
+		}})
+	}
+}
+
+func notNegative(flag string) func(*cli.Context, time.Duration) error {
+	return func(_ *cli.Context, d time.Duration) error {
+		if d < 0 {
+			return fault.Usage("--%s is %v", flag, d).Next("give a time such as 30s, or 0")
+		}
+		return nil
 	}
 }
 
@@ -21,5 +59,10 @@ func modelOptions(c *cli.Context) *memory.ModelOptions {
 	if !slices.Contains(modelCommands, c.Command.Name) {
 		return nil
 	}
-	return &memory.ModelOptions{Name: c.String("model")}
+	// For a flag, 0 is none. For an option it is the default.
+	const none = -1
+	return &memory.ModelOptions{
+		Name: c.String("model"), KeySuffices: c.Bool(earlierForm), Attempts: max(c.Int("llm-retry-attempts"), 1),
+		Backoff: cmp.Or(c.Duration("llm-retry-backoff"), none), Timeout: cmp.Or(c.Duration("llm-call-timeout"), none),
+	}
 }

@@ -38,6 +38,7 @@ func TestChoose(t *testing.T) {
 		{false, "ANTHROPIC_API_KEY=k,QUERY_BACKEND=llm", "- " + claude + " -"},
 		{false, "ANTHROPIC_API_KEY=k,ENGRAM9_MODEL=claude-x," + local, all("anthropic/claude-x")},
 		{false, "ANTHROPIC_API_KEY=k,ENGRAM9_MODEL=llama3," + local, all("openai/llama3")},
+		{false, "ANTHROPIC_API_KEY=k,OPENAI_API_KEY=k,ENGRAM9_MODEL=gpt-5", all("openai/gpt-5")},
 		{false, "LLM_PROVIDER=openai,OPENAI_API_KEY=k,ENGRAM9_MODEL=m", all("openai/m")},
 		{false, "ENGRAM9_MODEL=m,WIKI_BACKEND=builtin," + local, "- openai/m openai/m"},
 		{false, "LLM_PROVIDER=openai,ENGRAM9_MODEL=m,COMPILE_BACKEND=acp," + local, "openai/m openai/m acp/claude"},

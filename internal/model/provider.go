@@ -74,6 +74,8 @@ func chooseProvider(model string, getenv func(string) string) (provider, error) 
 		return anthropic, nil
 	case getenv(openAI.urlVariable) != "" && getenv(anthropic.urlVariable) == "":
 		return openAI, nil
+	case strings.HasPrefix(model, "gpt-") && !strings.HasPrefix(model, "gpt-oss"): // the latter is run locally
+		return openAI, nil
 	}
 	return provider{}, fault.Usage("nothing says whose model %q is", model).
 		Next("set LLM_PROVIDER to anthropic or openai; for a local server, set OPENAI_BASE_URL, such as %s", openAI.exampleURL)
