@@ -29,7 +29,7 @@ func (r *renderer) footnotes() {
 	r.cited = slices.Compact(r.cited)
 	lines := make([]string, len(r.cited))
 	for i, b := range r.cited {
-		lines[i] = "[^" + naming.Label(b.Name) + "]: " + r.attribution(b) + standingNote(b)
+		lines[i] = "[^" + naming.Label(b.Name) + "]: " + r.attribution(b) + wordedBy(b) + standingNote(b)
 	}
 	r.block(lines...)
 }
@@ -57,6 +57,14 @@ func (r *renderer) attribution(b *Belief) string {
 		return text + " on " + day(b.From) + " (" + b.Best.String() + ")."
 	}
 	return text + ", as of " + day(b.From) + " (" + b.Best.String() + "). Recorded " + day(s.Timestamp) + "."
+}
+
+// wordedBy names the model whose words b's are, if any.
+func wordedBy(b *Belief) string {
+	if name := strings.Join(strings.Fields(b.Model), " "); name != "" {
+		return " Worded by the model " + markdown.Code(name) + "."
+	}
+	return ""
 }
 
 // editor is the attribution of text that was typed into the page itself.

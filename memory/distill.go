@@ -41,6 +41,9 @@ type Distilled struct {
 	Duplicates int      `json:"duplicates"` // durable things that the store had already
 	Written
 	Details []Kept `json:"details"` // one for each new fact
+
+	Model   string            `json:"model,omitempty"` // that read the conversation; "" if the built-in rules did
+	Dropped []DroppedProposal `json:"dropped,omitempty"`
 }
 
 // Kept is a new fact from a conversation.
@@ -50,36 +53,60 @@ type Kept struct {
 }
 
 // Distill records the durable things in a conversation, with any secrets in them
-// redacted, and nothing else of it. Reading it again adds only what is new.
+// redacted, and nothing else of it. Reading it again adds only what is new. If the
+// store has a model, that picks them, and if it fails the built-in rules do.
 func (s *Store) Distill(ctx context.Context, c Conversation) (Distilled, error) {
 	if c.Trust < 0 || c.Trust > event.T3 {
 		return Distilled{}, fault.Usage("trust tier %d is not 1, 2 or 3", c.Trust)
 	}
 	var d distill.Distiller
+	var said []transcript.Message // for a model
+	add := func(m transcript.Message) {
+		if d.Add(m); s.models.Ingest != nil {
+			if m.Text = distill.Own(m); m.Text != "" {
+				said = append(said, m)
+			}
+		}
+	}
 	for _, m := range c.Messages {
-		d.Add(transcript.Message{Role: distill.ParseRole(m.Role), Text: m.Content})
+		add(transcript.Message{Role: distill.ParseRole(m.Role), Text: m.Content})
 	}
 	var notices []*fault.Error
 	if c.Reader != nil {
 		var err error
-		if notices, err = c.read(d.Add); err != nil {
+		if notices, err = c.read(add); err != nil {
 			return Distilled{}, err
 		}
 	}
 	talk := plan.Talk{Findings: d.Findings(), ID: strings.ToValidUTF8(strings.TrimSpace(c.ID), ""), Ended: c.Ended, Trust: c.Trust}
+	var read reading
+	if len(said) > 0 {
+		var err error
+		if read, err = s.readByModel(ctx, talk, said); ctx.Err() != nil {
+			return Distilled{}, ctx.Err()
+		} else if err != nil {
+			read, notices = reading{}, append(notices, fault.New("used the built-in rules instead of the model: %w", err).Next("%s", cmp.Or(fault.Hint(err), "distill it again once the model answers")))
+		}
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var kept []plan.Kept
+	var dropped []DroppedProposal
 	w, err := s.write(ctx, func(p *plan.Planner) error {
 		for _, n := range notices {
 			s.store.Notify(n)
 		}
 		notices = nil // the store may repeat this
 		talk.Actor = cmp.Or(c.Actor, s.store.User(ctx))
-		kept = p.Distill(talk)
+		if read.Model == "" {
+			kept = p.Distill(talk)
+		} else {
+			kept, dropped = read.keep(p, talk)
+		}
 		return nil
 	})
-	result := Distilled{Messages: d.Messages, Facts: []string{}, Written: w, Details: []Kept{}}
+	s.noteDropped(ctx, dropped)
+	result := Distilled{Messages: d.Messages, Facts: []string{}, Written: w, Details: []Kept{}, Model: read.Model, Dropped: dropped}
 	for _, k := range kept {
 		if k.Duplicate {
 			result.Duplicates++

@@ -8,6 +8,7 @@ import (
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/agent"
+	"github.com/engram9/engram9/internal/alike"
 	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/model"
@@ -113,7 +114,11 @@ func neighbours(tx *cache.Tx, notes []agent.Note) ([]agent.Neighbour, error) {
 	var ranks [shownPerNote][]agent.Neighbour
 	seen := map[string]bool{}
 	for _, n := range notes {
-		matches, err := tx.Search(search.Terms(n.Text), cache.Scope{Now: time.Now()}, searchedPerNote)
+		terms := search.Terms(n.Text)
+		for _, term := range terms {
+			terms = append(terms, alike.Peers(term)...) // a note on pnpm need not name the npm that it replaces
+		}
+		matches, err := tx.Search(slices.Compact(slices.Sorted(slices.Values(terms))), cache.Scope{Now: time.Now()}, searchedPerNote)
 		if err != nil {
 			return nil, err
 		}

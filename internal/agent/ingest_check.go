@@ -30,7 +30,7 @@ func (r ingestRequest) objection(c Candidate, earlier int) string {
 		return "it cites a note that the model was not shown"
 	case len(c.Text) > maxCandidateText:
 		return fmt.Sprintf("its text is over %d bytes", maxCandidateText)
-	case strings.ContainsFunc(c.Text, func(r rune) bool { return !unicode.IsGraphic(r) && !unicode.IsSpace(r) && !unicode.Is(unicode.Join_Control, r) }):
+	case strings.ContainsFunc(c.Text, unprintable):
 		return "its text has control characters"
 	case earlier >= maxPerNote:
 		return fmt.Sprintf("its note has %d facts already", maxPerNote)
@@ -63,6 +63,10 @@ func (r ingestRequest) objection(c Candidate, earlier int) string {
 // Unrelated is the objection to a candidate that does not concern what it would replace.
 const Unrelated = "it would replace a fact that it has nothing to do with"
 
+func unprintable(r rune) bool {
+	return !unicode.IsGraphic(r) && !unicode.IsSpace(r) && !unicode.Is(unicode.Join_Control, r)
+}
+
 func plainName(name string) bool {
 	name = strings.TrimSpace(name)
 	parts := strings.Split(strings.ReplaceAll(name, `\`, "/"), "/")
@@ -89,6 +93,7 @@ func (c Candidate) Concerns(old Neighbour) bool {
 	}
 	theirs, quoted := vocabularyOf(old.Subject+" "+old.Key+" "+old.Text), vocabularyOf(c.Quote)
 	return slices.ContainsFunc(tokensOf(c.Text), func(t token) bool {
-		return t.telling() && !t.number && t.is&extract.Verbal == 0 && theirs.has(t) && quoted.has(t)
+		shared := t.telling() && !t.number && t.is&extract.Verbal == 0 && theirs.has(t)
+		return quoted.has(t) && (shared || slices.ContainsFunc(alike.Peers(t.text), func(peer string) bool { return theirs[peer] }))
 	})
 }

@@ -38,6 +38,9 @@ func (p *Planner) Integrate(note compiler.Statement, from Proposals, source stri
 			Subject: note.Subject, Key: note.Key, ValidFrom: note.Since(), ValidTo: note.ValidTo, Sources: []string{note.Name},
 		}
 		e.MemoryType, _ = event.ParseMemoryType(string(note.MemoryType))
+		if note.Key != "" && len(in.Outcomes) > 0 {
+			e.Key = "" // or the note's facts would replace each other
+		}
 		if o, why := p.propose(e, c, from.Model); why != "" {
 			in.Rejected = append(in.Rejected, agent.Rejection{Candidate: c, Why: why})
 		} else {
