@@ -8,11 +8,16 @@ import (
 	"github.com/engram9/engram9/internal/search"
 )
 
-// An Answer quotes the best hits. Nothing in it is inferred.
+// An Answer quotes the best hits, and infers nothing, unless a model wrote it.
 type Answer struct {
-	Text      string   `json:"answer"`    // a line a quotation, each ending in its hit's rank: [1]
+	Text      string   `json:"answer"`    // a line a sentence, each ending in the ranks of its hits: [1]
 	Citations []string `json:"citations"` // the ids of those hits; empty if memory has no answer
+
+	Model  string  `json:"model,omitempty"`  // that wrote it, if one did
+	Tokens *Tokens `json:"tokens,omitempty"` // if a model was asked, even in vain
 }
+
+const noAnswer = "Memory has no answer to that."
 
 const (
 	maxQuotes = 3
@@ -21,7 +26,7 @@ const (
 )
 
 func (r Recalled) answer(question string) *Answer {
-	a := &Answer{Text: "Memory has no answer to that.", Citations: []string{}}
+	a := &Answer{Text: noAnswer, Citations: []string{}}
 	var lines, quotes []string
 	var first Hit
 	var firstShare float64

@@ -27,7 +27,7 @@ type Query struct {
 	AsOf     time.Time // ask what was true then, rather than now
 	KnownAt  time.Time // go by what had been recorded by then
 	Explain  bool      // give each hit its signals
-	Answer   bool      // also quote the sentences that answer the question
+	Answer   bool      // also answer the question: by the store's model if it has one, else by quotation
 }
 
 // Recalled holds the answers to a query.
@@ -98,7 +98,7 @@ func (s *Store) Recall(ctx context.Context, q Query) (Recalled, error) {
 		return err
 	})
 	if err == nil && q.Answer {
-		r.Answer = r.answer(q.Question)
+		return s.answered(ctx, q, r)
 	}
 	return r, err
 }

@@ -28,7 +28,7 @@ func (s *session) recallCommand() *cli.Command {
 			&cli.StringFlag{Name: "path", Usage: "only what is about this `FILE` or the folders above it; the question is then optional", TakesFile: true},
 			&cli.StringFlag{Name: "as-of", Usage: "ask what was true at `TIME`"},
 			&cli.StringFlag{Name: "known-at", Usage: "go by what had been recorded by `TIME`"},
-			switchFlag("answer", "begin with the sentences that answer it, and cite them"),
+			switchFlag("answer", "begin with a cited answer: a model's if one is chosen, else quotations"),
 			switchFlag("explain", "show the signals behind each rank"),
 		},
 		Before: func(c *cli.Context) error {
@@ -55,6 +55,9 @@ func (s *session) recallCommand() *cli.Command {
 			return s.report(r, func() {
 				if r.Answer != nil {
 					s.out.block("", r.Answer.Text)
+					if r.Model != "" {
+						s.out.line("%s", s.out.details("written by "+r.Model, fmt.Sprintf("%d tokens in, %d out", r.Tokens.Input, r.Tokens.Output)))
+					}
 					if len(r.Hits) > 0 {
 						s.out.line("")
 					}
