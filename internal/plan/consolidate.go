@@ -34,12 +34,7 @@ func Automatic(reason string) event.Event {
 // Consolidate plans promotions, merges and disputes over the whole log, and finds
 // the spent pages. An episode is spent only once it is older than age.
 func (p *Planner) Consolidate(age time.Duration) (c Consolidation) {
-	pages, err := p.tx.Pages()
-	p.check(err)
-	for _, page := range pages {
-		p.subject(page.Slug)
-	}
-	c.Promoted = p.promote(p.leaves())
+	c.Promoted = p.promote(p.allLeaves())
 	leaves := p.leaves()
 	cited := make(map[string]bool)
 	for _, l := range leaves {
@@ -109,7 +104,7 @@ func speaksFor(a, b *compiler.Belief) bool {
 // dispute flags the beliefs that a later one on their page seems to contradict.
 func (p *Planner) dispute(plain []*compiler.Belief, c *Consolidation) {
 	plain = filter(plain, func(b *compiler.Belief) bool {
-		return alike.Comparable(b.Event) && b.Conflict == nil && (b.To.IsZero() || b.To.After(p.now))
+		return alike.Comparable(b.Event) && !aside(b) && b.Conflict == nil && (b.To.IsZero() || b.To.After(p.now))
 	})
 	if len(plain) < 2 {
 		return
