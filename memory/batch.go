@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/plan"
 )
@@ -60,12 +61,28 @@ func (s *Store) judge(p *plan.Planner, r *request) error {
 	if e.Actor == "" && !r.anonymous {
 		e.Actor = s.store.User(context.WithoutCancel(r.ctx))
 	}
-	note, outcomes, err := p.Remember(e)
+	result, err := s.place(p, e)
 	if err != nil {
 		p.Redacted = p.Redacted[:redacted]
 		return err
 	}
-	r.result, r.wrote = remembered(note, outcomes), len(p.Events) > events
+	r.result, r.wrote = result, len(p.Events) > events
 	r.result.Redacted = append([]string{}, p.Redacted[redacted:]...)
 	return nil
+}
+
+// place plans a statement's facts, or leaves that to the model.
+func (s *Store) place(p *plan.Planner, e event.Event) (Remembered, error) {
+	if s.queues(&e) {
+		note, err := p.Queue(e)
+		if err != nil {
+			return Remembered{}, err
+		}
+		return Remembered{EventID: note.ID, Op: Pending, Facts: []string{}, Details: []Placed{}}, nil
+	}
+	note, outcomes, err := p.Remember(e)
+	if err != nil {
+		return Remembered{}, err
+	}
+	return remembered(note, outcomes), nil
 }

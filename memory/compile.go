@@ -11,12 +11,15 @@ import (
 
 // CompileOptions adjust [Store.Compile] and [Store.Check].
 type CompileOptions struct {
-	Full bool // rebuild the cache and render every page, rather than only what changed
+	Full  bool // rebuild the cache and render every page, rather than only what changed
+	Retry bool // first reset the notes whose verdict is failed or unknown; Check ignores it
 
 	// Consolidate promotes what recurs across episodes, merges near-duplicates, flags
 	// contradictions and archives spent pages. Each decision is an event.
 	Consolidate  bool
 	ArchiveAfter time.Duration // how old an episode must be; DefaultArchiveAfter if zero
+
+	advice *advice // what a model proposed for the consolidation
 }
 
 func (o CompileOptions) depth() store.Depth {
@@ -40,11 +43,32 @@ type Compiled struct {
 
 	Restored     []Move        `json:"restored"`               // archived pages that an authored page links to
 	Consolidated *Consolidated `json:"consolidated,omitempty"` // nil unless asked for
+	Queue        *Drained      `json:"queue,omitempty"`        // nil without an ingest model
 }
 
 // Compile turns hand edits and pending notes into facts, brings the pages up to date
 // on whatever branch this is, and commits. An edit that it cannot adopt, it leaves.
+//
+// With an ingest model the notes go to that, and stay pending if it is down.
 func (s *Store) Compile(ctx context.Context, opts CompileOptions) (Compiled, error) {
+	if opts.Retry {
+		if err := s.retryNotes(ctx); err != nil {
+			return Compiled{}, err
+		}
+	}
+	drained, err := s.drain(ctx)
+	if err != nil {
+		return Compiled{}, err
+	}
+	opts.advice = s.advise(ctx, opts)
+	c, err := s.compile(ctx, opts)
+	if c.Queue = drained; drained != nil {
+		c.Notes = drained.Integrated
+	}
+	return c, err
+}
+
+func (s *Store) compile(ctx context.Context, opts CompileOptions) (Compiled, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var c Compiled
@@ -112,6 +136,9 @@ func (s *Store) extraction(ctx context.Context, opts CompileOptions, c *Compiled
 }
 
 func (s *Store) extractNotes(tx *cache.Tx, p *plan.Planner, c *Compiled) error {
+	if s.notes != nil {
+		return nil // they are the model's, however long it is down
+	}
 	notes, err := tx.Waiting()
 	for i, note := range notes {
 		s.store.Progress("Extracting notes", i, len(notes))

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/engram9/engram9/internal/batch"
 	"github.com/engram9/engram9/internal/embedding"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/model"
@@ -59,6 +60,9 @@ type Store struct {
 	queue    queue
 	spares   spares
 	models   model.Set
+	notes    *batch.Coordinator // nil without an ingest model
+	inUse    ModelsInUse
+	epoch    epoch
 	embedder *embedding.Embedder // nil unless one is chosen
 }
 
@@ -79,6 +83,10 @@ func Open(ctx context.Context, dir string, opts Options) (*Store, error) {
 	opened := &Store{store: s, spares: newSpares(s.Dir(), inner)}
 	if opened.models, err = opened.chooseModels(opts.Models); err == nil && opts.Models != nil {
 		opened.embedder, err = embedding.Choose(os.Getenv, opened.outgoing())
+	}
+	if err == nil {
+		opened.inUse = modelsInUse(opened.models, opts.Models)
+		err = opened.openQueue(opts.Models)
 	}
 	if err != nil {
 		s.Close()

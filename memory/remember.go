@@ -50,6 +50,7 @@ const (
 	Superseded Op = "superseded" // it replaced a current fact
 	Duplicate  Op = "duplicate"  // it was known already, and nothing was written
 	Conflict   Op = "conflict"   // it was kept beside a fact that it disagrees with
+	Pending    Op = "pending"    // it is a note, of which a model is yet to make facts
 )
 
 // Remembered says what [Store.Remember] did.
@@ -76,6 +77,9 @@ type Placed struct {
 // Remember records a statement, with any secrets in it redacted. Calls that arrive
 // together share a commit: each is judged after those before it, and fails alone.
 // One that returns its context's error has written nothing.
+//
+// With an ingest model, a statement that does not say where it belongs is only
+// recorded as a note. [Store.Compile] or [Store.StartQueue] makes facts of it.
 func (s *Store) Remember(ctx context.Context, st Statement) (Remembered, error) {
 	e, err := st.event()
 	if err != nil {
@@ -93,6 +97,9 @@ func (s *Store) Remember(ctx context.Context, st Statement) (Remembered, error) 
 	}
 	r := &request{ctx: ctx, event: e, anonymous: st.Anonymous}
 	s.queue.submit(r, s.rememberWaiting)
+	if r.err == nil && r.result.Op == Pending {
+		s.notes.Arrived()
+	}
 	return r.result, r.err
 }
 

@@ -26,6 +26,10 @@ type Status struct {
 	Woven      bool     `json:"woven"`       // writes on this branch update pages
 	InConflict []string `json:"in_conflict"` // the subjects that have a conflict
 	Stale      []string `json:"stale"`       // pages and indexes that Compile would write
+
+	Unsettled []NoteStatus `json:"unsettled"`              // the notes whose verdict is failed or unknown
+	Queue     *QueueStatus `json:"batch_ingest,omitempty"` // nil without an ingest model
+	Models    ModelsInUse  `json:"-"`
 }
 
 // Status looks the whole store over, and notes anything that needs attention.
@@ -44,12 +48,14 @@ func (s *Store) Status(ctx context.Context) (Status, error) {
 	}
 	meter := Meter{Facts: st.Current, Conflicts: st.Conflicts}
 	meter.measure(st.Used)
-	return Status{
+	status := Status{
 		EventCount: st.Events, UncompiledCount: st.Waiting, WikiPageCount: st.OnDisk, ArchivedPageCount: st.Archived,
 		UncommittedCount: st.Uncommitted, Meter: meter,
-		Store: s.Dir(), Branch: st.Branch, Publish: s.store.WeavingBranch(), Woven: st.Woven,
+		Models: s.inUse, Store: s.Dir(), Branch: st.Branch, Publish: s.store.WeavingBranch(), Woven: st.Woven,
 		InConflict: append([]string{}, st.InConflict...), Stale: append([]string{}, st.Stale...),
-	}, nil
+	}
+	err = s.store.Read(ctx, store.Quick, func(tx *cache.Tx) error { return s.queueStatus(tx, &status) })
+	return status, err
 }
 
 // Events writes the whole log to w as JSON Lines, in the order recorded and

@@ -25,6 +25,7 @@ episodes. With --check it says what it would do.`,
 		Flags: []cli.Flag{
 			switchFlag("check", "write nothing, and exit 1 if any page is out of date"),
 			switchFlag("full", "rebuild the cache and render every page"),
+			switchFlag("retry", "try again the notes that a model failed on or gave no verdict"),
 			switchFlag("consolidate", "promote, merge, flag and archive"),
 			&cli.IntFlag{Name: "archive-after", Value: int(memory.DefaultArchiveAfter / oneDay), Usage: "how many `DAYS` old a distilled episode must be"},
 		},
@@ -33,6 +34,9 @@ episodes. With --check it says what it would do.`,
 			opts, err := compileOptions(c)
 			if err != nil {
 				return err
+			}
+			if opts.Retry = c.Bool("retry"); opts.Retry && c.Bool("check") {
+				return fault.Usage("--retry writes, and --check does not").Next(`"engram9 status" lists the notes that would be retried`)
 			}
 			access, run := writing, s.compile
 			if c.Bool("check") {
@@ -55,7 +59,10 @@ func (s *session) compile(c *cli.Context, store *memory.Store, opts memory.Compi
 		for _, e := range r.Edits {
 			s.out.line("Adopted the edit to %s: %s.", e.Page, describeEdit(e))
 		}
-		if r.Notes > 0 {
+		asked := r.Queue != nil && *r.Queue != memory.Drained{}
+		if asked {
+			s.describeDrained(*r.Queue)
+		} else if r.Notes > 0 {
 			s.out.line("Made facts of %s.", wording.Count(r.Notes, "note"))
 		}
 		s.describeConsolidation(r.Consolidated, r.Restored, false)
@@ -64,7 +71,7 @@ func (s *session) compile(c *cli.Context, store *memory.Store, opts memory.Compi
 			s.out.line("Updated %s.", wording.Count(r.PagesWritten, "page"))
 		case len(r.Files) > 0:
 			s.out.line("Updated %s.", wording.List(r.Files, 3))
-		case r.Commit == "" && !r.Deferred && r.Consolidated == nil:
+		case r.Commit == "" && !r.Deferred && r.Consolidated == nil && !asked:
 			s.out.line("Nothing to write.")
 		}
 		if r.Commit != "" {
@@ -74,6 +81,19 @@ func (s *session) compile(c *cli.Context, store *memory.Store, opts memory.Compi
 			s.out.line("Regenerated and staged %s. Go on with git once any other conflicts are settled.", wording.List(r.Settled, 3))
 		}
 	})
+}
+
+func (s *session) describeDrained(d memory.Drained) {
+	var parts []string
+	for i, n := range []int{d.Integrated, d.Skipped, d.Failed, d.Unknown, d.Pending} {
+		if n > 0 {
+			parts = append(parts, strconv.Itoa(n)+[]string{" integrated", " skipped", " failed", " with no verdict", " still pending"}[i])
+		}
+	}
+	s.out.line("Notes for the model: %s. Tokens used: %d in, %d out.", cmp.Or(strings.Join(parts, ", "), "none"), d.Tokens.Input, d.Tokens.Output)
+	if d.Failed+d.Unknown > 0 {
+		s.out.line(`"engram9 status" says why, and "engram9 compile --retry" tries again.`)
+	}
 }
 
 func describeEdit(e memory.Edit) string {

@@ -44,6 +44,9 @@ func (s *session) rememberCommand() *cli.Command {
 				return err
 			}
 			return s.report(r, func() {
+				if r.Op == memory.Pending {
+					s.out.line("Noted %s. Recall finds it now; %s or a running server has the model make facts of it.", s.out.paint(faint, "("+brief(r.EventID)+")"), `"engram9 compile"`)
+				}
 				for _, p := range r.Details {
 					s.describePlaced(p)
 				}

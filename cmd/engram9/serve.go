@@ -11,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/engram9/engram9/internal/batch"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/httpapi"
 	"github.com/engram9/engram9/internal/mcpserver"
@@ -26,6 +27,7 @@ An interrupt stops the server once the requests under way are answered.`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "addr", Value: "127.0.0.1:9090", Usage: "listen on `HOST:PORT`; port 0 picks a free one"},
 			&cli.DurationFlag{Name: "compile-interval", Value: 30 * time.Minute, Usage: "the `TIME` between compiles, such as 5m; 0 for none"},
+			&cli.DurationFlag{Name: "batch-delay", Value: batch.DefaultDelay, Usage: "with a model, the `TIME` that a batch of notes waits to fill up"},
 		},
 		Before: expect(0, 0),
 		Action: s.serve,
@@ -35,10 +37,14 @@ An interrupt stops the server once the requests under way are answered.`,
 func (s *session) serve(c *cli.Context) error {
 	api := &httpapi.Server{
 		Token: strings.TrimSpace(os.Getenv(httpapi.TokenVariable)), CompileEvery: c.Duration("compile-interval"),
+		AdminToken: strings.TrimSpace(os.Getenv(httpapi.AdminTokenVariable)), BatchDelay: c.Duration("batch-delay"),
 		Failed: func(err error) { s.log.say("error", red, err.Error(), fault.Hint(err)) },
 	}
 	if api.CompileEvery < 0 {
 		return fault.Usage("--compile-interval is %v", api.CompileEvery).Next("give a time such as 5m, or 0 for no compiles")
+	}
+	if api.BatchDelay <= 0 {
+		return fault.Usage("--batch-delay is %v", api.BatchDelay).Next("give a time such as 5s")
 	}
 	l, err := listen(c.String("addr"))
 	if err != nil {

@@ -40,9 +40,13 @@ func (s *session) describeStatus(st memory.Status) {
 		{st.UncompiledCount, "note", `to turn into facts: run "engram9 compile"`},
 		{len(st.Stale), "file", `of the wiki out of date: run "engram9 compile"`},
 		{st.UncommittedCount, "event", `not committed: run "engram9 compile"`},
+		{len(st.Unsettled), "note", `that the model made nothing of: run "engram9 compile --retry"`},
 	} {
 		if todo.n > 0 {
 			s.out.line("%s %s", s.out.paint(yellow, wording.Count(todo.n, todo.noun)), todo.what)
 		}
+	}
+	for _, n := range st.Unsettled[:min(len(st.Unsettled), 10)] {
+		s.out.line("  %s %s: %s", brief(n.EventID), n.Status, n.Reason)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/memory"
 )
@@ -30,6 +31,11 @@ type Server struct {
 	MCP          http.Handler  // mounted at /mcp, if not nil
 	CompileEvery time.Duration // never if zero
 	Failed       func(error)   // is told of failures that are not a client's fault
+	AdminToken   string        // that /admin needs as well; it is closed if empty
+	BatchDelay   time.Duration // how long a batch that is not full waits; the default if zero
+
+	queueing bool  // a coordinator is running
+	queueOff error // why one could not start
 }
 
 // A route is an operation of the API. Its result is sent as JSON.
@@ -37,6 +43,18 @@ type route struct {
 	method, path string
 	timeout      time.Duration
 	answer       func(*http.Request) (any, error)
+}
+
+// match reports whether path is the route's, and gives r the id in it, if any.
+func (rt route) match(r *http.Request, path string) bool {
+	before, after, hasID := strings.Cut(rt.path, "{id}")
+	if !hasID {
+		return path == rt.path
+	}
+	rest, begins := strings.CutPrefix(path, before)
+	id, ends := strings.CutSuffix(rest, after)
+	r.SetPathValue("id", id)
+	return begins && ends && id != ""
 }
 
 func (s *Server) routes() []route {
@@ -50,6 +68,9 @@ func (s *Server) routes() []route {
 		{http.MethodPost, "/distill", requestTimeout, s.distill},
 		{http.MethodPost, "/compile", compileTimeout, s.compile},
 		{http.MethodGet, "/status", requestTimeout, s.status},
+		{http.MethodGet, "/events/{id}", requestTimeout, s.note},
+		{http.MethodPost, "/admin/events/{id}/reset", requestTimeout, s.triage(event.Reset)},
+		{http.MethodPost, "/admin/events/{id}/confirm", requestTimeout, s.triage(event.Integrated)},
 		{http.MethodGet, "/openapi.json", requestTimeout, describe},
 	}
 }
@@ -67,7 +88,7 @@ func (s *Server) handler() http.Handler {
 		}
 		r.Body = http.MaxBytesReader(w, r.Body, maxBody)
 		path := strings.TrimSuffix(r.URL.Path, "/")
-		switch i := slices.IndexFunc(routes, func(rt route) bool { return rt.path == path }); {
+		switch i := slices.IndexFunc(routes, func(rt route) bool { return rt.match(r, path) }); {
 		case path == "/mcp" && s.MCP != nil:
 			s.serveMCP(w, r)
 		case i < 0:

@@ -64,9 +64,13 @@ func crossSite(r *http.Request) bool {
 	return origins.Check(&post) != nil
 }
 
-// bears compares digests, so that the time taken does not tell even the length.
 func bears(r *http.Request, token string) bool {
 	scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	return sameToken(given, token) && strings.EqualFold(scheme, "Bearer")
+}
+
+// sameToken compares digests, so that the time taken does not tell even the length.
+func sameToken(given, token string) bool {
 	got, want := sha256.Sum256([]byte(strings.TrimSpace(given))), sha256.Sum256([]byte(token))
-	return subtle.ConstantTimeCompare(got[:], want[:]) == 1 && strings.EqualFold(scheme, "Bearer")
+	return subtle.ConstantTimeCompare(got[:], want[:]) == 1
 }

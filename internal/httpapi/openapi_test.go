@@ -58,6 +58,7 @@ func TestOpenAPIAgreesWithTheRoutes(t *testing.T) {
 		"/context": {contextRequest{}, memory.Context{}}, "/history": {none{}, memory.History{}},
 		"/outcome": {outcomeRequest{}, memory.Credited{}}, "/forget": {forgetRequest{}, memory.Forgotten{}},
 		"/distill": {distillRequest{}, memory.Distilled{}}, "/compile": {none{}, compileReply{}},
+		"/events/{id}": {none{}, memory.NoteStatus{}}, "/admin/events/{id}/reset": {none{}, triageReply{}}, "/admin/events/{id}/confirm": {none{}, triageReply{}},
 		"/status": {none{}, statusReply{}}, "/openapi.json": {none{}, none{}},
 	}
 	if len(d.Paths) != len(s.routes()) {

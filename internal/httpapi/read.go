@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/memory"
@@ -73,38 +72,6 @@ func (s *Server) history(r *http.Request) (any, error) {
 		return nil, fault.Usage("subject or id is required").Next("ask for /history?subject=api")
 	}
 	return s.Store.History(r.Context(), name)
-}
-
-// A statusReply has the keys that clients of the model-driven engram9 read. No
-// model takes part, so the limits on one are zero.
-type statusReply struct {
-	memory.Status
-	GeneratedAt     time.Time `json:"generated_at"`
-	CompileInterval string    `json:"compile_interval"`
-
-	PendingIntegrations       int    `json:"pending_integrations"`
-	IngestErrorCount          int    `json:"ingest_error_count"` // a write fails in its own reply, never afterwards
-	IngestTimeout             string `json:"ingest_timeout"`
-	MaxConcurrentIntegrations int    `json:"max_concurrent_integrations"`
-	MaxToolLoops              int    `json:"max_tool_loops"`
-	MaxRepeatedReadOnlyCalls  int    `json:"max_repeated_read_only_tool_calls"`
-	MaxInvalidToolCalls       int    `json:"max_invalid_tool_calls"`
-	LLMRetryAttempts          int    `json:"llm_retry_attempts"`
-	LLMRetryBackoff           string `json:"llm_retry_backoff"`
-	LLMCallTimeout            string `json:"llm_call_timeout"`
-	IngestBackend             string `json:"ingest_backend"`
-	CompileBackend            string `json:"compile_backend"`
-	QueryBackend              string `json:"query_backend"`
-}
-
-func (s *Server) status(r *http.Request) (any, error) {
-	const builtin = "builtin"
-	st, err := s.Store.Status(r.Context())
-	return statusReply{
-		Status: st, GeneratedAt: time.Now().UTC().Truncate(time.Second), CompileInterval: s.CompileEvery.String(),
-		PendingIntegrations: st.UncompiledCount, IngestTimeout: requestTimeout.String(), MaxConcurrentIntegrations: 1,
-		LLMRetryBackoff: "0s", LLMCallTimeout: "0s", IngestBackend: builtin, CompileBackend: builtin, QueryBackend: builtin,
-	}, err
 }
 
 func describe(*http.Request) (any, error) { return json.RawMessage(openAPI), nil }

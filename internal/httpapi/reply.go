@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/timeline"
@@ -48,20 +49,23 @@ func (s success) MarshalJSON() ([]byte, error) {
 type failure struct {
 	Error string `json:"error"`
 	Hint  string `json:"hint"`
+
+	Current event.Result `json:"current_status,omitempty"` // of a note
 }
 
 const tooLate = `{"error":"the store did not answer in time","hint":"another write may be holding it; try again"}`
 
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	code := statusOf(r.Context(), err)
-	switch code {
-	case http.StatusServiceUnavailable:
+	switch _, settled := errors.AsType[statusError](err); {
+	case code == http.StatusServiceUnavailable && !settled:
 		send(w, code, json.RawMessage(tooLate))
 		return
-	case http.StatusInternalServerError:
+	case code == http.StatusInternalServerError:
 		s.Failed(fmt.Errorf("%s: %w", r.URL.Path, err))
 	}
-	send(w, code, failure{err.Error(), fault.Hint(err)})
+	refusal, _ := errors.AsType[triageError](err)
+	send(w, code, failure{err.Error(), fault.Hint(err), refusal.current})
 }
 
 func statusOf(ctx context.Context, err error) int {

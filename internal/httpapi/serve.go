@@ -27,6 +27,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 		ReadHeaderTimeout: headerTimeout, ReadTimeout: transferTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: 64 << 10,
 	}
 	var tasks sync.WaitGroup
+	tasks.Go(s.startQueue(ctx))
 	tasks.Go(func() { s.compileRegularly(ctx, work) })
 	tasks.Go(func() {
 		<-ctx.Done()

@@ -51,6 +51,9 @@ func (s *Server) remember(r *http.Request) (any, error) {
 	if strings.TrimSpace(in.Text) == "" {
 		return nil, fault.Usage("text is required").Next(`send {"text": "The API listens on port 8080"}`)
 	}
+	if s.queueOff != nil {
+		return nil, s.queueOff
+	}
 	st := memory.Statement{
 		Text: in.Text, Subject: in.Subject, Key: in.Key, Type: in.Type, Supersedes: in.Supersedes,
 		Trust: in.Trust, Pin: in.Pin, When: in.When, Paths: in.Paths,

@@ -74,6 +74,8 @@ func write(ctx context.Context, c *call, in writeArgs) (result, error) {
 	}
 	out.Commit, out.Similar = r.Commit, c.similar(ctx, r)
 	switch {
+	case r.Op == memory.Pending:
+		out.Next = "saved as a note, which search finds now and a model will make facts of; you are done"
 	case r.Op == memory.Conflict:
 		out.Next = "this conflicts with a more trusted fact, which it did not replace: both are current, and flagged for review. " +
 			"Ask the user which holds. If yours does, write it again with supersedes; if not, memory_forget yours"

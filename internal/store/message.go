@@ -61,6 +61,8 @@ func headline(c *change, l landing, subjects []string) string {
 		return "ingest" + scope + ": " + wording.Count(len(l.events), "event")
 	case len(events) > 1 && events[len(events)-1].Kind == event.Confirm:
 		return "confirm" + scope + ": " + wording.Count(len(events), "event")
+	case len(events) == 0 && l.events[0].IsNote():
+		return "remember: " + wording.Count(len(l.events), "note")
 	case len(events) != 1:
 		return "remember" + scope + ": " + wording.Count(len(events), "fact")
 	}
