@@ -25,8 +25,7 @@ type reading struct {
 func (s *Store) readByModel(ctx context.Context, talk plan.Talk, messages []transcript.Message) (r reading, err error) {
 	err = s.readAside(ctx, func(reader *Store, tx *cache.Tx) (err error) {
 		redact := reader.outgoing()
-		// A conversation's first message stays the same as it grows.
-		r.id = cmp.Or(talk.ID, naming.Hash(redact(messages[0].Text), 12))
+		r.id = cmp.Or(talk.ID, naming.Hash(redact(opening(messages)), 12))
 		clean := slices.Clone(messages)
 		for i, m := range clean {
 			clean[i].Text, clean[i].Conversation = redact(m.Text), redact(cmp.Or(m.Conversation, r.id))
@@ -46,6 +45,17 @@ func (s *Store) readByModel(ctx context.Context, talk plan.Talk, messages []tran
 	}
 	r.Proposals, err = s.propose(ctx, notes)
 	return r, err
+}
+
+// opening returns the start of a conversation, which stays the same as it grows. It goes
+// past a greeting or a stock prompt, or all that begin so would share three lessons.
+func opening(messages []transcript.Message) (text string) {
+	for i, m := range messages {
+		if text += m.Text + "\n"; i > 0 && len(text) >= 80 {
+			break
+		}
+	}
+	return text
 }
 
 // keep plans the model's facts, and of the rules' findings only the commands that

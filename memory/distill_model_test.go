@@ -99,3 +99,13 @@ func TestDistillFallsBackToTheRules(t *testing.T) {
 		t.Errorf("once the model is back: %+v", r)
 	}
 }
+
+func TestConversationsThatOpenAlikeHaveLessonsOfTheirOwn(t *testing.T) {
+	p := newProposer(t)
+	p.reply = keepAll
+	for _, lesson := range []string{"Jest caches transformed files", "Staging restarts every night", "Docker layers hide dependencies", "Cron ignores the profile"} {
+		if r, _ := p.distil(Conversation{Ended: true, Messages: []Message{{"user", "hi"}, {"assistant", lesson}}}); len(r.Facts) != 1 {
+			t.Errorf("%s: %+v", lesson, r)
+		}
+	}
+}
