@@ -4,6 +4,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/model"
 	"github.com/engram9/engram9/internal/redact"
 )
@@ -25,10 +26,14 @@ func (s *Store) chooseModels(o *ModelOptions) (model.Set, error) {
 	if o == nil {
 		return model.Set{}, nil
 	}
-	return model.Choose(model.Choice{
+	set, err := model.Choose(model.Choice{
 		Name: o.Name, KeySuffices: o.KeySuffices, Attempts: o.Attempts, Backoff: o.Backoff, Timeout: o.Timeout,
 		Redact: s.outgoing(),
 	}, os.Getenv)
+	if o.KeySuffices && set.Ingest != nil { // the user may not have meant to choose one
+		s.store.Notify(fault.New("notes are sent to %s", set.Ingest.Name()).Next("to keep them here, unset the model's variables"))
+	}
+	return set, err
 }
 
 // outgoing returns what every text passes through on its way to a model.
