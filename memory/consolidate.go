@@ -18,6 +18,8 @@ type Consolidated struct {
 	Disputed []Dispute   `json:"disputed"`
 	Archived []Move      `json:"archived"`
 	Kept     []Move      `json:"kept"` // fit for the archive, but for the reason given
+
+	Advised *Advised `json:"advised,omitempty"` // nil unless a model took part
 }
 
 // Decisions counts the events that c stands for.
@@ -25,7 +27,11 @@ func (c *Consolidated) Decisions() int {
 	if c == nil {
 		return 0
 	}
-	return len(c.Promoted) + len(c.Merged) + len(c.Disputed) + len(c.Archived)
+	n := len(c.Promoted) + len(c.Merged) + len(c.Disputed) + len(c.Archived)
+	if c.Advised != nil {
+		n += len(c.Advised.Accepted)
+	}
+	return n
 }
 
 // A Promotion is a lasting fact drawn from what recurs.
@@ -49,8 +55,9 @@ type Dispute struct {
 }
 
 func (s *Store) consolidate(p *plan.Planner, opts CompileOptions) (*Consolidated, error) {
+	advised := opts.advice.take(p) // first, so that the rules leave nothing for a second run
 	found := p.Consolidate(cmp.Or(opts.ArchiveAfter, DefaultArchiveAfter))
-	c := &Consolidated{Promoted: []Promotion{}, Merged: []Merger{}, Disputed: []Dispute{}, Archived: []Move{}, Kept: []Move{}}
+	c := &Consolidated{Promoted: []Promotion{}, Merged: []Merger{}, Disputed: []Dispute{}, Archived: []Move{}, Kept: []Move{}, Advised: advised}
 	for _, m := range found.Promoted {
 		promotion := Promotion{Fact: factOf(m.Fact), Occasions: m.Occasions, Known: m.Known}
 		for _, b := range m.Episodes {

@@ -42,6 +42,7 @@ func (s *session) describeConsolidation(c *memory.Consolidated, restored []memor
 	if c == nil {
 		return
 	}
+	s.describeAdvice(c.Advised)
 	for _, p := range c.Promoted {
 		role, cites := verb("Promoted:", "promote:"), wording.Count(len(p.Sources), "episode")
 		if p.Known {
@@ -71,5 +72,31 @@ func (s *session) describeConsolidation(c *memory.Consolidated, restored []memor
 	}
 	if c.Decisions() == 0 {
 		s.out.line("Nothing to consolidate.")
+	}
+}
+
+// describeAdvice says what a model proposed, and what became of it.
+func (s *session) describeAdvice(a *memory.Advised) {
+	if a == nil {
+		return
+	}
+	roles := map[string]string{"fact": "Distilled:", "link": "Linked:", "summary": "Summarised:"}
+	for _, p := range a.Accepted {
+		if p.Kind == "dispute" {
+			s.out.fact("Flagged:", p.Evidence[0])
+			s.out.fact("  may be contradicted by:", p.Evidence[1])
+			continue
+		}
+		s.out.fact(roles[p.Kind], p.Fact)
+		s.out.line("  %s", s.out.details(p.Fact.Page, "cites "+wording.Count(len(p.Evidence), "source")))
+	}
+	for _, p := range a.Dropped {
+		if s.out.line("Dropped a %s: %s.", p.Kind, p.Reason); p.Fact.Text != "" {
+			s.out.line("  %s", s.out.paint(faint, p.Fact.Text))
+		}
+	}
+	s.out.line("%s made %s, for %d tokens in and %d out.", a.Model, wording.Count(len(a.Accepted)+len(a.Dropped), "proposal"), a.Tokens.Input, a.Tokens.Output)
+	if a.Waiting > 0 {
+		s.out.line("Left %s for later runs.", wording.Count(a.Waiting, "request"))
 	}
 }
