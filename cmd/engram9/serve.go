@@ -91,7 +91,8 @@ func (s *session) openForServing(c *cli.Context) (store *memory.Store, err error
 	if dir == "" {
 		dir, err = memory.Find(c.Context, ".")
 	} else {
-		_, err = memory.Init(c.Context, dir, opts)
+		// The name is enough to refuse half a choice of model; Open announces the rest.
+		_, err = memory.Init(c.Context, dir, memory.Options{Notify: opts.Notify, Models: &memory.ModelOptions{Name: opts.Models.Name}})
 	}
 	if err != nil {
 		return nil, err
