@@ -1,3 +1,5 @@
+//lint:file-ignore SA1019 Local servers read only max_tokens, which OpenAI has deprecated.
+
 package model
 
 import (
