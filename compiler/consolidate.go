@@ -164,6 +164,10 @@ func promotion(b *Belief) string {
 	for _, s := range b.Statements {
 		sources = append(sources, s.Sources...)
 	}
-	return "Drawn from " + wording.Count(len(distinct(sources)), "episode") + ", as of " + day(b.From) +
+	noun := "episode"
+	if b.Model != "" {
+		noun = "source" // a model also draws on lasting facts
+	}
+	return "Drawn from " + wording.Count(len(distinct(sources)), noun) + ", as of " + day(b.From) +
 		" (" + b.Best.String() + "). Recorded " + day(b.Timestamp) + "."
 }

@@ -146,6 +146,17 @@ func TestQueryAgent(t *testing.T) {
 			t.Errorf("saw %s", seen)
 		}
 	})
+	t.Run("it is shown only so much", func(t *testing.T) {
+		var searches []string
+		for i := range 8 {
+			s.state(t, memory.Statement{Text: strings.Repeat(fmt.Sprintf("Crate %d is heavy. ", i), 400), Subject: "crates"}, "2025-01-01")
+			searches = append(searches, tool("search", fmt.Sprint("crate ", i)))
+		}
+		_, sent := s.ask(t, q, searches...)
+		if size := len(strings.Join(sent[len(sent)-1].Turns, "")); size < 50<<10 || size > 66<<10 || len(s.notices) != 1 {
+			t.Errorf("it was sent %d bytes, with %q", size, s.notices)
+		}
+	})
 	t.Run("only an answer calls the model", func(t *testing.T) {
 		before := len(s.server.Requests())
 		if r := must(s.asked.Recall(t.Context(), q)); len(r.Hits) == 0 || len(s.server.Requests()) != before {

@@ -123,6 +123,9 @@ func TestCompileAgent(t *testing.T) {
 	if d := must(a.plain.Diff(ctx, c.Commit+"~1", c.Commit)); len(d.Added) != 3 || d.Added[0].Source != "openai/stand-in" || !strings.Contains(fmt.Sprint(d.Pages), "Possible conflict") {
 		t.Errorf("the diff is %+v", d)
 	}
+	if items := must(a.plain.Review(ctx)).Items; len(items) != 1 || !slices.Equal(items[0].Facts, []string{anyone, frozen}) {
+		t.Errorf("up for review: %+v", items)
+	}
 	if again, _ := a.run(t); again.Commit != "" {
 		t.Errorf("a second run did %+v", again.Consolidated)
 	}

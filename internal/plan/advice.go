@@ -114,7 +114,7 @@ func (a adviser) draw(subject string, r *Ruling) string {
 		e.Subject = existing
 	}
 	if slices.ContainsFunc(a.subject(naming.Slug(e.Subject)).beliefs, func(b *compiler.Belief) bool {
-		return b.Plain() && !aside(b) && b.MemoryType != event.Episodic && b.From.After(e.Since()) && alike.Updates(r.Text, b.Content)
+		return b.Plain() && !aside(b.Event) && b.MemoryType != event.Episodic && b.From.After(e.Since()) && alike.Updates(r.Text, b.Content)
 	}) {
 		return "a later fact seems to contradict it"
 	}
@@ -147,7 +147,7 @@ func (a adviser) flag(older, newer *compiler.Belief) string {
 func (a adviser) link(r *Ruling) string {
 	from, to := r.Evidence[0], r.Evidence[1]
 	if slices.ContainsFunc(a.subject(from.Slug).beliefs, func(b *compiler.Belief) bool {
-		return b.Home() == from.Home() && (isCurrent(b) || aside(b)) &&
+		return b.Home() == from.Home() && (isCurrent(b) || aside(b.Event)) &&
 			slices.ContainsFunc(b.Related(), func(l event.Link) bool { return l.Page == to.Home() })
 	}) {
 		return knownAlready
@@ -166,11 +166,11 @@ func (a adviser) summarise(shown []string, r *Ruling) string {
 	if r.Evidence = a.history(latest); !slices.Equal(namesOf(r.Evidence), shown) {
 		return changedMeanwhile
 	}
-	e, earlier := a.drawn("History of "+latest.Key+": "+r.Text, r.Evidence), a.summaries(latest)
+	e, earlier := a.drawn(r.Text, r.Evidence), a.summaries(latest)
 	for _, b := range earlier {
 		if b.Status != compiler.Superseded && (slices.Equal(b.Sources, shown) || !isCurrent(b) && naming.Gist(b.Content) == naming.Gist(e.Content)) {
 			return knownAlready
-		} else if isCurrent(b) && !aside(b) {
+		} else if isCurrent(b) && !aside(b.Event) {
 			return "it would replace a summary that a person wrote"
 		}
 	}

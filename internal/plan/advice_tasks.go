@@ -26,9 +26,9 @@ const (
 	summaryEvidence = "summary"
 )
 
-// aside reports whether b is a link or a summary, and so makes no claim of its own.
-func aside(b *compiler.Belief) bool {
-	return b.Promoted() && (b.EvidenceKind == linkEvidence || b.EvidenceKind == summaryEvidence)
+// aside reports whether e is a link or a summary, and so makes no claim of its own.
+func aside(e *event.Event) bool {
+	return e.Promoted() && (e.EvidenceKind == linkEvidence || e.EvidenceKind == summaryEvidence)
 }
 
 // allLeaves returns every compiled page of the log.
@@ -65,7 +65,7 @@ func (p *Planner) Tasks() (tasks []agent.Task, waiting int) {
 					!slices.ContainsFunc(b.Names(), func(name string) bool { return drawnOn[name] })
 			}))
 		default:
-			facts = append(facts, filter(l.Beliefs, func(b *compiler.Belief) bool { return b.Plain() && !aside(b) }))
+			facts = append(facts, filter(l.Beliefs, func(b *compiler.Belief) bool { return b.Plain() && !aside(b.Event) }))
 		}
 	}
 	pairs := slices.DeleteFunc(batches(facts), func(batch []*compiler.Belief) bool { return len(batch) < 2 })

@@ -104,7 +104,7 @@ func speaksFor(a, b *compiler.Belief) bool {
 // dispute flags the beliefs that a later one on their page seems to contradict.
 func (p *Planner) dispute(plain []*compiler.Belief, c *Consolidation) {
 	plain = filter(plain, func(b *compiler.Belief) bool {
-		return alike.Comparable(b.Event) && !aside(b) && b.Conflict == nil && (b.To.IsZero() || b.To.After(p.now))
+		return alike.Comparable(b.Event) && !aside(b.Event) && b.Conflict == nil && (b.To.IsZero() || b.To.After(p.now))
 	})
 	if len(plain) < 2 {
 		return

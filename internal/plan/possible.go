@@ -15,7 +15,7 @@ import (
 // second seems to update the first. It leaves out those that are in a conflict
 // already, and those whose first was confirmed after the second was recorded.
 func PossibleConflicts(tx *cache.Tx, now time.Time) ([][2]*compiler.Belief, error) {
-	events, err := tx.Statements(now, func(e *event.Event) bool { return alike.Comparable(e) && !e.Turn })
+	events, err := tx.Statements(now, func(e *event.Event) bool { return alike.Comparable(e) && !e.Turn && !aside(e) })
 	if err != nil {
 		return nil, err
 	}
@@ -37,6 +37,17 @@ func PossibleConflicts(tx *cache.Tx, now time.Time) ([][2]*compiler.Belief, erro
 		older, newer := beliefOf(events[p.Older]), beliefOf(events[p.Newer])
 		if older != nil && newer != nil && !older.ConfirmedSince(newer) && !slices.Contains(older.Conflict, newer) {
 			pairs = append(pairs, [2]*compiler.Belief{older, newer})
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	disputed, err := tx.Disputed() // a model flags what the rules do not see
+	for _, older := range disputed {
+		for _, newer := range older.Disputed {
+			if !slices.ContainsFunc(pairs, func(p [2]*compiler.Belief) bool { return p[0].Name == older.Name && p[1].Name == newer.Name }) {
+				pairs = append(pairs, [2]*compiler.Belief{older, newer})
+			}
 		}
 	}
 	return pairs, err
