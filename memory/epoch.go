@@ -21,7 +21,10 @@ import (
 	"github.com/engram9/engram9/internal/wording"
 )
 
-const epochVariable = "BATCH_INGEST_EPOCH"
+const (
+	epochVariable   = "BATCH_INGEST_EPOCH"
+	timeoutVariable = "ENGRAM9_INGEST_TIMEOUT"
+)
 
 // An epoch says which of the notes that are older than the queue belong in it.
 type epoch struct {
@@ -35,6 +38,12 @@ func (s *Store) openQueue(o *ModelOptions) error {
 		return nil
 	}
 	s.notes, s.epoch.required = batch.New(noteLog{s}), o.KeySuffices
+	if text := strings.TrimSpace(os.Getenv(timeoutVariable)); text != "" {
+		if s.notes.Timeout, _ = time.ParseDuration(text); s.notes.Timeout <= 0 {
+			return fault.Usage("%s is %q", timeoutVariable, text).Next("give a time such as 5m")
+		}
+	}
+	s.inUse.BatchTimeout = s.notes.Timeout
 	if text := strings.TrimSpace(os.Getenv(epochVariable)); text != "" {
 		at, err := time.Parse(time.RFC3339, text) // which takes the year 1
 		if err != nil {

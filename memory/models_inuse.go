@@ -13,6 +13,7 @@ type ModelsInUse struct {
 	Ingest, Query, Compile string
 	Attempts               int
 	Backoff, Timeout       time.Duration
+	BatchTimeout           time.Duration // of a batch of notes
 }
 
 func modelsInUse(set model.Set, o *ModelOptions) ModelsInUse {

@@ -15,7 +15,6 @@ import (
 	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/model"
-	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/internal/plan"
 )
 
@@ -46,7 +45,7 @@ func (s *Store) queueFile(ctx context.Context, kind string) (string, error) {
 			return "", err
 		}
 	}
-	path, ok := s.store.StateFile("queue-" + naming.Slug(filepath.Base(s.Dir())) + "." + kind)
+	path, ok := s.store.StateFile("queue." + kind)
 	if !ok {
 		return "", fault.New("the store is not in a git repository").At(s.Dir(), 0).Next(`run "engram9 init"`)
 	}

@@ -76,7 +76,7 @@ func (s *Store) noteStall(ctx context.Context, what string, err error) {
 	s.store.Notify(fault.New("%s pending, and searchable: %w", what, err).Next("%s", fault.Hint(err)))
 }
 
-// Note says where a note stands.
+// Note says where a note stands, given its id or a unique suffix.
 func (s *Store) Note(ctx context.Context, id string) (n NoteStatus, err error) {
 	err = s.readAside(ctx, func(_ *Store, tx *cache.Tx) (err error) {
 		n, err = s.findNote(tx, id)
@@ -86,6 +86,9 @@ func (s *Store) Note(ctx context.Context, id string) (n NoteStatus, err error) {
 }
 
 func (s *Store) findNote(tx *cache.Tx, id string) (NoteStatus, error) {
+	if found, err := tx.Resolve(id); err == nil {
+		id = found.Name // of which the command line shows only the end
+	}
 	b, state, err := tx.Note(id)
 	if err != nil {
 		return NoteStatus{}, err

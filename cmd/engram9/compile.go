@@ -84,26 +84,26 @@ func (s *session) compile(c *cli.Context, store *memory.Store, opts memory.Compi
 }
 
 func (s *session) describeDrained(d memory.Drained) {
-	var parts []string
-	for i, n := range []int{d.Integrated, d.Skipped, d.Failed, d.Unknown, d.Pending} {
-		if n > 0 {
-			parts = append(parts, strconv.Itoa(n)+[]string{" integrated", " skipped", " failed", " with no verdict", " still pending"}[i])
-		}
-	}
-	s.out.line("Notes for the model: %s. Tokens used: %d in, %d out.", cmp.Or(strings.Join(parts, ", "), "none"), d.Tokens.Input, d.Tokens.Output)
+	notes := counted([]int{d.Integrated, d.Skipped, d.Failed, d.Unknown, d.Pending}, "integrated", "skipped", "failed", "with no verdict", "still pending")
+	s.out.line("Notes for the model: %s. Tokens used: %d in, %d out.", cmp.Or(notes, "none"), d.Tokens.Input, d.Tokens.Output)
 	if d.Failed+d.Unknown > 0 {
 		s.out.line(`"engram9 status" says why, and "engram9 compile --retry" tries again.`)
 	}
 }
 
 func describeEdit(e memory.Edit) string {
+	return cmp.Or(counted([]int{e.Changed, e.Added, e.Removed}, "changed", "added", "removed"), "nothing new")
+}
+
+// counted lists each count that is not zero, with its label.
+func counted(counts []int, labels ...string) string {
 	var parts []string
-	for i, n := range []int{e.Changed, e.Added, e.Removed} {
+	for i, n := range counts {
 		if n > 0 {
-			parts = append(parts, strconv.Itoa(n)+[]string{" changed", " added", " removed"}[i])
+			parts = append(parts, strconv.Itoa(n)+" "+labels[i])
 		}
 	}
-	return cmp.Or(strings.Join(parts, ", "), "nothing new")
+	return strings.Join(parts, ", ")
 }
 
 func (s *session) check(c *cli.Context, store *memory.Store, opts memory.CompileOptions) error {

@@ -13,7 +13,7 @@ import (
 )
 
 // modelCommands are those that can use a model. No other looks at its variables.
-var modelCommands = []string{"remember", "recall", "distill", "compile", "serve", "mcp"}
+var modelCommands = []string{"remember", "recall", "distill", "compile", "sync", "serve", "mcp"}
 
 // earlierForm marks a command line that has -addr or -data and no command. Only there
 // does a key alone choose a model, since people start the earlier engram9 that way.

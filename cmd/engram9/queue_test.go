@@ -204,6 +204,7 @@ func TestQueueInCompile(t *testing.T) {
 	q.run("recall|gateway", "Oslo", "pending")
 	q.down.Store(false)
 	q.run("compile", "1 integrated, 1 with no verdict", "100 in, 10 out")
+	q.has(testenv.Git(t, q.data, "log", "--format=%s"), "notes: 2 verdicts, 1 fact", "remember: 1 note")
 	q.run("compile", "Nothing to write")
 	q.run("compile|--retry|--json", `"unknown"`, `"input"`)
 	q.env = append(q.env, "LLM_PROVIDER=", "ENGRAM9_MODEL=")
@@ -211,6 +212,14 @@ func TestQueueInCompile(t *testing.T) {
 	q.run("compile|--retry", "Made facts of 1 note")
 	q.serve("serve")
 	q.has(q.ask("POST /admin/events/none/reset", "sesame"), "HTTP 503")
+}
+
+func TestQueueGivesUpOnAModelThatHangs(t *testing.T) {
+	q := newQueueRig(t)
+	q.inherit(hosts(2)...)
+	q.hangAt.Store(1)
+	q.env = append(q.env, "ENGRAM9_INGEST_TIMEOUT=1s")
+	q.run("compile", "2 still pending", "more than 1s")
 }
 
 func TestQueueEpoch(t *testing.T) {

@@ -25,8 +25,8 @@ const (
 	stuckAfter   = 20 * time.Minute
 )
 
-// Timeout bounds one batch.
-const Timeout = 10 * time.Minute
+// DefaultTimeout bounds one batch.
+const DefaultTimeout = 10 * time.Minute
 
 // A Log is the store that holds the notes.
 type Log interface {

@@ -15,6 +15,8 @@ const DefaultDelay = 30 * time.Second
 
 // A Coordinator decides when the queue is drained, and remembers how that went.
 type Coordinator struct {
+	Timeout time.Duration // of one batch
+
 	log     Log
 	arrived chan struct{}
 
@@ -27,7 +29,9 @@ type Coordinator struct {
 }
 
 // New returns a coordinator that does nothing until it is run or drained.
-func New(log Log) *Coordinator { return &Coordinator{log: log, arrived: make(chan struct{}, 1)} }
+func New(log Log) *Coordinator {
+	return &Coordinator{Timeout: DefaultTimeout, log: log, arrived: make(chan struct{}, 1)}
+}
 
 // Arrived says that a note has been added or reset, which lifts a suspension.
 func (c *Coordinator) Arrived() {

@@ -97,9 +97,11 @@ func (c *Coordinator) put(ctx context.Context, batch []compiler.Statement, t *Ta
 		return nil
 	}
 	id := idOf(notes)
-	bounded, cancel := context.WithTimeout(ctx, Timeout)
+	bounded, cancel := context.WithTimeout(ctx, c.Timeout)
 	usage, err := c.log.Integrate(bounded, id, notes)
-	cancel()
+	if cancel(); errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		err = fault.New("a batch took more than %v: %w", c.Timeout, err).Next("if the model is only slow, raise ENGRAM9_INGEST_TIMEOUT")
+	}
 	if t.Tokens.Add(usage); err == nil || ctx.Err() != nil {
 		return err
 	}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/engram9/engram9/internal/agent"
-	"github.com/engram9/engram9/internal/batch"
 	"github.com/engram9/engram9/memory"
 )
 
@@ -50,7 +49,7 @@ func (s *Server) status(r *http.Request) (any, error) {
 	ingest, compile, query := reply.backend(m.Ingest), reply.backend(m.Compile), reply.backend(m.Query)
 	reply.IngestBackend, reply.CompileBackend, reply.QueryBackend = ingest, compile, query
 	if m.Ingest != "" {
-		reply.IngestTimeout = batch.Timeout.String()
+		reply.IngestTimeout = m.BatchTimeout.String()
 	}
 	if m.Query != "" {
 		reply.MaxToolLoops, reply.MaxInvalidToolCalls = agent.Limits()

@@ -37,7 +37,9 @@ func message(c *change, l landing) string {
 }
 
 func headline(c *change, l landing, subjects []string) string {
-	events := slices.DeleteFunc(slices.Clone(l.events), func(e *event.Event) bool { return e.IsNote() || e.Kind == event.Prose })
+	events := slices.DeleteFunc(slices.Clone(l.events), func(e *event.Event) bool {
+		return e.IsNote() || e.Kind == event.Prose || e.Kind == event.Verdict
+	})
 	scope := ""
 	if len(subjects) == 1 {
 		scope = "(" + subjects[0] + ")"
@@ -55,6 +57,8 @@ func headline(c *change, l landing, subjects []string) string {
 		return "compile: " + compiled(c, l.events)
 	case len(l.events) == 0:
 		return "remember: earlier writes"
+	case l.events[len(l.events)-1].Kind == event.Verdict:
+		return "notes: " + wording.Count(len(l.events)-len(events), "verdict") + ", " + wording.Count(len(events), "fact")
 	case len(events) > 0 && !slices.ContainsFunc(events, func(e *event.Event) bool { return e.SourceType != naming.Compaction }):
 		return "distill" + scope + ": " + wording.Count(len(events), "fact")
 	case slices.ContainsFunc(events, func(e *event.Event) bool { return e.Origin != nil }):
