@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -21,7 +22,7 @@ type fakeLog struct {
 	notes  []compiler.Statement
 	states map[string]event.Result
 	calls  []int // the size of each
-	down   bool
+	down   atomic.Bool
 }
 
 func (l *fakeLog) add(n int, text string) {
@@ -53,7 +54,7 @@ func (l *fakeLog) Look(_ context.Context, notes []compiler.Statement) (states []
 func (l *fakeLog) Integrate(_ context.Context, _ string, notes []compiler.Statement) (model.Usage, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.calls = append(l.calls, len(notes)); l.down {
+	if l.calls = append(l.calls, len(notes)); l.down.Load() {
 		return model.Usage{}, model.ErrUnavailable
 	}
 	if slices.ContainsFunc(notes, func(n compiler.Statement) bool { return n.Content == "poison" }) {
@@ -142,13 +143,13 @@ func TestWhenTheQueueIsFlushed(t *testing.T) {
 		c.Arrived()
 		check(0, "healthy", 20)
 
-		l.down = true
+		l.down.Store(true)
 		l.add(1, "a") // by another process
 		check(time.Minute, "stuck", 1)
 		l.add(20, "a")
 		c.Arrived()
 		check(59*time.Second, "stuck")
-		l.down = false
+		l.down.Store(false)
 		check(time.Second, "healthy", 20, 1)
 	})
 }
@@ -161,7 +162,9 @@ func TestUnknownBatchesSuspendTheQueue(t *testing.T) {
 		check(time.Hour, "suspended", 20, 20, 20)
 		l.add(1, "a") // by another process
 		check(time.Minute, "suspended", 20, 20, 20)
+		l.mu.Lock()
 		l.states["n000"] = event.Reset
+		l.mu.Unlock()
 		c.Arrived()
 		check(DefaultDelay, "degraded", 3)
 	})
