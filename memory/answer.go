@@ -30,9 +30,10 @@ func (r Recalled) answer(question string) *Answer {
 	var lines, quotes []string
 	var first Hit
 	var firstShare float64
+	var said string // the quotes so far, and what they are about
 	for i, h := range r.Hits[:min(len(r.Hits), maxQuotes)] {
-		about := []string{h.Subject, h.Key, h.Heading, h.Actor}
-		quote, share := search.Quote(h.Text, strings.Join(about, " "), question)
+		about := strings.Join([]string{h.Subject, h.Key, h.Heading, h.Actor}, " ")
+		quote, share := search.Quote(h.Text, about, question)
 		switch {
 		case quote == "" || slices.Contains(quotes, quote):
 			continue
@@ -42,9 +43,14 @@ func (r Recalled) answer(question string) *Answer {
 			continue
 		case slices.Contains(h.Flags, "conflict") && h.Subject == first.Subject && h.Key == first.Key:
 			// One side of a dispute is no answer.
-		case h.Score < runnerUp*first.Score || share < firstShare || r.Time.single():
+		case share < firstShare || r.Time.single():
+			continue
+		case share >= enough && search.Adds(quote, said, question):
+			// Each has a different part of the question, and a score cannot say which part matters.
+		case h.Score < runnerUp*first.Score:
 			continue
 		}
+		said += " " + quote + " " + about
 		line := quote
 		if notes := slices.Concat(h.Flags, r.Time.dates(h)); len(notes) > 0 {
 			line += " (" + strings.Join(notes, ", ") + ")"

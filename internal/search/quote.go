@@ -1,7 +1,9 @@
 package search
 
 import (
+	"slices"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -39,7 +41,42 @@ func Quote(text, about, question string) (quote string, share float64) {
 	case best+1 < len(parts) && (strings.HasSuffix(quote, "?") || strings.HasSuffix(quote, ":")):
 		quote += " " + parts[best+1] // it only leads up to the answer
 	}
+	if onlyFraming(quote+" "+about, terms) {
+		return shorten(quote), 0
+	}
 	return shorten(quote), ratio(covered(quote + " " + about))
+}
+
+// framing are verbs that frame a question about anything: "Do we use X?", "Where is X defined?".
+var framing = sync.OnceValue(func() []Term {
+	return Parse("use, need, want, defined, declared", time.Time{}).Terms
+})
+
+// onlyFraming reports whether terms name something beside such verbs, and text has none of it.
+func onlyFraming(text string, terms []Term) bool {
+	has, _ := Document{Text: text}.Postings()
+	names := false
+	for _, t := range terms {
+		if slices.Contains(framing(), t) {
+			continue
+		}
+		if _, ok := has[t.Text]; ok {
+			return false
+		}
+		names = names || !t.Guess
+	}
+	return names
+}
+
+// Adds reports whether text has a word of the question that earlier lacks.
+func Adds(text, earlier, question string) bool {
+	has, _ := Document{Text: text}.Postings()
+	had, _ := Document{Text: earlier}.Postings()
+	return slices.ContainsFunc(Parse(question, time.Time{}).Terms, func(t Term) bool {
+		_, here := has[t.Text]
+		_, there := had[t.Text]
+		return here && !there && !t.Guess && !slices.Contains(framing(), t)
+	})
 }
 
 // sentences splits text at the ends of sentences, paragraphs and list items, and
