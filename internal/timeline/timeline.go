@@ -198,8 +198,10 @@ func unknown(tx *cache.Tx, name string) error {
 		return err
 	}
 	var near []string
+	slug := naming.Slug(name)
 	for _, p := range pages {
-		if strings.Contains(p.Slug, naming.Slug(name)) && !slices.Contains(near, p.Subject) && len(near) < 50 {
+		related := strings.Contains(p.Slug, slug) || strings.Contains("-"+slug+"-", "-"+p.Slug+"-")
+		if related && !slices.Contains(near, p.Subject) && len(near) < 50 {
 			near = append(near, p.Subject)
 		}
 	}
