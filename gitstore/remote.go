@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -105,6 +106,15 @@ var raceSigns = []string{
 	"(reference already exists)", "cannot lock ref",
 }
 
+// transferDir is where git resolves a remote's relative path from. That path was
+// written for the user's work tree, and would miss from the annex.
+func (r *Repo) transferDir() string {
+	if r.IsAnnex() && filepath.Base(r.commonDir) == ".git" {
+		return filepath.Dir(r.commonDir)
+	}
+	return r.root
+}
+
 func (r *Repo) transfer(ctx context.Context, remote, command string, args ...string) error {
 	settings, err := r.config(ctx)
 	if err != nil {
@@ -112,7 +122,7 @@ func (r *Repo) transfer(ctx context.Context, remote, command string, args ...str
 	}
 	limited, cancel := context.WithTimeout(ctx, transferPatience)
 	defer cancel()
-	c := git(r.root, command, "--quiet", "--recurse-submodules=no").with(args...)
+	c := git(r.transferDir(), command, "--quiet", "--recurse-submodules=no").with(args...)
 	c.config = append(settings.hooksOff(), "advice.pushUpdateRejected=false")
 	_, err = c.output(limited)
 	switch {
