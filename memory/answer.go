@@ -32,8 +32,7 @@ func (r Recalled) answer(question string) *Answer {
 	var firstShare float64
 	var said string // the quotes so far, and what they are about
 	for i, h := range r.Hits[:min(len(r.Hits), maxQuotes)] {
-		about := strings.Join([]string{h.Subject, h.Key, h.Heading, h.Actor}, " ")
-		quote, share := search.Quote(h.Text, about, question)
+		quote, share := quoteOf(r.Hits[i:], question)
 		switch {
 		case quote == "" || slices.Contains(quotes, quote):
 			continue
@@ -50,7 +49,7 @@ func (r Recalled) answer(question string) *Answer {
 		case h.Score < runnerUp*first.Score:
 			continue
 		}
-		said += " " + quote + " " + about
+		said += " " + quote + " " + h.about()
 		line := quote
 		if notes := slices.Concat(h.Flags, r.Time.dates(h)); len(notes) > 0 {
 			line += " (" + strings.Join(notes, ", ") + ")"
@@ -59,4 +58,19 @@ func (r Recalled) answer(question string) *Answer {
 		a.Text, a.Citations = strings.Join(lines, "\n"), append(a.Citations, h.ID)
 	}
 	return a
+}
+
+// quoteOf quotes the first of hits. An update in other words answers whatever the hit
+// that it updates does, or the answer would be the outdated one alone.
+func quoteOf(hits []Hit, question string) (quote string, share float64) {
+	quote, share = search.Quote(hits[0].Text, hits[0].about(), question)
+	if hits[0].updates && len(hits) > 1 {
+		_, older := quoteOf(hits[1:], question)
+		share = max(share, older)
+	}
+	return quote, share
+}
+
+func (h Hit) about() string {
+	return strings.Join([]string{h.Subject, h.Key, h.Heading, h.Actor}, " ")
 }

@@ -57,6 +57,7 @@ type Hit struct {
 	Signals []Signal `json:"signals,omitzero"` // if asked for
 
 	watched bool // it is tied to code that it can drift from
+	updates bool // it ranks where it does because it seems to update the next hit
 }
 
 // A Signal is one reason for a hit's rank. The first is a score, and each further
@@ -133,6 +134,9 @@ func hitOf(m cache.Match, question string, now time.Time) Hit {
 		Fact:         Fact{ID: m.Name, Text: m.Content, Subject: m.Subject, Key: m.Key},
 		SourceEvents: m.Sources, Score: m.Score, Reliability: m.Credit.Reliability(), Flags: []string{},
 		Heading: heading(m.Event), Source: m.Source, Actor: m.Actor, Trust: m.Trust, ValidFrom: m.From, ValidTo: optional(m.To),
+	}
+	for _, s := range m.Signals {
+		h.updates = h.updates || s.Name == rank.Update
 	}
 	flag := func(name string, set bool) {
 		if set {

@@ -20,6 +20,9 @@ const (
 	justAbove  = 1.001 // an update passes what it updates, and nothing else
 )
 
+// Update names the signal of a match that was lifted above one that it seems to update.
+const Update = "update"
+
 // updatesFirst puts a statement ahead of an older one that it seems to update,
 // however few of the question's words it has. Matches come and go sorted.
 func updatesFirst(tx *cache.Tx, q Query, matches []cache.Match) ([]cache.Match, error) {
@@ -46,7 +49,7 @@ func updatesFirst(tx *cache.Tx, q Query, matches []cache.Match) ([]cache.Match, 
 		if i > 0 {
 			score = min(score, matches[i-1].Score)
 		}
-		update.Weigh("update", score/update.Score)
+		update.Weigh(Update, score/update.Score)
 		matches = slices.Insert(matches, i, update)
 		lifts++
 		i-- // it may have an update of its own
