@@ -24,7 +24,14 @@ func (s *Store) Compile(ctx context.Context, depth Depth, decide Decision) (r Re
 		if err := s.mendWorkTree(ctx); err != nil {
 			return err
 		}
+		logs, err := s.settlePurges(ctx)
+		if err != nil {
+			return err
+		}
 		r, err = s.record(ctx, depth, s.wholeLog(decide), landing{compile: true})
+		if len(logs) > 0 {
+			r.Settled, r.Deferred = append(r.Settled, logs...), true
+		}
 		if err == nil && !s.canRender() {
 			s.Notify(s.otherRender())
 		}
