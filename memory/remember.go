@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/briefing"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/plan"
 )
@@ -116,6 +117,9 @@ func (st Statement) event() (e event.Event, err error) {
 	}
 	if err := st.provenance(&e); err != nil {
 		return e, err
+	}
+	if err := briefing.CheckTrigger(e.Trigger); err != nil {
+		return e, fault.Usage("--when: %w", err)
 	}
 	switch {
 	case e.Content == "":

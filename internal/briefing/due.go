@@ -25,7 +25,18 @@ var (
 	deadline = regexp.MustCompile(`(?i)^(by|before|until|till|no later than)\s+`)
 	lead     = regexp.MustCompile(`(?i)^((by|before|until|till|no later than|on|in|at|after|from|the)\s+)+`)
 	filelike = regexp.MustCompile(`^[\w.*?@~-]*(/[\w.*?@~/-]*|[\w*]\.[A-Za-z]\w*)$|^[A-Z]\w+file$`)
+	datelike = regexp.MustCompile(`^(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/]\d\d?[-/](\d\d|\d{4}))$`)
 )
+
+// CheckTrigger refuses a date that is impossible or has two readings, since it would never fire.
+func CheckTrigger(trigger string) error {
+	text := lead.ReplaceAllString(strings.Trim(trigger, " .,"), "")
+	if !datelike.MatchString(text) {
+		return nil
+	}
+	_, err := when.Parse(text)
+	return err
+}
 
 // Due reports whether an intention's trigger has fired: its date has come, its
 // path is being worked on, or its words are in the question. set is when it was stated.
