@@ -21,10 +21,10 @@ var (
 )
 
 // proposed returns the one lasting choice that an assistant puts to the user, if
-// there is just one: with more, a "yes" would not say which.
+// there is just one: with more, a "yes" would not say which. Lead-ins are trimmed already.
 func proposed(own []sentence) (proposal string) {
 	for _, s := range own {
-		text := new(cues).trim(s.text)
+		text := s.text
 		masked := mask(text)
 		lead := proposing().FindString(masked)
 		rest := masked[len(lead):]
@@ -78,14 +78,13 @@ var (
 // minLesson is the fewest words that can explain anything.
 const minLesson = 7
 
-// lesson returns the lesson that a sentence draws, or "".
+// lesson returns the lesson that a sentence without its lead-ins draws, or "".
 func lesson(text string) string {
-	text = new(cues).trim(text)
 	masked := mask(text)
 	lead := taught().FindString(masked)
 	if lead == "" {
 		lead = discovered().FindString(masked)
-		if !((lead != "" || explained.MatchString(masked)) && behaviour.MatchString(masked) || diagnosed.MatchString(masked)) || slip.MatchString(masked) {
+		if !((lead != "" || holds(masked, " because") && explained.MatchString(masked)) && behaviour.MatchString(masked) || diagnosed.MatchString(masked)) || slip.MatchString(masked) {
 			return ""
 		}
 	}

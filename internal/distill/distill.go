@@ -106,6 +106,9 @@ func (d *Distiller) user(m transcript.Message) {
 
 func (d *Distiller) assistant(m transcript.Message) {
 	own := sentences(m.Text)
+	for i, s := range own {
+		own[i].text = new(cues).trim(s.text)
+	}
 	if len(own) > 0 {
 		d.proposal = polish(proposed(own))
 	}

@@ -30,8 +30,8 @@ var (
 	pasting  = words(`(?:here'?s|here is|here are|this is what|below|following|summari[sz]e|translate|proofread|rewrite|review|explain|` +
 		`paste[ds]?|says?|said|wrote|sent|reads|output|logs?|errors?|trace|readme|docs?|email|ticket|article|draft|example|prompt|spec|requirements|criteria|got|get|getting|found|this|from)\b.*:$`)
 	rulesNext = words(`rules?|conventions?|preferences?|constraints?|decisions?|from now on|going forward|remember|in mind`)
-	machine   = compile(`^(?:[>$|{}\["<#]|//|/\*|\* @|-- |[+-]\S|\d{4}-\d\d-\d\d|\d\d:\d\d|\S+:\d+|\w*(?i:error|exception|warning|fatal|panic|hint|usage)(?:\[\w+\])?:|E {2,})` +
-		`|\b(?:WARN|WARNING|ERROR|ERR!|INFO|DEBUG|FATAL|FAIL|TODO|FIXME)\b|[{};]$| := | // `)
+	machine   = compile(`^(?:[>$|{}\["<#]|//|/\*|\* @|-- |[+-]\S|\d{4}-\d\d-\d\d|\d\d:\d\d|\S+:\d+|\w*(?i:error|exception|warning|fatal|panic|hint|usage)(?:\[\w+\])?:|E {2,})`)
+	logLevel  = compile(`\b(?:WARN|WARNING|ERROR|ERR!|INFO|DEBUG|FATAL|FAIL|TODO|FIXME)\b`)
 	// A request at the end of a sentence is one of its own.
 	request = compile(`(?i)(?:[,;]| -| —| so)+ (?:(?:can|could|would|will) you|please (?:fix|redo|update|change|revert)|(?:fix|redo|update|change|revert) (?:it|that|this|them))\b`)
 )
@@ -49,7 +49,7 @@ func sentences(text string) []sentence {
 	var all []sentence
 	for _, line := range lines {
 		mark := bullet().FindString(line)
-		if line = strings.TrimSpace(line[len(mark):]); len(line) > maxTyped || machine.MatchString(line) {
+		if line = strings.TrimSpace(line[len(mark):]); len(line) > maxTyped || isMachine(line) {
 			continue
 		}
 		for _, s := range split(line) {
@@ -59,6 +59,12 @@ func sentences(text string) []sentence {
 		}
 	}
 	return all
+}
+
+// isMachine reports whether a line is code or a program's output.
+func isMachine(line string) bool {
+	return machine.MatchString(line) || strings.TrimRight(line, "{};") != line || holds(line, " := ", " // ") ||
+		holds(line, "WARN", "ERR", "INFO", "DEBUG", "FA", "TODO", "FIXME") && logLevel.MatchString(line)
 }
 
 func clean(text string) string {
@@ -85,14 +91,14 @@ func ownLines(lines []string) (own []string) {
 				closer = end
 			}
 		case len(line) > maxTyped:
-		case ours.MatchString(line) || hit.MatchString(line) && isHit(lines[i+1:]):
+		case holds(line, "[", "evt_", "x-engram9-") && ours.MatchString(line) || hit.MatchString(line) && isHit(lines[i+1:]):
 			recalled = true
 		case document.MatchString(line) && (trimmed != "---" || len(own) == 0):
 			return own // nothing shows where it ends
 		case indented && len(own) > 0 && !bullet.MatchString(line):
 		default:
 			own, recalled = append(own, line), false
-			if lower := strings.ToLower(trimmed); pasting.MatchString(lower) && !rulesNext.MatchString(lower) && !fencedNext(lines[i+1:]) {
+			if lower := strings.ToLower(trimmed); strings.HasSuffix(lower, ":") && pasting.MatchString(lower) && !rulesNext.MatchString(lower) && !fencedNext(lines[i+1:]) {
 				return own
 			}
 		}
@@ -127,8 +133,10 @@ var abbreviation = compile(`(?i)(?:\be\.g|\bi\.e|\bvs|\bcf|\bapprox)$`)
 // split cuts a line into sentences, but never within a code span or a quotation.
 func split(line string) (parts []string) {
 	add := func(s string) {
-		if at := request().FindStringIndex(s); at != nil {
-			parts, s = append(parts, strings.TrimSpace(s[:at[0]])), strings.TrimLeft(s[at[0]:], ",;-— ")
+		if holds(strings.ToLower(s), ", ", "; ", " - ", " — ", " so ") {
+			if at := request().FindStringIndex(s); at != nil {
+				parts, s = append(parts, strings.TrimSpace(s[:at[0]])), strings.TrimLeft(s[at[0]:], ",;-— ")
+			}
 		}
 		if s = strings.TrimSpace(s); s != "" {
 			parts = append(parts, s)
@@ -150,7 +158,10 @@ var literal = compile("`[^`]*`|\"[^\"]*\"|“[^”]*”")
 // mask returns text in lower case with its code spans and quotations blanked, and
 // with every byte in its place, so that rules see only the speaker's own words.
 func mask(text string) string {
-	masked := []byte(literal().ReplaceAllStringFunc(text, func(s string) string { return strings.Repeat("x", len(s)) }))
+	if holds(text, "`", `"`, "“") {
+		text = literal().ReplaceAllStringFunc(text, func(s string) string { return strings.Repeat("x", len(s)) })
+	}
+	masked := []byte(text)
 	for i, c := range masked {
 		if 'A' <= c && c <= 'Z' {
 			masked[i] = c - 'A' + 'a'

@@ -78,7 +78,7 @@ func (r *reader) read(s sentence) (Kind, string) {
 		r.task = r.task || ordering.MatchString(masked)
 		return "", ""
 	}
-	if text := lesson(s.text); text != "" {
+	if text := lesson(new(cues).trim(s.text)); text != "" {
 		return Lesson, text
 	}
 	// "Remember to" gives an errand, and a list of rules may have one among them.
