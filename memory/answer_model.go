@@ -45,7 +45,8 @@ func (s *Store) answered(ctx context.Context, q Query, r Recalled) (Recalled, er
 	}
 	r.Answer = r.answer(q.Question)
 	r.Tokens = new(Tokens(usage))
-	return r, s.tell(ctx, fault.New("quoting the best facts, as %s did not answer: %w", m.Name(), failure).Next("%s", fault.Hint(failure)))
+	why := strings.TrimPrefix(failure.Error(), m.Name()+": ") // an agent's errors begin with its name
+	return r, s.tell(ctx, fault.New("quoting the best facts, as %s did not answer: %s", m.Name(), why).Next("%s", fault.Hint(failure)))
 }
 
 // tell gives a notice on behalf of a caller that holds no lock.

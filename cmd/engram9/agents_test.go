@@ -53,3 +53,12 @@ func TestSyncWithAModel(t *testing.T) {
 	}
 	q.run("verify")
 }
+
+func TestFallbackNamesAnAgentOnce(t *testing.T) {
+	q := newQueueRig(t)
+	q.run("remember|The port is 80|--subject|api")
+	q.env = append(q.env, "QUERY_BACKEND=acp", "ACPMUX_COMMAND=git") // which ends at once, as it has no --provider
+	if out := q.run("recall|port|--answer", "did not answer", "The port is 80 [1]"); strings.Count(out, "acp/claude") != 1 {
+		t.Errorf("got %s", out)
+	}
+}
