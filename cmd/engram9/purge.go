@@ -54,7 +54,7 @@ func (s *session) describePurge(r memory.Purged) {
 
 func (s *session) describeRemaining(r memory.Remaining) {
 	if len(r.Events) > 0 {
-		s.out.line("Still in other events, which need a purge of their own: %s", briefList(r.Events))
+		s.out.line("Still in other events, whole or reworded, which may need a purge of their own: %s", briefList(r.Events))
 	}
 	if len(r.Files) > 0 {
 		s.out.line("Still in files that a purge does not edit: %s", wording.List(r.Files, 10))

@@ -11,6 +11,7 @@ import (
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/naming"
+	"github.com/engram9/engram9/internal/search"
 )
 
 // findDerived returns a visitor that takes the notes which the victims came from,
@@ -45,11 +46,19 @@ func (u *purge) findDerived() func(*event.Event, string) {
 				seen[digest], u.Trimmed = true, append(u.Trimmed, e.ID)
 				u.emit(clean)
 			}
-			if u.holds(clean.Content, false) || clean == e && u.holds(string(e.Line), true) {
+			if u.holds(clean.Content, false) || u.rewords(clean) || clean == e && u.holds(string(e.Line), true) {
 				seen[digest], u.Remaining = true, append(u.Remaining, clean)
 			}
 		}
 	}
+}
+
+// rewords reports whether e has most of a purged text's words on the same subject,
+// as it does if someone edited that text. It may hold the leak, or may be its correction.
+func (u *purge) rewords(e *event.Event) bool {
+	return e.OnPage() && slices.ContainsFunc(u.seeds, func(s *event.Event) bool {
+		return naming.Slug(s.Subject) == naming.Slug(e.Subject) && search.Overlap(s.Content, e.Content) >= 0.7
+	})
 }
 
 // trim returns a copy of e, with the same id, that lacks what e took from the
