@@ -96,6 +96,11 @@ func (l *lexer) token() {
 		for n < len(l.src) && isWordByte(l.src[n]) {
 			n++
 		}
+	case strings.HasPrefix(l.src, "=>") && strings.HasSuffix(l.language, "script"):
+		// Formatters add and drop the parentheses of "(x) =>".
+		if end := len(l.tokens); end >= 3 && l.tokens[end-3] == "(" && l.tokens[end-1] == ")" {
+			l.tokens = append(l.tokens[:end-3], l.tokens[end-2])
+		}
 	case c == '(' || c == '[' || c == '{':
 		l.open++
 	case c == ')' || c == ']' || c == '}':

@@ -13,6 +13,8 @@ func TestDigestIgnoresLayoutAndNothingElse(t *testing.T) {
 		{"a.go", "s := `a\\` // one", "s := `a\\` // two", true},
 		{"a.go", `s := "a b"`, `s := "a  b"`, false},
 		{"a.ts", `f('it\'s', [1,2]);`, "f(\"it's\", [\n1,\n2,\n])", true},
+		{"a.js", "f(x => x + 1, () => 2)", "f((x) => x + 1, () => 2)", true},
+		{"a.js", "f(() => 2)", "f((x) => 2)", false},
 		{"a.rs", "fn f<'a>(x: &'a str) {}", "fn f<'a>(\n  x: &'a str, // note\n) {}", true},
 		{"a.py", "def f():\n  if a:\n    b(1,\n  2)\n  c()", "def f():\n    # why\n    if a:\n        b(1, 2)\n\n    c()", true},
 		{"a.py", "def f():\n  if a:\n    b()\n  c()", "def f():\n  if a:\n    b()\n    c()", false},
