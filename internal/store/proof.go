@@ -21,6 +21,17 @@ type Signature struct {
 	Listed  bool   // the store lists that key
 }
 
+// A keyList is the public keys that a store lists.
+type keyList []string
+
+// judge takes the result of verifying a seal or a commit.
+func (l keyList) judge(key signing.PublicKey, err error) Signature {
+	if err != nil {
+		return Signature{Present: !errors.Is(err, logfile.ErrUnsealed)}
+	}
+	return Signature{Present: true, Good: true, Signer: key.Fingerprint(), Listed: slices.Contains(l, key.String())}
+}
+
 // A Proof says who wrote an event, and how it entered git.
 type Proof struct {
 	File         string // the log file, within the store
@@ -47,21 +58,15 @@ func (s *Store) Proofs(ctx context.Context, tx *cache.Tx, events []*event.Event)
 	if err != nil {
 		return nil, err
 	}
-	listed := s.signers()
-	check := func(key signing.PublicKey, err error) Signature {
-		if err != nil {
-			return Signature{Present: !errors.Is(err, logfile.ErrUnsealed)}
-		}
-		return Signature{Present: true, Good: true, Signer: key.Fingerprint(), Listed: slices.Contains(listed, key.String())}
-	}
+	listed := keyList(s.signers())
 	for _, name := range names {
 		data, err := s.cachedVersion(tx, name)
 		if err != nil {
 			return nil, err
 		}
-		p := Proof{File: name, Seal: check(logfile.Verify(data)), Commit: commits[s.inRepo(name)]}
+		p := Proof{File: name, Seal: listed.judge(logfile.Verify(data)), Commit: commits[s.inRepo(name)]}
 		if signedWithSSH(p.Commit) {
-			p.CommitSigned = check(signing.Verify("git", p.Commit.Payload, p.Commit.Signature))
+			p.CommitSigned = listed.judge(signing.Verify("git", p.Commit.Payload, p.Commit.Signature))
 		}
 		byFile[name] = p
 	}

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/engram9/engram9/compiler/event"
@@ -17,7 +16,7 @@ type MergedLog struct {
 	Kept, Removed, Added []*event.Event
 
 	holders map[*event.Event]*sealedFile
-	listed  []string // the base's signers
+	listed  keyList // the base's signers
 }
 
 // A sealedFile is a log file whose seal is checked only if someone asks.
@@ -37,10 +36,7 @@ func (l MergedLog) Seal(e *event.Event) Signature {
 
 func (l MergedLog) check(f *sealedFile) Signature {
 	if f.seal == nil {
-		key, err := logfile.Verify(f.data)
-		if f.seal = (&Signature{Present: !errors.Is(err, logfile.ErrUnsealed), Good: err == nil}); err == nil {
-			f.seal.Signer, f.seal.Listed = key.Fingerprint(), slices.Contains(l.listed, key.String())
-		}
+		f.seal = new(l.listed.judge(logfile.Verify(f.data)))
 	}
 	return *f.seal
 }
