@@ -15,6 +15,14 @@ import (
 // Credit counts the tasks that a belief was used in, and those that succeeded.
 type Credit struct{ Uses, Wins int }
 
+// After returns c with one more use, which had a result.
+func (c Credit) After(result event.Result) Credit {
+	if c.Uses++; result == event.Success {
+		c.Wins++
+	}
+	return c
+}
+
 // Reliability is the chance that the next use succeeds: 0.5 before any.
 func (c Credit) Reliability() float64 { return float64(c.Wins+1) / float64(c.Uses+2) }
 
@@ -41,10 +49,7 @@ func (b *Belief) vouch(e *event.Event) {
 	case e.Kind == event.Confirm:
 		b.Confirmed = e
 	case n == 0 || b.Outcomes[n-1].ID != e.ID:
-		b.Outcomes = append(b.Outcomes, e)
-		if b.Credit.Uses++; e.Result == event.Success {
-			b.Credit.Wins++
-		}
+		b.Outcomes, b.Credit = append(b.Outcomes, e), b.Credit.After(e.Result)
 	}
 }
 

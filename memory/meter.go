@@ -57,12 +57,9 @@ func (m *Meter) measure(used []*compiler.Belief) {
 	m.ReuseRate, m.Reliability, m.Trend = rounded(n/float64(m.Facts)), rounded(now/n), rounded((now-before)/n)
 }
 
-func creditOf(outcomes []*event.Event) compiler.Credit {
-	c := compiler.Credit{Uses: len(outcomes)}
+func creditOf(outcomes []*event.Event) (c compiler.Credit) {
 	for _, e := range outcomes {
-		if e.Result == event.Success {
-			c.Wins++
-		}
+		c = c.After(e.Result)
 	}
 	return c
 }

@@ -20,9 +20,7 @@ func (p *Planner) Outcome(ids []string, e event.Event) ([]*compiler.Belief, erro
 		return nil, err
 	}
 	for _, b := range used {
-		if b.Credit.Uses++; e.Result == event.Success {
-			b.Credit.Wins++
-		}
+		b.Credit = b.Credit.After(e.Result)
 	}
 	return used, p.mark(&e, event.Outcome, used)
 }
