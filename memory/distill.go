@@ -127,7 +127,7 @@ var jsonStart = regexp.MustCompile(`^(?:\[\s*[{"\]]|\{\s*["}])`)
 func (c Conversation) read(visit func(transcript.Message)) ([]*fault.Error, error) {
 	known, r := transcript.Detect(c.Reader, func([]byte) bool { return false })
 	if known {
-		return readTranscript(c.Name, r, visit)
+		return c.readTranscript(r, visit)
 	}
 	data, err := io.ReadAll(io.LimitReader(r, maxPlain+1))
 	if len(data) > maxPlain {
@@ -142,7 +142,7 @@ func (c Conversation) read(visit func(transcript.Message)) ([]*fault.Error, erro
 	}
 	if start := strings.TrimSpace(text); jsonStart.MatchString(start) {
 		// Detect leaves lists of strings to ingest. Other JSON may be our own output, which is no fault.
-		notices, err := readTranscript(c.Name, strings.NewReader(text), visit)
+		notices, err := c.readTranscript(strings.NewReader(text), visit)
 		if errors.Is(err, transcript.ErrNotTranscript) && (json.Valid([]byte(start)) || !strings.Contains(start, `"role"`)) {
 			return []*fault.Error{fault.New("this JSON holds no messages").At(c.Name, 0).Next(`give a transcript, or a list of {"role", "content"}`)}, nil
 		}
@@ -154,13 +154,19 @@ func (c Conversation) read(visit func(transcript.Message)) ([]*fault.Error, erro
 	return nil, nil
 }
 
-func readTranscript(file string, r io.Reader, visit func(transcript.Message)) ([]*fault.Error, error) {
-	summary, err := transcript.Read(r, func(m transcript.Message) error {
+func (c Conversation) readTranscript(r io.Reader, visit func(transcript.Message)) ([]*fault.Error, error) {
+	summary, err := readTranscript(c.Name, r, func(m transcript.Message) error {
 		visit(m)
 		return nil
 	})
+	return summary.Notices(c.Name), err
+}
+
+// readTranscript is transcript.Read, with the file's name on its error.
+func readTranscript(file string, r io.Reader, visit func(transcript.Message) error) (transcript.Summary, error) {
+	summary, err := transcript.Read(r, visit)
 	if f, ok := errors.AsType[*fault.Error](err); ok {
 		f.File = file
 	}
-	return summary.Notices(file), err
+	return summary, err
 }

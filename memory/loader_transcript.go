@@ -1,11 +1,9 @@
 package memory
 
 import (
-	"errors"
 	"io"
 
 	"github.com/engram9/engram9/internal/distill"
-	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/ingest"
 	"github.com/engram9/engram9/internal/plan"
 	"github.com/engram9/engram9/internal/transcript"
@@ -19,13 +17,10 @@ func (l *loader) loadTranscript(file string, r io.Reader) error {
 	if l.raw {
 		keep = turns.Add
 	}
-	summary, err := transcript.Read(r, func(m transcript.Message) error {
+	summary, err := readTranscript(file, r, func(m transcript.Message) error {
 		keep(m)
 		return l.cancelled()
 	})
-	if f, ok := errors.AsType[*fault.Error](err); ok {
-		f.File = file
-	}
 	if err != nil {
 		return err
 	}
