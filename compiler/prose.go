@@ -37,7 +37,7 @@ func (p *Page) onlyTitled() bool {
 // listProse lets a page's own text say how it is listed.
 func (p *Page) listProse() {
 	own := authored.Parse(p.Path, p.prose[0].Content)
-	if !p.onlyTitled() {
+	if len(p.prose) > 1 || !own.OnlyTitled() {
 		p.Description, p.Status = own.Title, own.Status
 	}
 	p.Title, p.Description = own.Title, cmp.Or(own.Description, p.Description)

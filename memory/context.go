@@ -68,18 +68,19 @@ func (s *Store) Context(ctx context.Context, t Task) (Context, error) {
 			groups, unlisted = append(groups, briefing.Group{Heading: "Known", Items: briefed(foremost...)}), total-len(foremost)
 			return err
 		}
-		for _, ask := range []struct {
-			heading, path string
-			wanted        bool
-		}{{"About this code", t.Path, t.Path != ""}, {"Relevant", "", strings.TrimSpace(t.Question) != ""}} {
-			if ask.wanted && err == nil {
-				var r Recalled
-				r, err = s.recall(ctx, tx, Query{Question: t.Question, Path: ask.path, Limit: contenders})
-				if t.Unasked {
-					r.Hits = slices.DeleteFunc(r.Hits, func(h Hit) bool { return !h.bearsOn(t.Question, ask.path != "") })
-				}
-				groups = append(groups, briefing.Group{Heading: ask.heading, Items: answers(r.Hits, t.Question)})
+		ask := func(heading, path string) error {
+			r, err := s.recall(ctx, tx, Query{Question: t.Question, Path: path, Limit: contenders})
+			if t.Unasked {
+				r.Hits = slices.DeleteFunc(r.Hits, func(h Hit) bool { return !h.bearsOn(t.Question, path != "") })
 			}
+			groups = append(groups, briefing.Group{Heading: heading, Items: answers(r.Hits, t.Question)})
+			return err
+		}
+		if t.Path != "" {
+			err = ask("About this code", t.Path)
+		}
+		if err == nil && strings.TrimSpace(t.Question) != "" {
+			err = ask("Relevant", "")
 		}
 		return err
 	})

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/internal/wording"
 	"github.com/engram9/engram9/memory"
 )
@@ -63,7 +64,7 @@ func openConversation(file string) (*os.File, error) {
 func (s *session) describeDistilled(r memory.Distilled) {
 	for _, k := range r.Details {
 		text, steps, _ := strings.Cut(k.Text, "\n")
-		s.out.line("%s: %s %s", k.Kind, text, s.out.paint(faint, "("+brief(k.ID)+")"))
+		s.out.line("%s: %s %s", k.Kind, text, s.out.paint(faint, "("+naming.Brief(k.ID)+")"))
 		if steps != "" {
 			s.out.block("  ", steps)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/internal/search"
 	"github.com/engram9/engram9/memory"
 )
@@ -122,5 +123,5 @@ func (s *session) describeProof(id, actor string, p memory.Proof) {
 			seal += ", a key that the store does not list"
 		}
 	}
-	s.out.line("  %s", s.out.details(brief(id), strings.TrimSpace(actor), commit, seal))
+	s.out.line("  %s", s.out.details(naming.Brief(id), strings.TrimSpace(actor), commit, seal))
 }

@@ -114,8 +114,6 @@ func defuse(text string) string {
 	return strings.NewReplacer("##[", `##\[`, "##vso[", `##vso\[`).Replace(text)
 }
 
-func brief(id string) string { return naming.Brief(id) }
-
 func briefCommit(id string) string { return id[:min(len(id), 7)] }
 
 func day(t time.Time) string { return t.UTC().Format(time.DateOnly) }
@@ -126,7 +124,7 @@ func (p *printer) fact(role string, f memory.Fact) {
 	if len(text) > 100 || strings.Contains(text, "\n") {
 		text = markdown.Summary(text, 100)
 	}
-	p.line("%s %s %s", role, text, p.paint(faint, "("+brief(f.ID)+")"))
+	p.line("%s %s %s", role, text, p.paint(faint, "("+naming.Brief(f.ID)+")"))
 }
 
 // commit says where a write went. A deferred one has had its notice.

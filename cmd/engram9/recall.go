@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/internal/search"
 	"github.com/engram9/engram9/internal/wording"
 	"github.com/engram9/engram9/memory"
@@ -103,7 +104,7 @@ func (s *session) describeHit(rank int, h memory.Hit, question string) {
 	if h.ValidTo != nil {
 		held += " to " + day(*h.ValidTo)
 	}
-	details := []string{h.Page, source, held, h.Trust.String(), brief(h.ID)}
+	details := []string{h.Page, source, held, h.Trust.String(), naming.Brief(h.ID)}
 	if h.ID == h.Page {
 		details = details[:1] // an authored page, of which the log knows nothing
 	}
@@ -116,9 +117,9 @@ func (s *session) describeHit(rank int, h memory.Hit, question string) {
 		s.out.line("%sscore %.2f from %s", indent, h.Score, strings.Join(factors, " × "))
 	}
 	if h.Drift != "" {
-		s.out.line("%s%s; if it still holds: %s", indent, h.Drift, wording.Command("review confirm", brief(h.ID)))
+		s.out.line("%s%s; if it still holds: %s", indent, h.Drift, wording.Command("review confirm", naming.Brief(h.ID)))
 	}
 	if slices.Contains(h.Flags, "conflict") {
-		s.out.line("%sif wrong: %s", indent, wording.Command("forget", brief(h.ID)))
+		s.out.line("%sif wrong: %s", indent, wording.Command("forget", naming.Brief(h.ID)))
 	}
 }

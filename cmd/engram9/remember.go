@@ -10,6 +10,7 @@ import (
 
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/internal/textfile"
 	"github.com/engram9/engram9/memory"
 )
@@ -45,7 +46,7 @@ func (s *session) rememberCommand() *cli.Command {
 			}
 			return s.report(r, func() {
 				if r.Op == memory.Pending {
-					s.out.line("Noted %s. Recall finds it now; %s or a running server has the model make facts of it.", s.out.paint(faint, "("+brief(r.EventID)+")"), `"engram9 compile"`)
+					s.out.line("Noted %s. Recall finds it now; %s or a running server has the model make facts of it.", s.out.paint(faint, "("+naming.Brief(r.EventID)+")"), `"engram9 compile"`)
 				}
 				for _, p := range r.Details {
 					s.describePlaced(p)
@@ -92,7 +93,7 @@ func (s *session) statement(c *cli.Context) (memory.Statement, error) {
 }
 
 func (s *session) describePlaced(p memory.Placed) {
-	where, id := p.Page, s.out.paint(faint, "("+brief(p.ID)+")")
+	where, id := p.Page, s.out.paint(faint, "("+naming.Brief(p.ID)+")")
 	if p.Key != "" {
 		where += ", key " + strconv.Quote(p.Key)
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
+	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/internal/wording"
 	"github.com/engram9/engram9/memory"
 )
@@ -47,6 +48,6 @@ func (s *session) describeStatus(st memory.Status) {
 		}
 	}
 	for _, n := range st.Unsettled[:min(len(st.Unsettled), 10)] {
-		s.out.line("  %s %s: %s", brief(n.EventID), n.Status, n.Reason)
+		s.out.line("  %s %s: %s", naming.Brief(n.EventID), n.Status, n.Reason)
 	}
 }

@@ -1,9 +1,9 @@
 package edits
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -125,7 +125,7 @@ func (r *reader) furniture() error {
 }
 
 // footnotes yields the label and text of each footnote.
-func footnotes(p *page) func(yield func(string, string) bool) {
+func footnotes(p *page) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
 		for _, u := range p.notes {
 			all := definition.FindAllStringSubmatchIndex(u.Text, -1)
@@ -144,5 +144,8 @@ func footnotes(p *page) func(yield func(string, string) bool) {
 
 // first returns the belief that new text takes its subject from.
 func (r *reader) first(old []*compiler.Belief) *compiler.Belief {
-	return cmp.Or(append(slices.Clip(old), r.listed[0])...)
+	if len(old) > 0 {
+		return old[0]
+	}
+	return r.listed[0]
 }
