@@ -17,7 +17,10 @@ var layers = []string{
 	"memory",
 	"internal/compare internal/batch",
 	"internal/store internal/plan internal/timeline",
-	"internal/agent internal/rank internal/codemap",
+	"internal/conformance",
+	"internal/agent internal/rank internal/codemap internal/scope internal/proxy",
+	"acm acm/execution",
+	"acm/evidence acm/adapter",
 	"scan internal/distill internal/alike internal/edits internal/cache internal/drift okf/validate okf/migrate",
 	"compiler internal/logfile internal/ingest internal/extract gitstore internal/testenv",
 	"internal/authored internal/recur internal/ci",
@@ -35,7 +38,7 @@ var banned = map[string]string{
 }
 
 // pure packages may not themselves import a source of outside state.
-const pure = "compiler internal/distill internal/codemap internal/recur internal/tense internal/edits okf internal/compare internal/authored internal/naming internal/markdown internal/extract internal/alike"
+const pure = "acm acm/execution acm/evidence acm/adapter compiler internal/distill internal/codemap internal/recur internal/tense internal/edits okf internal/compare internal/authored internal/naming internal/markdown internal/extract internal/alike"
 
 func TestImportsPointDown(t *testing.T) {
 	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}}|{{join .Imports " "}}|{{join .Deps " "}}`, module+"...").Output()

@@ -106,6 +106,9 @@ type Event struct {
 	Trigger   string    `json:"trigger,omitempty"`
 	Pin       bool      `json:"pin,omitempty"`
 
+	// ACM is a record that package acm reads and writes.
+	ACM json.RawMessage `json:"acm,omitempty"`
+
 	// Extra holds fields of other tools for Marshal to write. Parse leaves it
 	// nil: the log never rewrites a line, so Line keeps them.
 	Extra map[string]json.RawMessage `json:"-"`

@@ -111,6 +111,9 @@ func (l *Load) add(file int64, line logfile.Line) error {
 	if err == nil && e.IsTombstone() {
 		err = l.tx.exec(`INSERT INTO tombstones VALUES (?)`, n)
 	}
+	if err == nil && e.ACM != nil {
+		err = l.tx.exec(`INSERT INTO records VALUES (?, ?, ?)`, n, string(e.Kind), e.Actor)
+	}
 	if err != nil || topic == "" {
 		return err
 	}
@@ -148,7 +151,7 @@ func (l *Load) remove(n int64) error {
 	if err := l.soil(`SELECT topic FROM events WHERE n = ?1 UNION SELECT topic FROM marks WHERE n = ?1`, n); err != nil {
 		return err
 	}
-	for _, table := range []string{"events", "tombstones", "refs", "marks", "beliefs", "code", "embedded"} {
+	for _, table := range []string{"events", "records", "tombstones", "refs", "marks", "beliefs", "code", "embedded"} {
 		if err := l.tx.exec(`DELETE FROM `+table+` WHERE n = ?`, n); err != nil {
 			return err
 		}

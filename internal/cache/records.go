@@ -1,0 +1,13 @@
+package cache
+
+import "github.com/engram9/engram9/compiler/event"
+
+// Records returns the events of one kind that hold a record of governance, oldest first.
+func (tx *Tx) Records(kind event.Kind) ([]*event.Event, error) {
+	return tx.events(`SELECT line FROM records CROSS JOIN events USING (n) WHERE kind = ? ORDER BY at, seq, id`, string(kind))
+}
+
+// RecordsBy returns those of Records that have one actor, in any letter case.
+func (tx *Tx) RecordsBy(kind event.Kind, actor string) ([]*event.Event, error) {
+	return tx.events(`SELECT line FROM records CROSS JOIN events USING (n) WHERE kind = ? AND actor = ? ORDER BY at, seq, id`, string(kind), actor)
+}
