@@ -1,0 +1,51 @@
+package acm
+
+import (
+	"encoding/json"
+
+	"github.com/engram9/engram9/compiler/event"
+)
+
+// A Step says what an entry of the trail records.
+type Step string
+
+const (
+	Interpretation Step = "interpretation" // an agent's reading of its mandates, before any work
+	Decision       Step = "decision"       // a choice, and the reason for it
+	Reversal       Step = "reversal"       // an earlier entry no longer stands
+	Review         Step = "review"         // someone examined the work
+)
+
+// An Entry is the record of a trail event. The event's Actor is the agent or
+// reviewer and its Content the text. All free text is there, within reach of a purge.
+type Entry struct {
+	Step Step `json:"step"`
+	// Scope is the folder whose .acm/audit-trail.md gains the entry, from the top
+	// of the repository: "." or "services/api". One outside the repository gains nothing.
+	Scope string `json:"scope"`
+	// Digest is that of the Authority in force.
+	Digest string `json:"digest,omitempty"`
+	// Mandates are those that an interpretation read, or that a review judged by.
+	Mandates []MandateRef `json:"mandates,omitempty"`
+	// Revision is the commit that was checked out.
+	Revision string     `json:"revision,omitempty"`
+	Evidence []Citation `json:"evidence,omitempty"`
+	Reverses string     `json:"reverses,omitempty"` // the id of the entry that a reversal undoes
+	Findings int        `json:"findings,omitempty"` // how many a review has
+}
+
+// A MandateRef names one version of one scope's mandate.
+type MandateRef struct {
+	Scope  string `json:"scope"` // as in Entry; ".." is the folder above the repository
+	Digest string `json:"digest"`
+	Commit string `json:"commit,omitempty"` // that holds this version
+}
+
+// EntryOf returns the record of e, and whether e is a trail event that has one.
+func EntryOf(e *event.Event) (Entry, bool) {
+	var entry Entry
+	if e.Kind != event.Trail || json.Unmarshal(e.ACM, &entry) != nil || entry.Step == "" {
+		return Entry{}, false
+	}
+	return entry, true
+}
