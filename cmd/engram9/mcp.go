@@ -32,6 +32,7 @@ The store is --data, else the nearest to CLAUDE_PROJECT_DIR or the working folde
 			late := &lateStore{dir: c.String("data"), options: memory.Options{Notify: s.log.notice, Models: modelOptions(c)}}
 			defer late.close()
 			if late.dir != "" {
+				late.options.Create = true
 				if late.dir, err = filepath.Abs(late.dir); err != nil {
 					return err
 				}
@@ -43,7 +44,7 @@ The store is --data, else the nearest to CLAUDE_PROJECT_DIR or the working folde
 				}
 			}
 			if err := mcpserver.Serve(c.Context, late.open, c.App.Version, s.stdin, s.out.w); err != nil {
-				return fault.New("the connection failed: %w", err).Next("send one JSON-RPC message a line")
+				return fault.New("the connection failed: %w", err)
 			}
 			return nil
 		},

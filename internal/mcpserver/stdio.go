@@ -1,6 +1,7 @@
 package mcpserver
 
 import (
+	"bufio"
 	"context"
 	"io"
 	"sync"
@@ -12,12 +13,10 @@ import (
 
 // Serve answers one client, a message a line, until in ends.
 func Serve(ctx context.Context, open Opener, version string, in io.Reader, out io.Writer) error {
-	return newServer(open, version).Run(ctx, draining{&mcp.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}}})
+	shared := &outlet{w: out}
+	messages := io.NopCloser(&sieve{in: bufio.NewReader(in), out: shared})
+	return newServer(open, version).Run(ctx, draining{&mcp.IOTransport{Reader: messages, Writer: shared, MaxLineLength: -1}})
 }
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
 
 // drainTime is how long the last requests get once the input has ended.
 const drainTime = 30 * time.Second
