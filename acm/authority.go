@@ -1,0 +1,89 @@
+package acm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/internal/fault"
+)
+
+// An Authority is the mandates of the scopes in force, highest first. The zero
+// Authority is ungoverned, and permits everything.
+type Authority struct {
+	Mandates []Mandate
+}
+
+// Governed reports whether any scope is in force.
+func (a Authority) Governed() bool { return len(a.Mandates) > 0 }
+
+// Digest names the text of all the mandates, in order. It is "" if ungoverned.
+func (a Authority) Digest() string {
+	if !a.Governed() {
+		return ""
+	}
+	var list strings.Builder
+	for _, m := range a.Mandates {
+		fmt.Fprintln(&list, m.Digest)
+	}
+	return textDigest(list.String())
+}
+
+// Permits reports whether every scope allows an effect, in any letter case, and none
+// denies it. An authority that does not count permits nothing.
+func (a Authority) Permits(effect string) bool {
+	return a.Err() == nil && !slices.ContainsFunc(a.Mandates, func(m Mandate) bool { return !m.permits(effect) })
+}
+
+// Err says why the authority does not count: the first error of [Authority.Check].
+func (a Authority) Err() error {
+	for i := range a.Mandates {
+		if err := a.Check(i); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Check says why the mandate at an index does not count, if it does not. The error names
+// the file, and wraps ErrNoMandate, ErrMalformed, ErrUnconfirmed or ErrUncommitted.
+func (a Authority) Check(i int) error {
+	m := a.Mandates[i]
+	_, confirmed := a.ConfirmedBy(i)
+	switch {
+	case m.Problem != nil:
+		return m.Problem
+	case !confirmed && len(a.Principals(i)) > 0:
+		why := ""
+		if m.Signer != "" {
+			why = ": " + m.Signer + " signed it, and is not a principal"
+		} else if m.signed {
+			why = ": its signature is not of this text"
+		}
+		return fault.New("%w%s", ErrUnconfirmed, why).At(m.Path(), 0).Next(`a principal reads it and runs "engram9 acm confirm"`)
+	case !m.Committed && !m.Unversioned:
+		return fault.New("%w as it stands", ErrUncommitted).At(m.Path(), 0).Next("a principal commits it, or undoes the edit")
+	}
+	return nil
+}
+
+// Principals returns who may confirm the mandate at an index: those of the highest
+// scope, at or above it, that lists any.
+func (a Authority) Principals(i int) []Principal {
+	for _, m := range a.Mandates[:i+1] {
+		if len(m.Principals) > 0 {
+			return m.Principals
+		}
+	}
+	return nil
+}
+
+// ConfirmedBy returns the principal who signed the mandate at an index, if one did.
+func (a Authority) ConfirmedBy(i int) (Principal, bool) {
+	for _, p := range a.Principals(i) {
+		if p.Fingerprint == a.Mandates[i].Signer {
+			return p, true
+		}
+	}
+	return Principal{}, false
+}
