@@ -11,6 +11,7 @@ import (
 
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/connect"
+	"github.com/engram9/engram9/internal/mcpserver"
 	"github.com/engram9/engram9/memory"
 )
 
@@ -20,10 +21,18 @@ func (s *session) connectCommand() *cli.Command {
 		Usage: "set a coding agent up to use this project's memory",
 		Description: `Adds the MCP server, hooks for Claude Code, and a short skill to the project's settings.
 All else in those files stays as it is, and nothing is committed.`,
-		Flags:  []cli.Flag{switchFlag("remove", "take out what connect added")},
+		Flags:  []cli.Flag{switchFlag("remove", "take out what connect added"), toolsFlag()},
 		Before: expect(1, 1),
 		Action: func(c *cli.Context) error {
-			r, err := connect.Run(".", c.Args().First(), c.Bool("remove"))
+			var tools string
+			if c.IsSet("tools") {
+				sets, err := mcpserver.ParseSets(c.String("tools"))
+				if err != nil {
+					return err
+				}
+				tools = sets.String()
+			}
+			r, err := connect.Run(".", c.Args().First(), tools, c.Bool("remove"))
 			if err != nil {
 				return err
 			}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/urfave/cli/v2"
@@ -20,14 +19,13 @@ func (s *session) mcpCommand() *cli.Command {
 		Usage: "serve memory to an agent over MCP, on standard input and output",
 		Description: `An agent starts this itself; "engram9 connect" sets that up.
 The store is --data, else the nearest to CLAUDE_PROJECT_DIR or the working folder.`,
-		Flags:  []cli.Flag{&cli.StringFlag{Name: "tools", Usage: "the `SETS` of tools to offer, with commas between", Value: "memory"}},
+		Flags:  []cli.Flag{toolsFlag()},
 		Before: expect(0, 0),
-		Action: func(c *cli.Context) (err error) {
+		Action: func(c *cli.Context) error {
 			s.asJSON = false // stdout is the protocol's
-			for set := range strings.SplitSeq(c.String("tools"), ",") {
-				if !strings.EqualFold(strings.TrimSpace(set), "memory") {
-					return fault.Usage("there is no set of tools called %q", set).Next("use --tools memory")
-				}
+			sets, err := mcpserver.ParseSets(c.String("tools"))
+			if err != nil {
+				return err
 			}
 			late := &lateStore{dir: c.String("data"), options: memory.Options{Notify: s.log.notice, Models: modelOptions(c)}}
 			defer late.close()
@@ -43,12 +41,16 @@ The store is --data, else the nearest to CLAUDE_PROJECT_DIR or the working folde
 					return fault.Usage("CLAUDE_PROJECT_DIR: %w", err).Next("unset it, or name the project's folder")
 				}
 			}
-			if err := mcpserver.Serve(c.Context, late.open, c.App.Version, s.stdin, s.out.w); err != nil {
+			if err := mcpserver.Serve(c.Context, late.open, sets, c.App.Version, s.stdin, s.out.w); err != nil {
 				return fault.New("the connection failed: %w", err)
 			}
 			return nil
 		},
 	}
+}
+
+func toolsFlag() cli.Flag {
+	return &cli.StringFlag{Name: "tools", Usage: "the `SETS` of MCP tools to offer: memory, execution or memory,execution", Value: "memory"}
 }
 
 // A lateStore is opened when first needed, so one made after the agent began is found.

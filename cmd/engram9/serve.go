@@ -28,6 +28,7 @@ An interrupt stops the server once the requests under way are answered.`,
 			&cli.StringFlag{Name: "addr", Value: "127.0.0.1:9090", Usage: "listen on `HOST:PORT`; port 0 picks a free one"},
 			&cli.DurationFlag{Name: "compile-interval", Value: 30 * time.Minute, Usage: "the `TIME` between compiles, such as 5m; 0 for none"},
 			&cli.DurationFlag{Name: "batch-delay", Value: batch.DefaultDelay, Usage: "with a model, the `TIME` that a batch of notes waits to fill up"},
+			toolsFlag(),
 		},
 		Before: expect(0, 0),
 		Action: s.serve,
@@ -46,6 +47,10 @@ func (s *session) serve(c *cli.Context) error {
 	if api.BatchDelay <= 0 {
 		return fault.Usage("--batch-delay is %v", api.BatchDelay).Next("give a time such as 5s")
 	}
+	sets, err := mcpserver.ParseSets(c.String("tools"))
+	if err != nil {
+		return err
+	}
 	l, err := listen(c.String("addr"))
 	if err != nil {
 		return err
@@ -55,7 +60,7 @@ func (s *session) serve(c *cli.Context) error {
 		return err
 	}
 	defer api.Store.Close()
-	api.MCP = mcpserver.Handler(api.Store, c.App.Version)
+	api.MCP = mcpserver.Handler(api.Store, sets, c.App.Version)
 
 	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
 	defer stop()

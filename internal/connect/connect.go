@@ -42,13 +42,14 @@ const (
 )
 
 // Run connects an agent to the project that holds dir, or disconnects it. If any
-// file is refused, none is changed.
-func Run(dir, name string, remove bool) (Result, error) {
-	i := slices.IndexFunc(agents, func(a agent) bool { return strings.EqualFold(a.name, name) })
+// file is refused, none is changed. Tools is the server's --tools; if it is empty,
+// a server that is there already keeps its own.
+func Run(dir, name, tools string, remove bool) (Result, error) {
+	i := slices.Index(Agents(), strings.ToLower(name))
 	if i < 0 {
 		return Result{}, fault.Usage("unknown agent %q", name).Next("use one of: %s", strings.Join(Agents(), ", "))
 	}
-	a := agents[i]
+	a := agents(tools)[i]
 	project, err := projectOf(dir)
 	if err != nil {
 		return Result{}, err

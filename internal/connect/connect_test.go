@@ -52,14 +52,14 @@ func TestRemoveUndoesConnect(t *testing.T) {
 		dir := project(t, files)
 		run := func(remove bool) map[string]string {
 			for _, agent := range Agents() {
-				if _, err := Run(dir, agent, remove); err != nil {
+				if _, err := Run(dir, agent, "", remove); err != nil {
 					t.Fatalf("%q: %v", files, err)
 				}
 			}
 			return snapshot(t, dir)
 		}
 		before, once := snapshot(t, dir), run(false)
-		for _, a := range agents {
+		for _, a := range agents("") {
 			if text := strings.ReplaceAll(once[a.files[0].path], "\x00", ""); !strings.Contains(text, `"engram9"`) || strings.Contains(text, dir) {
 				t.Errorf("%s is %q", a.files[0].path, text)
 			}
@@ -97,7 +97,7 @@ func TestAnyLayoutComesBack(t *testing.T) {
 	testenv.Property(t, 2000, func(t *rapid.T) {
 		nl := rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "newline")
 		before := content{settings(t, nl), true}
-		for i, f := range agents[0].files[:2] {
+		for i, f := range agents("")[0].files[:2] {
 			with, err := f.add(before)
 			again, _ := f.add(with)
 			after, _ := f.remove(with)
@@ -112,7 +112,7 @@ func TestAnyLayoutComesBack(t *testing.T) {
 }
 
 func TestRemoveKeepsLaterChanges(t *testing.T) {
-	server, hook, codex := agents[0].files[0], agents[0].files[1], agents[1].files[0]
+	server, hook, codex := agents("")[0].files[0], agents("")[0].files[1], agents("")[1].files[0]
 	for _, test := range []struct {
 		file       file
 		text, want string
@@ -143,8 +143,25 @@ func TestRefusalsChangeNothing(t *testing.T) {
 	} {
 		dir := project(t, map[string]string{test.file: test.text})
 		before := snapshot(t, dir)
-		if _, err := Run(dir, test.agent, false); err == nil || !strings.HasPrefix(err.Error(), test.file+test.want) || !maps.Equal(before, snapshot(t, dir)) {
+		if _, err := Run(dir, test.agent, "", false); err == nil || !strings.HasPrefix(err.Error(), test.file+test.want) || !maps.Equal(before, snapshot(t, dir)) {
 			t.Errorf("%q: %v", test.text, err)
+		}
+	}
+}
+
+func TestToolsCanBeChanged(t *testing.T) {
+	dir := project(t, map[string]string{".mcp.json": "{\n  \"a\": 1\n}\n", ".codex/config.toml": "a = 1\n"})
+	before := snapshot(t, dir)
+	for _, a := range agents("") {
+		for _, step := range [][2]string{{"", ""}, {"execution", `"execution"`}, {"memory", ""}, {"memory,execution", `"memory,execution"`}, {"", `"memory,execution"`}} {
+			_, err := Run(dir, a.name, step[0], false)
+			text := snapshot(t, dir)[a.files[0].path]
+			if err != nil || strings.Count(text, `"mcp"`) != 1 || strings.Contains(text, "--tools") != (step[1] != "") || !strings.Contains(text, step[1]) {
+				t.Errorf("%s with %q: %v\n%s", a.name, step[0], err, text)
+			}
+		}
+		if _, err := Run(dir, a.name, "", true); err != nil || !maps.Equal(before, snapshot(t, dir)) {
+			t.Errorf("%s left %q: %v", a.name, snapshot(t, dir), err)
 		}
 	}
 }

@@ -16,9 +16,9 @@ const (
 )
 
 // serverFile is a JSON file that lists MCP servers under key.
-func serverFile(path, key, entry string) file {
+func serverFile(path, key string) form {
 	keys := []string{key, serverName}
-	change := func(add bool) func(content) (content, error) {
+	change := func(entry string, add bool) func(content) (content, error) {
 		return func(c content) (content, error) {
 			d, chain, err := lookUp(c, keys)
 			switch present := len(chain) > len(keys); {
@@ -34,7 +34,7 @@ func serverFile(path, key, entry string) file {
 			return d.cut(chain), nil
 		}
 	}
-	return file{path, "MCP server", change(true), change(false)}
+	return func(entry string) file { return file{path, "MCP server", change(entry, true), change(entry, false)} }
 }
 
 func lookUp(c content, keys []string) (*document, []*hujson.Value, error) {

@@ -63,7 +63,17 @@ func lineOf(pattern *regexp.Regexp, text string) int {
 	return 0
 }
 
-func hasTable(text string) (bool, error) {
+// tableFile is a TOML file in which the server is a table.
+func tableFile(path string) form {
+	return func(table string) file {
+		return file{path, "MCP server",
+			func(c content) (content, error) { return addTable(c, table) },
+			func(c content) (content, error) { return removeTable(c, table) },
+		}
+	}
+}
+
+func hasTable(text, table string) (bool, error) {
 	theirs, err := serverIn(text)
 	if ours, _ := serverIn(table); theirs != nil && !reflect.DeepEqual(theirs, ours) {
 		return false, fault.New(otherServer).At("", lineOf(ourName, text)).Next(moveOther)
@@ -72,23 +82,23 @@ func hasTable(text string) (bool, error) {
 }
 
 // addTable puts a line end before the table, unless the file is of our making.
-func addTable(c content) (content, error) {
-	if present, err := hasTable(c.text); present || err != nil {
+func addTable(c content, table string) (content, error) {
+	if present, err := hasTable(c.text, table); present || err != nil {
 		return c, err
 	}
 	if !c.exists {
 		return content{table, true}, nil
 	}
 	text := c.text + strings.ReplaceAll("\n"+table, "\n", newline(c.text))
-	if present, _ := hasTable(text); !present {
+	if present, _ := hasTable(text, table); !present {
 		return c, fault.New("mcp_servers is set inline, so no table can be added to it").At("", lineOf(servers, c.text)).
 			Next("write each server as a [mcp_servers.NAME] table and run this again; nothing was changed")
 	}
 	return content{text, true}, nil
 }
 
-func removeTable(c content) (content, error) {
-	if present, err := hasTable(c.text); !present {
+func removeTable(c content, table string) (content, error) {
+	if present, err := hasTable(c.text, table); !present {
 		return c, err
 	}
 	if at := ourTable.FindStringSubmatchIndex(c.text); at != nil {

@@ -39,7 +39,7 @@ func start(t *testing.T, api Server) *site {
 	s := &site{T: t, Server: &api, repo: testenv.Repo(t), client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 32}}}
 	dir := must(memory.Init(t.Context(), filepath.Join(s.repo, "knowledge"), memory.Options{})).Store
 	s.Store = must(memory.Open(t.Context(), dir, memory.Options{}))
-	s.MCP = mcpserver.Handler(s.Store, "test")
+	s.MCP = mcpserver.Handler(s.Store, mcpserver.Sets{Memory: true}, "test")
 	api.Failed = func(err error) { t.Error(err) }
 	l := must(net.Listen("tcp", "127.0.0.1:0"))
 	s.addr = l.Addr().String()

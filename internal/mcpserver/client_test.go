@@ -39,7 +39,7 @@ type agent struct {
 
 func newAgent(t *testing.T) agent {
 	store := newStore(t)
-	server := httptest.NewServer(Handler(store, "test"))
+	server := httptest.NewServer(Handler(store, Sets{Memory: true}, "test"))
 	t.Cleanup(server.Close)
 	client := mcp.NewClient(&mcp.Implementation{Name: "go\nclient", Version: "1"}, nil)
 	session := must(client.Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: server.URL}, nil))

@@ -21,8 +21,8 @@ const (
 
 // Handler serves store over streamable HTTP. It keeps no state and holds no stream
 // open. The caller checks tokens, Host and Origin.
-func Handler(store *memory.Store, version string) http.Handler {
-	server := newServer(always(store), version)
+func Handler(store *memory.Store, sets Sets, version string) http.Handler {
+	server := newServer(always(store), sets, version)
 	inner := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server },
 		&mcp.StreamableHTTPOptions{Stateless: true, JSONResponse: true, DisableLocalhostProtection: true})
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

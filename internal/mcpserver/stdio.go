@@ -12,10 +12,10 @@ import (
 )
 
 // Serve answers one client, a message a line, until in ends.
-func Serve(ctx context.Context, open Opener, version string, in io.Reader, out io.Writer) error {
+func Serve(ctx context.Context, open Opener, sets Sets, version string, in io.Reader, out io.Writer) error {
 	shared := &outlet{w: out}
 	messages := io.NopCloser(&sieve{in: bufio.NewReader(in), out: shared})
-	return newServer(open, version).Run(ctx, draining{&mcp.IOTransport{Reader: messages, Writer: shared, MaxLineLength: -1}})
+	return newServer(open, sets, version).Run(ctx, draining{&mcp.IOTransport{Reader: messages, Writer: shared, MaxLineLength: -1}})
 }
 
 // drainTime is how long the last requests get once the input has ended.

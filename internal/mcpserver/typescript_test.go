@@ -20,7 +20,7 @@ func TestMain(m *testing.M) {
 	}
 	store, err := memory.Open(context.Background(), os.Args[2], memory.Options{})
 	if err == nil {
-		err = Serve(context.Background(), always(store), "test", os.Stdin, os.Stdout)
+		err = Serve(context.Background(), always(store), Sets{Memory: true}, "test", os.Stdin, os.Stdout)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -45,7 +45,7 @@ func TestTypeScriptClient(t *testing.T) {
 	}
 	t.Run("stdio", func(t *testing.T) { run(t, os.Args[0], "serve", newStore(t).Dir()) })
 	t.Run("http", func(t *testing.T) {
-		server := httptest.NewServer(Handler(newStore(t), "test"))
+		server := httptest.NewServer(Handler(newStore(t), Sets{Memory: true}, "test"))
 		defer server.Close()
 		run(t, server.URL)
 	})
