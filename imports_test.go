@@ -14,6 +14,7 @@ var layers = []string{
 	"cmd/engram9 internal/bench internal/stress",
 	"internal/httpapi internal/demo internal/hooks internal/eval",
 	"internal/mcpserver internal/connect",
+	"internal/surface",
 	"memory",
 	"internal/compare internal/batch",
 	"internal/store internal/plan internal/timeline",
