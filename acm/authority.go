@@ -53,18 +53,20 @@ func (a Authority) Check(i int) error {
 	switch {
 	case m.Problem != nil:
 		return m.Problem
+	case m.signed && m.Signer == "": // even with no principals, since the edit may have taken them out
+		return unconfirmed(m, ": it has changed since it was signed")
+	case !confirmed && len(a.Principals(i)) > 0 && m.signed:
+		return unconfirmed(m, ": "+m.Signer+" signed it, and is not a principal")
 	case !confirmed && len(a.Principals(i)) > 0:
-		why := ""
-		if m.Signer != "" {
-			why = ": " + m.Signer + " signed it, and is not a principal"
-		} else if m.signed {
-			why = ": its signature is not of this text"
-		}
-		return fault.New("%w%s", ErrUnconfirmed, why).At(m.Path(), 0).Next(`a principal reads it and runs "engram9 acm confirm"`)
+		return unconfirmed(m, "")
 	case !m.Committed && !m.Unversioned:
 		return fault.New("%w as it stands", ErrUncommitted).At(m.Path(), 0).Next("a principal commits it, or undoes the edit")
 	}
 	return nil
+}
+
+func unconfirmed(m Mandate, why string) error {
+	return fault.New("%w%s", ErrUnconfirmed, why).At(m.Path(), 0).Next(`a principal reads it and runs "engram9 acm confirm"`)
 }
 
 // Principals returns who may confirm the mandate at an index: those of the highest

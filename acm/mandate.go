@@ -45,7 +45,7 @@ type Mandate struct {
 	Signer string `json:"signer"`
 
 	Committed   bool   `json:"committed"`   // HEAD holds this very text
-	Commit      string `json:"commit"`      // the last to change it, if Committed and that was looked up
+	Commit      string `json:"commit"`      // that HEAD, if Committed
 	Unversioned bool   `json:"unversioned"` // it is outside git, where nothing can be committed
 
 	// Problem wraps ErrNoMandate or ErrMalformed if the file is no mandate.
@@ -67,9 +67,12 @@ func ReadMandate(scope string, file, confirmation []byte) Mandate {
 	if problem := m.read(file); problem != nil {
 		m.Problem = problem.At(m.Path(), problem.Line)
 	}
-	if armored, err := textfile.Decode(confirmation); err == nil && m.signed {
-		if key, err := signing.Verify(Namespace, []byte(m.Text), []byte(strings.TrimSpace(armored))); err == nil {
+	armored, _ := textfile.Decode(confirmation)
+	// ssh-keygen signs the file as it is on disk.
+	for _, message := range [][]byte{[]byte(m.Text), file} {
+		if key, err := signing.Verify(Namespace, message, []byte(strings.TrimSpace(armored))); err == nil {
 			m.Signer = key.Fingerprint()
+			break
 		}
 	}
 	return m
@@ -104,7 +107,11 @@ func malformed(line int, format string, args ...any) *fault.Error {
 	return fault.New("%w: %w", ErrMalformed, fmt.Errorf(format, args...)).At("", line)
 }
 
-func textDigest(text string) string { return fmt.Sprintf("sha256:%x", sha256.Sum256([]byte(text))) }
+const digestPrefix = "sha256:"
+
+func textDigest(text string) string {
+	return fmt.Sprintf("%s%x", digestPrefix, sha256.Sum256([]byte(text)))
+}
 
 // Path returns the mandate's file, from the top of the repository.
 func (m Mandate) Path() string { return path.Join(m.Scope, Folder, MandateFile) }

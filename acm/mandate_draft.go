@@ -1,9 +1,6 @@
 package acm
 
-import (
-	"strconv"
-	"strings"
-)
+import "strconv"
 
 const draftBody = `# Destination
 
@@ -20,21 +17,19 @@ const draftBody = `# Destination
 <!-- What an agent must always do, must never do, and must ask about first. -->
 `
 
-// Draft returns a destination.md for a principal to fill in. It is no mandate until
-// its text is edited. principals are lines as in authorized_keys.
-func Draft(principals ...string) string {
-	var head strings.Builder
-	head.WriteString("---\n# If any are listed, the mandate counts only once one of them has run \"engram9 acm confirm\".\n")
-	if len(principals) == 0 {
-		head.WriteString("# " + principalsKey + ":\n#   - ssh-ed25519 AAAA... alice\n")
-	} else {
-		head.WriteString(principalsKey + ":\n")
-	}
-	for _, line := range principals {
-		head.WriteString("  - " + strconv.Quote(line) + "\n")
-	}
-	head.WriteString("# What remembered experience may change. With neither list, anything.\n" +
-		"# " + allowedKey + ": [provider_selection, retry_policy]\n" +
-		"# " + deniedKey + ": [budget_increase]\n---\n\n")
-	return head.String() + draftBody
+// Draft returns a destination.md for a principal to fill in. It is no mandate until its
+// text is edited. Its terms are comments, and offer key, a line of a .pub file, as a principal.
+func Draft(key string) string {
+	return `---
+# Once principals are listed, the mandate counts only when one has run "engram9 acm confirm".
+# This is your key. To list it, take the "# " off both lines.
+# ` + principalsKey + `:
+#   - ` + strconv.Quote(key) + `
+
+# What remembered experience may change. With neither list, anything.
+# ` + allowedKey + `: [provider_selection, retry_policy]
+# ` + deniedKey + `: [budget_increase]
+---
+
+` + draftBody
 }
