@@ -26,7 +26,7 @@ var layers = []string{
 	"compiler internal/logfile internal/ingest internal/extract gitstore internal/testenv",
 	"internal/authored internal/recur internal/ci",
 	"okf internal/transcript internal/briefing internal/tense internal/naming internal/signing internal/archive internal/wikilink",
-	"compiler/event internal/embedding internal/model internal/model/modeltest internal/symbols internal/redact internal/search internal/markdown internal/textfile internal/frontmatter",
+	"compiler/event internal/embedding internal/model internal/model/modeltest internal/symbols internal/redact internal/search internal/markdown internal/textfile internal/frontmatter internal/loopback",
 	"internal/fault internal/process internal/textdiff internal/when internal/wording",
 }
 

@@ -27,7 +27,8 @@ type Head struct {
 	Hash string // of the last entry
 }
 
-func (h Head) prev() string { return cmp.Or(h.Hash, origin) }
+// Prev returns the link that the next entry must carry.
+func (h Head) Prev() string { return cmp.Or(h.Hash, origin) }
 
 // Append returns the line that puts e next in the chain, whatever its Seq and
 // Prev were, and the head after it.
@@ -55,7 +56,7 @@ func (h Head) Append(e Entry) (line []byte, next Head, err error) {
 		Prev         string          `json:"prev"`
 	}{
 		version, h.Seq, e.Session, e.Time.UTC().Format("2006-01-02T15:04:05.000Z"), e.Model, e.In,
-		e.Think, e.Reason, e.Act, transparency{e.Think != nil, e.Act != nil}, e.Cont, e.Error, h.prev(),
+		e.Think, e.Reason, e.Act, transparency{e.Think != nil, e.Act != nil}, e.Cont, e.Error, h.Prev(),
 	})
 	if err != nil {
 		return nil, h, err

@@ -73,9 +73,9 @@ func (c *Chain) add(line []byte, number int) error {
 	switch {
 	case e.Seq != c.Head.Seq:
 		return fmt.Errorf("the entry has seq %d, so one was removed, added or moved", e.Seq)
-	case e.Seq == 0 && e.Prev != c.Head.prev():
+	case e.Seq == 0 && e.Prev != c.Head.Prev():
 		return errors.New("the first entry links to an earlier one")
-	case e.Prev != c.Head.prev():
+	case e.Prev != c.Head.Prev():
 		return fmt.Errorf("the entry does not link to the one on line %d, so one of them was changed", c.Entries[e.Seq-1].Line)
 	case e.Seq > 0 && e.Session != c.Entries[0].Session:
 		return errors.New("the entry belongs to another session")
