@@ -36,6 +36,7 @@ type Server struct {
 
 	queueing bool  // a coordinator is running
 	queueOff error // why one could not start
+	replays  *replays
 }
 
 // A route is an operation of the API. Its result is sent as JSON.
@@ -43,6 +44,25 @@ type route struct {
 	method, path string
 	timeout      time.Duration
 	answer       func(*http.Request) (any, error)
+
+	// agent says whom the gate asks about, or what is wrong with the request.
+	// It is the request's actor if nil.
+	agent   func(*http.Request) (string, error)
+	ungated bool // any agent may use it, begun or not
+	keyed   bool // it is answered once for each Idempotency-Key
+}
+
+func post(path string, answer func(*http.Request) (any, error)) route {
+	return route{method: http.MethodPost, path: path, timeout: requestTimeout, answer: answer}
+}
+
+func get(path string, answer func(*http.Request) (any, error)) route {
+	return route{method: http.MethodGet, path: path, timeout: requestTimeout, answer: answer, ungated: true}
+}
+
+func ungated(rt route) route {
+	rt.ungated = true
+	return rt
 }
 
 // match reports whether path is the route's, and gives r the id in it, if any.
@@ -59,19 +79,27 @@ func (rt route) match(r *http.Request, path string) bool {
 
 func (s *Server) routes() []route {
 	return []route{
-		{http.MethodPost, "/remember", requestTimeout, s.remember},
-		{http.MethodPost, "/recall", requestTimeout, s.recall},
-		{http.MethodPost, "/context", requestTimeout, s.context},
-		{http.MethodGet, "/history", requestTimeout, s.history},
-		{http.MethodPost, "/outcome", requestTimeout, s.outcome},
-		{http.MethodPost, "/forget", requestTimeout, s.forget},
-		{http.MethodPost, "/distill", requestTimeout, s.distill},
-		{http.MethodPost, "/compile", compileTimeout, s.compile},
-		{http.MethodGet, "/status", requestTimeout, s.status},
-		{http.MethodGet, "/events/{id}", requestTimeout, s.note},
-		{http.MethodPost, "/admin/events/{id}/reset", requestTimeout, s.triage(event.Reset)},
-		{http.MethodPost, "/admin/events/{id}/confirm", requestTimeout, s.triage(event.Integrated)},
-		{http.MethodGet, "/openapi.json", requestTimeout, describe},
+		post("/remember", s.remember),
+		ungated(post("/recall", s.recall)),
+		ungated(post("/context", s.context)),
+		get("/history", s.history),
+		post("/outcome", s.outcome),
+		post("/forget", s.forget),
+		post("/distill", s.distill),
+		{method: http.MethodPost, path: "/compile", timeout: compileTimeout, answer: s.compile},
+		get("/status", s.status),
+		get("/events/{id}", s.note),
+		post("/admin/events/{id}/reset", s.triage(event.Reset)),
+		post("/admin/events/{id}/confirm", s.triage(event.Integrated)),
+		ungated(post("/acm/begin", s.begin)),
+		post("/acm/log", s.log),
+		loop(s, "/v1/executions/complete", (*memory.Store).RecordExecution),
+		loop(s, "/v1/memories/recall", (*memory.Store).RecallApplicable),
+		loop(s, "/v1/influence/requests", (*memory.Store).RequestInfluence),
+		loop(s, "/v1/outcome-evaluations", (*memory.Store).EvaluateOutcome),
+		get("/v1/health", s.health),
+		get("/v1/capabilities", s.capabilities),
+		get("/openapi.json", describe),
 	}
 }
 
@@ -83,19 +111,19 @@ func (s *Server) handler() http.Handler {
 		w.Header().Set("Cache-Control", "no-store")
 		allowReply(w, requestTimeout)
 		if err := s.admit(w, r); err != nil {
-			s.fail(w, r, err)
+			s.failure(r, err).send(w)
 			return
 		}
-		r.Body = http.MaxBytesReader(w, r.Body, maxBody)
+		r.Body = http.MaxBytesReader(w, r.Body, bodyLimit(r))
 		path := strings.TrimSuffix(r.URL.Path, "/")
 		switch i := slices.IndexFunc(routes, func(rt route) bool { return rt.match(r, path) }); {
 		case path == "/mcp" && s.MCP != nil:
 			s.serveMCP(w, r)
 		case i < 0:
-			s.fail(w, r, statusError{http.StatusNotFound, fault.New("no such route").Next("GET /openapi.json lists them")})
+			s.failure(r, statusError{http.StatusNotFound, fault.New("no such route").Next("GET /openapi.json lists them")}).send(w)
 		case r.Method != routes[i].method && (r.Method != http.MethodHead || routes[i].method != http.MethodGet):
 			w.Header().Set("Allow", routes[i].method)
-			s.fail(w, r, statusError{http.StatusMethodNotAllowed, fault.New("%s takes %s", path, routes[i].method)})
+			s.failure(r, statusError{http.StatusMethodNotAllowed, fault.New("%s takes %s", path, routes[i].method)}).send(w)
 		default:
 			s.serveRoute(routes[i], w, r)
 		}
@@ -107,15 +135,26 @@ func (s *Server) serveRoute(rt route, w http.ResponseWriter, r *http.Request) {
 	allowReply(w, rt.timeout)
 	w.Header().Set("Content-Type", "application/json")
 	http.TimeoutHandler(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var reply success
+		s.answer(rt, r).send(w)
+	}), rt.timeout, string(s.failure(r, errTooLate).body)).ServeHTTP(w, r)
+}
+
+func (s *Server) answer(rt route, r *http.Request) reply {
+	if err := s.gate(rt, r); err != nil {
+		return s.failure(r, err)
+	}
+	work := func() reply {
+		var done success
 		var err error
-		r = r.WithContext(memory.WithNotices(r.Context(), reply.note))
-		if reply.result, err = rt.answer(r); err != nil {
-			s.fail(w, r, err)
-		} else {
-			send(w, http.StatusOK, reply)
+		if done.result, err = rt.answer(r.WithContext(memory.WithNotices(r.Context(), done.note))); err != nil {
+			return s.failure(r, err)
 		}
-	}), rt.timeout, tooLate).ServeHTTP(w, r)
+		return s.success(r, done)
+	}
+	if rt.keyed {
+		return s.once(r, work)
+	}
+	return work()
 }
 
 // allowReply bounds how long a client that does not read can hold a connection.

@@ -77,7 +77,7 @@ func (s *site) send(route string, body io.Reader, headers ...string) (code int, 
 func (s *site) want(code int, route, body string, headers ...string) object {
 	s.Helper()
 	got, reply := s.send(route, strings.NewReader(body), headers...)
-	if message, _ := reply["error"].(string); got != code || code != http.StatusOK && message == "" {
+	if got != code || code != http.StatusOK && (reply["error"] == nil || reply["error"] == "") {
 		s.Errorf("%s %.80s %q: got %d %v, want %d", route, body, headers, got, reply, code)
 	}
 	return reply

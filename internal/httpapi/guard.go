@@ -36,8 +36,8 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) error {
 	case s.Token != "" && !bears(r, s.Token):
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		return statusError{http.StatusUnauthorized, fault.New("the token is missing or wrong").Next(`send "Authorization: Bearer" and the server's %s`, TokenVariable)}
-	case r.ContentLength > maxBody:
-		return errTooLarge
+	case r.ContentLength > bodyLimit(r):
+		return tooLarge(r)
 	}
 	return nil
 }

@@ -2,13 +2,21 @@ package httpapi
 
 import (
 	"encoding/json"
+	"flag"
+	"fmt"
 	"maps"
+	"os"
 	"path"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/engram9/engram9/acm/execution"
+	"github.com/engram9/engram9/internal/surface"
 	"github.com/engram9/engram9/memory"
 )
 
@@ -59,6 +67,7 @@ func TestOpenAPIAgreesWithTheRoutes(t *testing.T) {
 		"/outcome": {outcomeRequest{}, memory.Credited{}}, "/forget": {forgetRequest{}, memory.Forgotten{}},
 		"/distill": {distillRequest{}, memory.Distilled{}}, "/compile": {none{}, compileReply{}},
 		"/events/{id}": {none{}, memory.NoteStatus{}}, "/admin/events/{id}/reset": {none{}, triageReply{}}, "/admin/events/{id}/confirm": {none{}, triageReply{}},
+		"/acm/begin": {beginRequest{}, none{}}, "/acm/log": {logRequest{}, memory.Logged{}},
 		"/status": {none{}, statusReply{}}, "/openapi.json": {none{}, none{}},
 	}
 	if len(d.Paths) != len(s.routes()) {
@@ -68,6 +77,9 @@ func TestOpenAPIAgreesWithTheRoutes(t *testing.T) {
 		op, described := d.Paths[rt.path][strings.ToLower(rt.method)]
 		if !described || len(d.Paths[rt.path]) != 1 {
 			t.Errorf("the file does not have %s alone for %s", rt.method, rt.path)
+			continue
+		}
+		if strings.HasPrefix(rt.path, "/v1/") { // whose schemas are generated
 			continue
 		}
 		for i, body := range []content{op.RequestBody, op.Responses["200"]} {
@@ -84,4 +96,40 @@ func TestOpenAPIAgreesWithTheRoutes(t *testing.T) {
 			}
 		}
 	}
+}
+
+var update = flag.Bool("update", false, "write the schemas of /v1 into openapi.json")
+
+func TestOpenAPIHasTheSchemasOfV1(t *testing.T) {
+	file := string(openAPI)
+	for name, s := range map[string]*jsonschema.Schema{
+		"RecordRequest": surface.Schema[execution.RecordRequest](), "RecordReply": mayGrow(surface.Schema[execution.RecordReply]()),
+		"RecallRequest": surface.Schema[execution.RecallRequest](), "RecallReply": mayGrow(surface.Schema[execution.RecallReply]()),
+		"InfluenceRequest": surface.Schema[execution.InfluenceRequest](), "InfluenceReply": mayGrow(surface.Schema[execution.InfluenceReply]()),
+		"EvaluateRequest": surface.Schema[execution.EvaluateRequest](), "EvaluateReply": mayGrow(surface.Schema[execution.EvaluateReply]()),
+		"Health": mayGrow(surface.Schema[healthReply]()), "Capabilities": mayGrow(surface.Schema[capabilitiesReply]()),
+	} {
+		line := fmt.Sprintf("      %q: %s,", name, must(json.Marshal(s)))
+		if !*update && !strings.Contains(file, line) {
+			t.Errorf("%s is out of date; run this test with -update", name)
+		}
+		file = regexp.MustCompile(`(?m)^      "`+name+`": .*,`).ReplaceAllLiteralString(file, line)
+	}
+	if *update {
+		if err := os.WriteFile("openapi.json", []byte(file), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// mayGrow lets a reply gain keys.
+func mayGrow(s *jsonschema.Schema) *jsonschema.Schema {
+	if s != nil {
+		s.AdditionalProperties = nil
+		mayGrow(s.Items)
+		for _, property := range s.Properties {
+			mayGrow(property)
+		}
+	}
+	return s
 }

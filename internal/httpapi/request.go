@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"io"
@@ -16,9 +17,37 @@ import (
 	"github.com/engram9/engram9/internal/when"
 )
 
-const maxBody = 4 << 20
+const (
+	maxBody   = 4 << 20
+	maxV1Body = 1 << 20
+)
 
-var errTooLarge = statusError{http.StatusRequestEntityTooLarge, fault.New("the body is over the limit of 4 MiB").Next("send it in parts")}
+func bodyLimit(r *http.Request) int64 {
+	if inV1(r) {
+		return maxV1Body
+	}
+	return maxBody
+}
+
+func tooLarge(r *http.Request) error {
+	return statusError{http.StatusRequestEntityTooLarge, fault.New("the body is over the limit of %d MiB", bodyLimit(r)>>20).Next("send less at a time")}
+}
+
+// body returns the body as UTF-8, and leaves it to be read again.
+func body(r *http.Request) ([]byte, error) {
+	data, err := io.ReadAll(r.Body)
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return nil, tooLarge(r)
+	} else if err != nil {
+		return nil, fault.Usage("cannot read the body: %w", err)
+	}
+	r.Body = io.NopCloser(bytes.NewReader(data))
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return nil, fault.Usage("cannot read the body: %w", err).Next("send JSON in UTF-8")
+	}
+	return []byte(text), nil
+}
 
 const seeOpenAPI = "GET /openapi.json lists each route's fields"
 
@@ -35,18 +64,9 @@ func decode(r *http.Request, request any) error {
 // decodeLeniently returns the unknown fields instead. The first clients of
 // /remember and /recall were free to send any.
 func decodeLeniently(r *http.Request, request any) (ignored []string, err error) {
-	data, err := io.ReadAll(r.Body)
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, errTooLarge
-	} else if err != nil {
-		return nil, fault.Usage("cannot read the body: %w", err)
-	}
-	text, err := textfile.Decode(data)
-	if err != nil {
-		return nil, fault.Usage("cannot read the body: %w", err).Next("send JSON in UTF-8")
-	}
-	if data = []byte(text); strings.TrimSpace(text) == "" {
-		return nil, nil
+	data, err := body(r)
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, err
 	}
 	var given map[string]json.RawMessage
 	if err = json.Unmarshal(data, &given); err == nil {

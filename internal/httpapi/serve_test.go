@@ -72,7 +72,7 @@ func TestPeriodicCompileDoesOnlyWhatAWriteWould(t *testing.T) {
 func TestAStuckStoreGetsAnAnswer(t *testing.T) {
 	stuck := make(chan struct{})
 	defer close(stuck)
-	rt := route{timeout: time.Millisecond, answer: func(*http.Request) (any, error) { <-stuck; return failure{}, nil }}
+	rt := route{ungated: true, timeout: time.Millisecond, answer: func(*http.Request) (any, error) { <-stuck; return failure{}, nil }}
 	w := httptest.NewRecorder()
 	new(Server).serveRoute(rt, w, httptest.NewRequest(http.MethodGet, "/", nil))
 	var reply failure

@@ -37,9 +37,10 @@ type agent struct {
 	store *memory.Store
 }
 
-func newAgent(t *testing.T) agent {
-	store := newStore(t)
-	server := httptest.NewServer(Handler(store, Sets{Memory: true}, "test"))
+func newAgent(t *testing.T) agent { return connect(t, newStore(t), Sets{Memory: true}) }
+
+func connect(t *testing.T, store *memory.Store, sets Sets) agent {
+	server := httptest.NewServer(Handler(store, sets, "test"))
 	t.Cleanup(server.Close)
 	client := mcp.NewClient(&mcp.Implementation{Name: "go\nclient", Version: "1"}, nil)
 	session := must(client.Connect(t.Context(), &mcp.StreamableClientTransport{Endpoint: server.URL}, nil))
@@ -55,9 +56,12 @@ func (a agent) told(st memory.Statement) string {
 type args = map[string]any
 
 // call uses a tool, checks each PATH=VALUE or PATH~PART of want, and returns a way to read the rest.
-func (a agent) call(tool string, arguments args, want ...string) (at func(path string) string) {
+func (a agent) call(tool string, arguments any, want ...string) (at func(path string) string) {
 	a.t.Helper()
-	r := must(a.CallTool(a.t.Context(), &mcp.CallToolParams{Name: "memory_" + tool, Arguments: arguments}))
+	if !strings.Contains(tool, "_") {
+		tool = "memory_" + tool
+	}
+	r := must(a.CallTool(a.t.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments}))
 	text := r.Content[0].(*mcp.TextContent).Text
 	if len(text) > maxResult || !json.Valid([]byte(text)) {
 		a.t.Fatalf("%s gave %d bytes: %.200s", tool, len(text), text)

@@ -73,6 +73,7 @@ func clip(text string, limit int) string {
 
 type failure struct {
 	reply
+	Code  string `json:"code,omitempty"`
 	Error string `json:"error"`
 	Hint  string `json:"hint,omitempty"`
 }

@@ -34,3 +34,14 @@ func (s Sets) String() string {
 	}
 	return strings.Join(names, ",")
 }
+
+// offer returns the sets' tools, and what an agent is told of them.
+func (s Sets) offer() (tools []tool, instructions string) {
+	if s.Memory {
+		tools, instructions = memoryTools(), memoryInstructions
+	}
+	if s.Execution {
+		tools, instructions = append(tools, executionTools()...), instructions+"\n"+executionInstructions
+	}
+	return tools, strings.TrimSpace(instructions)
+}

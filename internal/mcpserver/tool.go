@@ -16,6 +16,7 @@ import (
 
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/surface"
 	"github.com/engram9/engram9/memory"
 )
 
@@ -37,7 +38,11 @@ type call struct {
 
 type tool struct {
 	*mcp.Tool
-	run func(context.Context, Opener, *call, json.RawMessage) (result, error)
+	decode func(json.RawMessage) (in any, err error)
+	run    func(ctx context.Context, c *call, in any) (result, error)
+
+	ungated bool // it writes, yet an agent need not have begun
+	coded   bool // each of its failures has a reason code
 }
 
 // newTool describes run's arguments from their type's tags.
@@ -46,27 +51,47 @@ func newTool[In any](name string, hints mcp.ToolAnnotations, run func(context.Co
 	if err != nil {
 		panic(err)
 	}
+	return typed(&mcp.Tool{Name: name, Description: description, InputSchema: schema, Annotations: &hints},
+		func(arguments json.RawMessage, in *In) error { return decode(arguments, schema, in) }, run)
+}
+
+func typed[In any](about *mcp.Tool, decode func(json.RawMessage, *In) error, run func(context.Context, *call, In) (result, error)) tool {
 	return tool{
-		&mcp.Tool{Name: name, Description: description, InputSchema: schema, Annotations: &hints},
-		func(ctx context.Context, open Opener, c *call, arguments json.RawMessage) (_ result, err error) {
+		Tool: about,
+		decode: func(arguments json.RawMessage) (any, error) {
 			var in In
-			if err := decode(arguments, schema, &in); err != nil {
-				return nil, err
-			}
-			if c.store, err = open(ctx); err != nil {
-				return nil, err
-			}
-			return run(ctx, c, in)
+			err := decode(arguments, &in)
+			return in, err
 		},
+		run: func(ctx context.Context, c *call, in any) (result, error) { return run(ctx, c, in.(In)) },
 	}
+}
+
+func (t tool) use(ctx context.Context, open Opener, c *call, arguments json.RawMessage) (result, error) {
+	in, err := t.decode(arguments)
+	if err != nil {
+		return nil, err
+	}
+	if c.store, err = open(ctx); err != nil {
+		return nil, err
+	}
+	if !t.Annotations.ReadOnlyHint && !t.ungated {
+		if err := c.gate(ctx, in); err != nil {
+			return nil, err
+		}
+	}
+	return t.run(ctx, c, in)
 }
 
 func (t tool) handler(open Opener) mcp.ToolHandler {
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		c := &call{actor: actor(req)}
-		r, err := t.run(memory.WithNotices(ctx, c.notice), open, c, req.Params.Arguments)
+		r, err := t.use(memory.WithNotices(ctx, c.notice), open, c, req.Params.Arguments)
 		if err != nil {
-			r = failed(err)
+			f := failed(err)
+			if r = f; t.coded || surface.Barred(err) {
+				f.Code = surface.Refusal(err).Code
+			}
 		}
 		r.head().OK, r.head().Notices = err == nil, c.notices
 		data := encode(r)
