@@ -103,7 +103,9 @@ func readPrincipals(key, list *yaml.Node) ([]Principal, *fault.Error) {
 
 // readEffects takes only plain names. "a, b" or "pay_*" would match no effect, and so deny none.
 func readEffects(list *yaml.Node) ([]string, *fault.Error) {
-	odd := func(r rune) bool { return !unicode.In(r, unicode.L, unicode.M, unicode.N) && !strings.ContainsRune("_-.:/", r) }
+	odd := func(r rune) bool {
+		return !unicode.In(r, unicode.L, unicode.M, unicode.N) && !strings.ContainsRune("_-.:/", r)
+	}
 	effects := []string{}
 	for _, item := range frontmatter.Items(list) {
 		name := strings.TrimSpace(frontmatter.Text(item))

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/engram9/engram9/acm"
 	"github.com/engram9/engram9/internal/briefing"
 	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/fault"
@@ -34,6 +35,8 @@ type Context struct {
 	Context string   `json:"context"`
 	Facts   []string `json:"facts"`   // the ids that it shows, in order
 	Omitted int      `json:"omitted"` // how many more it would have shown
+	// Mandate is how Context begins, in a store that is governed.
+	Mandate string `json:"-"`
 }
 
 const (
@@ -45,7 +48,7 @@ const (
 	sectionLines  = 12  // of a long hit
 )
 
-// Context packs the pinned facts, then the intentions that are due, what is known
+// Context packs the mandates, the pinned facts, the intentions that are due, what is known
 // about the task's path, and the best answers to its question. With neither, the most
 // reliable and newest facts take the place of answers.
 func (s *Store) Context(ctx context.Context, t Task) (Context, error) {
@@ -59,7 +62,11 @@ func (s *Store) Context(ctx context.Context, t Task) (Context, error) {
 	}
 	var groups []briefing.Group
 	var unlisted int
+	var mandates []briefing.Mandate
 	err := s.readAside(ctx, func(s *Store, tx *cache.Tx) (err error) {
+		if !t.Unasked {
+			mandates = s.briefedMandates(ctx)
+		}
 		if groups, err = s.mandatory(ctx, tx, t); err != nil {
 			return err
 		}
@@ -90,8 +97,31 @@ func (s *Store) Context(ctx context.Context, t Task) (Context, error) {
 	for i := 0; t.Known != nil && i < len(groups); i++ {
 		groups[i].Items = slices.DeleteFunc(groups[i].Items, func(it briefing.Item) bool { return t.Known(it.ID) })
 	}
-	b := briefing.Pack(groups, unlisted, budget*briefing.BytesPerToken)
-	return Context{Context: b.Text, Facts: b.IDs, Omitted: b.Omitted}, nil
+	head, b := briefing.PackUnder(mandates, groups, unlisted, budget*briefing.BytesPerToken)
+	return Context{Context: head + b.Text, Facts: b.IDs, Omitted: b.Omitted, Mandate: head}, nil
+}
+
+// briefedMandates gives, in place of a text that does not count, the reason.
+func (s *Store) briefedMandates(ctx context.Context) (mandates []briefing.Mandate) {
+	void := func(err error) string { return "Not in force, so agents' writes to memory are refused: " + err.Error() }
+	a, err := s.authority(ctx)
+	if err != nil {
+		return []briefing.Mandate{{Path: acm.Folder, Text: void(err)}}
+	}
+	for i, m := range a.Mandates {
+		text := m.Body
+		if len(m.Denied) > 0 {
+			text = "Denied effects: " + strings.Join(m.Denied, ", ") + "\n" + text
+		}
+		if m.Restricted {
+			text = "Allowed effects: " + cmp.Or(strings.Join(m.Allowed, ", "), "none") + "\n" + text
+		}
+		if err := a.Check(i); err != nil {
+			text = void(err)
+		}
+		mandates = append(mandates, briefing.Mandate{Path: m.Path(), Text: text})
+	}
+	return mandates
 }
 
 // mandatory returns the pinned facts and the intentions that are due.

@@ -33,7 +33,7 @@ func arrange(app *cli.App, args []string) (commandLine, error) {
 			words, i = append(words, args[i+1:]...), len(args)
 		case name == "":
 			words = append(words, args[i])
-		case joined || !takesValue(app, name):
+		case joined || !takesValue(app.Commands, name):
 			flags = append(flags, args[i])
 			if name == "json" {
 				line.json = value != "false" && value != "0"
@@ -45,19 +45,20 @@ func arrange(app *cli.App, args []string) (commandLine, error) {
 		}
 	}
 	if len(words) > 0 && words[0] == "help" {
-		words, flags = words[1:min(len(words), 2)], []string{"--help"}
+		words, flags = words[1:], []string{"--help"}
 	}
+	names, words, below := descend(app.Commands, words)
 	switch {
 	case incomplete != "":
 		return line, fault.Usage("%s needs a value", incomplete)
-	case len(words) > 0 && app.Command(words[0]) == nil:
-		return line, unknownCommand(app, words[0])
-	case len(words) > 0 && slices.ContainsFunc(flags, isHelp):
-		line.args = []string{words[0], "--help"}
-	case len(words) > 0:
-		line.args = slices.Concat(words[:1], flags, []string{"--"}, words[1:])
-	case len(flags) == 0 || slices.ContainsFunc(flags, isHelp):
-		line.args = []string{"--help"}
+	case len(below) > 0 && len(words) > 0:
+		return line, unknownCommand(names, below, words[0])
+	case slices.ContainsFunc(flags, isHelp) || len(below) > 0 && len(flags) == 0:
+		line.args = append(names, "--help")
+	case len(below) == 0:
+		line.args = slices.Concat(names, flags, []string{"--"}, words)
+	case len(names) > 0:
+		return line, fault.Usage("%s needs a command", strings.Join(names, " ")).Next(`"engram9 %s --help" lists them`, strings.Join(names, " "))
 	case slices.ContainsFunc(flags, isVersion):
 		line.version = true
 	case slices.ContainsFunc(flags, meansServe):
@@ -66,6 +67,19 @@ func arrange(app *cli.App, args []string) (commandLine, error) {
 		return line, fault.Usage("no command").Next(`"engram9 --help" lists them`)
 	}
 	return line, nil
+}
+
+// descend divides words into the names of a command and the rest, and returns the
+// commands below that one.
+func descend(commands []*cli.Command, words []string) (names, rest []string, below []*cli.Command) {
+	for len(words) > 0 {
+		i := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(words[0]) })
+		if i < 0 {
+			break
+		}
+		names, words, commands = append(names, words[0]), words[1:], commands[i].Subcommands
+	}
+	return names, words, commands
 }
 
 func isHelp(flag string) bool    { return flag == "--help" || flag == "-help" || flag == "-h" }
@@ -87,8 +101,11 @@ func splitFlag(arg string) (name, value string, joined bool) {
 	return name, value, joined
 }
 
-func takesValue(app *cli.App, name string) bool {
-	for _, c := range app.Commands {
+func takesValue(commands []*cli.Command, name string) bool {
+	for _, c := range commands {
+		if takesValue(c.Subcommands, name) {
+			return true
+		}
 		for _, f := range c.Flags {
 			if _, isSwitch := f.(*cli.BoolFlag); !isSwitch && slices.Contains(f.Names(), name) {
 				return true
@@ -98,11 +115,12 @@ func takesValue(app *cli.App, name string) bool {
 	return false
 }
 
-func unknownCommand(app *cli.App, name string) error {
-	problem := fault.Usage("unknown command %q", name).Next(`"engram9 --help" lists them`)
-	for _, c := range app.Commands {
+func unknownCommand(above []string, commands []*cli.Command, name string) error {
+	under := func(last string) string { return strings.Join(append(slices.Clip(above), last), " ") }
+	problem := fault.Usage("unknown command %q", under(name)).Next(`"engram9 %s" lists them`, under("--help"))
+	for _, c := range commands {
 		if len(name) >= 3 && strings.HasPrefix(c.Name, strings.ToLower(name[:3])) {
-			problem.Next("did you mean %q?", c.Name)
+			problem.Next("did you mean %q?", under(c.Name))
 		}
 	}
 	return problem
@@ -110,10 +128,15 @@ func unknownCommand(app *cli.App, name string) error {
 
 func usageError(c *cli.Context, err error, _ bool) error {
 	if flag, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -"); unknown {
-		return fault.Usage("%s has no flag --%s", c.Command.Name, flag).
-			Next(`see "engram9 %s --help"; put -- before a text that begins with a dash`, c.Command.Name)
+		return fault.Usage("%s has no flag --%s", commandName(c), flag).
+			Next(`see "engram9 %s --help"; put -- before a text that begins with a dash`, commandName(c))
 	}
-	return fault.Usage("%w", err).Next(`see "engram9 %s --help"`, c.Command.Name)
+	return fault.Usage("%w", err).Next(`see "engram9 %s --help"`, commandName(c))
+}
+
+// commandName returns the command as it is typed, such as "acm begin".
+func commandName(c *cli.Context) string {
+	return strings.TrimPrefix(c.Command.HelpName, c.App.Name+" ")
 }
 
 // expect checks the number of a command's arguments. A negative most is no limit.
@@ -121,7 +144,7 @@ func expect(least, most int) cli.BeforeFunc {
 	return func(c *cli.Context) error {
 		switch {
 		case c.NArg() < least:
-			return fault.Usage("%s needs an argument", c.Command.Name).Next("usage: %s", c.Command.UsageText)
+			return fault.Usage("%s needs an argument", commandName(c)).Next("usage: %s", c.Command.UsageText)
 		case most >= 0 && c.NArg() > most:
 			return fault.Usage("unexpected argument %q", c.Args().Get(most)).Next("usage: %s", c.Command.UsageText)
 		}

@@ -66,18 +66,30 @@ func (s *session) app() *cli.App {
 			s.ingestCommand(), s.distillCommand(), s.compileCommand(), s.archiveCommand(), s.restoreCommand(),
 			s.reviewCommand(), s.diffCommand(), s.statusCommand(), s.eventsCommand(), s.verifyCommand(),
 			s.validateCommand(), s.migrateCommand(), s.importCommand(), s.exportCommand(),
-			s.connectCommand(), s.mcpCommand(), s.serveCommand(), s.syncCommand(), s.repoCommand(), s.evalCommand(), s.hookCommand(), s.demoCommand(), s.completionCommand(),
+			s.acmCommand(), s.connectCommand(), s.mcpCommand(), s.serveCommand(), s.syncCommand(), s.repoCommand(), s.evalCommand(), s.hookCommand(), s.demoCommand(), s.completionCommand(),
 		},
 	}
 	for _, c := range app.Commands {
 		s.addModelFlags(c)
+		furnish(c, app.Name)
+	}
+	return app
+}
+
+// furnish gives a command, and those below it, what every command has.
+func furnish(c *cli.Command, above string) {
+	c.HelpName = above + " " + c.Name
+	c.HideHelpCommand, c.OnUsageError = true, usageError
+	for _, sub := range c.Subcommands {
+		furnish(sub, c.HelpName)
+		c.ArgsUsage = "COMMAND [ARGUMENTS]"
+	}
+	c.UsageText = strings.TrimSpace(c.HelpName+" "+c.ArgsUsage) + " [FLAGS]"
+	if len(c.Subcommands) == 0 {
 		c.Flags = append(c.Flags,
 			&cli.StringFlag{Name: "data", Usage: "the store's `DIR`; by default the nearest one", EnvVars: []string{"ENGRAM9_DATA"}, TakesFile: true},
 			switchFlag("json", "print one JSON object"))
-		c.HideHelpCommand, c.OnUsageError = true, usageError
-		c.UsageText = strings.TrimSpace("engram9 "+c.Name+" "+c.ArgsUsage) + " [FLAGS]"
 	}
-	return app
 }
 
 func switchFlag(name, usage string) cli.Flag {

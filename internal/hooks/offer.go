@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/engram9/engram9/internal/fault"
@@ -43,9 +44,9 @@ func offer(ctx context.Context, q queue, task memory.Task, in input) (string, er
 	case fault.IsUsage(err): // the file is outside the repository
 		return "", nil
 	case err != nil || len(c.Facts) == 0:
-		return "", err
+		return c.Mandate, err
 	}
-	return preface + c.Context, nil
+	return c.Mandate + preface + strings.TrimPrefix(c.Context, c.Mandate), nil
 }
 
 // maxRecent is how much of a transcript is searched for what was offered already.

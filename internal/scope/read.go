@@ -102,10 +102,15 @@ func readFile(name string) ([]byte, error) {
 }
 
 func unreadable(name string, err error) error {
+	return fault.New("%w: %w", acm.ErrMalformed, pathless(err)).At(name, 0).Next("make it an ordinary file that can be read")
+}
+
+// pathless is for a message that names the file itself.
+func pathless(err error) error {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		err = failure.Err
+		return failure.Err
 	}
-	return fault.New("%w: %w", acm.ErrMalformed, err).At(name, 0).Next("make it an ordinary file that can be read")
+	return err
 }
 
 // Unchanged reports whether git shows m to have had its present text ever since a
