@@ -27,12 +27,21 @@ func (a Authority) Interpret(digest string) (Entry, error) {
 	if a.Digest() != digestPrefix+hex {
 		return Entry{}, ErrWrongDigest
 	}
-	entry := Entry{Step: Interpretation, Digest: a.Digest()}
-	for _, m := range a.Mandates {
-		entry.Scope, entry.Revision = m.Scope, cmp.Or(m.Commit, entry.Revision)
-		entry.Mandates = append(entry.Mandates, MandateRef{Scope: m.Scope, Digest: m.Digest, Commit: m.Commit})
+	return a.Entry(Interpretation), nil
+}
+
+// Entry returns an entry for the trail of the nearest scope.
+func (a Authority) Entry(step Step) Entry {
+	entry := Entry{Step: step}
+	if a.Err() == nil {
+		entry.Digest = a.Digest()
 	}
-	return entry, nil
+	for _, m := range a.Mandates {
+		if entry.Scope, entry.Revision = m.Scope, cmp.Or(m.Commit, entry.Revision); !step.isWork() {
+			entry.Mandates = append(entry.Mandates, MandateRef{Scope: m.Scope, Digest: m.Digest, Commit: m.Commit})
+		}
+	}
+	return entry
 }
 
 // Begun returns an agent's newest interpretation of a's mandates, unless that has been

@@ -45,7 +45,9 @@ func (m *Mandate) readTerms() *fault.Error {
 	} else if err != nil {
 		problem = malformed(1, "%w", err)
 	} else if m.Body = text[page.Body:]; page.Root != nil {
-		problem = m.readFields(page.Root.Content)
+		if problem = m.readFields(page.Root.Content); problem != nil {
+			problem.Line++ // YAML counts from below the opening "---"
+		}
 	}
 	if problem != nil {
 		problem.Line += strings.Count(strings.TrimSuffix(m.Text, text), "\n")

@@ -6,6 +6,9 @@ import (
 	"github.com/engram9/engram9/compiler/event"
 )
 
+// TrailFile is a scope's audit trail, within Folder.
+const TrailFile = "audit-trail.md"
+
 // A Step says what an entry of the trail records.
 type Step string
 
@@ -16,6 +19,9 @@ const (
 	Review         Step = "review"         // someone examined the work
 )
 
+func (s Step) known() bool  { return s == Interpretation || s == Review || s.isWork() }
+func (s Step) isWork() bool { return s == Decision || s == Reversal }
+
 // An Entry is the record of a trail event. The event's Actor is the agent or
 // reviewer and its Content the text. All free text is there, within reach of a purge.
 type Entry struct {
@@ -23,7 +29,7 @@ type Entry struct {
 	// Scope is the folder whose .acm/audit-trail.md gains the entry, from the top
 	// of the repository: "." or "services/api". One outside the repository gains nothing.
 	Scope string `json:"scope"`
-	// Digest is that of the Authority in force.
+	// Digest is that of the Authority in force, or "" if that did not count.
 	Digest string `json:"digest,omitempty"`
 	// Mandates are those that an interpretation read, or that a review judged by.
 	Mandates []MandateRef `json:"mandates,omitempty"`
@@ -44,7 +50,7 @@ type MandateRef struct {
 // EntryOf returns the record of e, and whether e is a trail event that has one.
 func EntryOf(e *event.Event) (Entry, bool) {
 	var entry Entry
-	if e.Kind != event.Trail || json.Unmarshal(e.ACM, &entry) != nil || entry.Step == "" {
+	if e.Kind != event.Trail || json.Unmarshal(e.ACM, &entry) != nil || !entry.Step.known() {
 		return Entry{}, false
 	}
 	return entry, true

@@ -53,6 +53,31 @@ func (b *Belief) vouch(e *event.Event) {
 	}
 }
 
+// poolCredit gives each version of an execution memory the credit of them all. They
+// share a key, and each evaluation makes another, which would otherwise start afresh.
+func poolCredit(beliefs []*Belief) {
+	versions := make(map[[2]string][]*Belief)
+	for _, b := range beliefs {
+		if b.ACM != nil {
+			lineage := [2]string{b.Slug, b.Key}
+			versions[lineage] = append(versions[lineage], b)
+		}
+	}
+	for _, all := range versions {
+		var outcomes []*event.Event
+		for _, b := range all {
+			outcomes = append(outcomes, b.Outcomes...)
+		}
+		slices.SortFunc(outcomes, event.Compare)
+		for _, b := range all {
+			b.Outcomes, b.Credit = nil, Credit{}
+			for _, e := range outcomes {
+				b.vouch(e)
+			}
+		}
+	}
+}
+
 // standing returns what use and review have shown of b.
 func standing(b *Belief) []string {
 	var notes []string

@@ -41,6 +41,7 @@ func Fold(events []*event.Event) []*Belief {
 		}
 	}
 	beliefs = l.merge(beliefs)
+	poolCredit(beliefs)
 	flagConflicts(beliefs)
 	l.dispute()
 	l.shelve(beliefs)

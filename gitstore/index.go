@@ -104,3 +104,15 @@ func (r *Repo) Modified(ctx context.Context, dir string) ([]string, error) {
 	out, err := git(r.root, "ls-files", "--modified", "-z", "--", dir).output(ctx)
 	return splitNUL(out), err
 }
+
+// Staged returns the blob that the index has for a file, or "" if it has none or a
+// conflict, and whether the work tree differs from that in more than git's own conversions.
+func (r *Repo) Staged(ctx context.Context, name string) (id ID, modified bool, err error) {
+	out, err := git(r.root, "ls-files", "-t", "--stage", "--modified", "-z", "--", name).output(ctx)
+	for _, entry := range splitNUL(out) {
+		if fields := strings.Fields(entry); fields[3] == "0" { // tag, mode, id, stage
+			id, modified = ID(fields[2]), modified || fields[0] == "C"
+		}
+	}
+	return id, modified, err
+}

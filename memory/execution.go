@@ -3,26 +3,85 @@ package memory
 import (
 	"context"
 	"errors"
+	"time"
+
+	"github.com/google/uuid"
 
 	"github.com/engram9/engram9/acm/execution"
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/cache"
+	"github.com/engram9/engram9/internal/plan"
 )
 
 // RecordExecution stores a finished execution and, if it is admitted, its memory.
+// Every error of this and the loop's other three steps is an [*execution.Refusal].
 func (s *Store) RecordExecution(ctx context.Context, r execution.RecordRequest) (execution.RecordReply, error) {
-	return execution.RecordReply{}, errors.ErrUnsupported
+	return rule(ctx, s, execution.Rules.Record, r)
 }
 
 // RecallApplicable returns the claims that apply, with a grant. It writes the grant to the log.
 func (s *Store) RecallApplicable(ctx context.Context, r execution.RecallRequest) (execution.RecallReply, error) {
-	return execution.RecallReply{}, errors.ErrUnsupported
+	return rule(ctx, s, execution.Rules.Recall, r)
 }
 
-// RequestInfluence authorises a proposal, or returns an [execution.Refusal].
+// RequestInfluence authorises a proposal, or refuses it. The log keeps either ruling.
 func (s *Store) RequestInfluence(ctx context.Context, r execution.InfluenceRequest) (execution.InfluenceReply, error) {
-	return execution.InfluenceReply{}, errors.ErrUnsupported
+	return rule(ctx, s, execution.Rules.Influence, r)
 }
 
 // EvaluateOutcome makes a new version of a memory, and updates its credit.
 func (s *Store) EvaluateOutcome(ctx context.Context, r execution.EvaluateRequest) (execution.EvaluateReply, error) {
-	return execution.EvaluateReply{}, errors.ErrUnsupported
+	return rule(ctx, s, execution.Rules.Evaluate, r)
+}
+
+// Grant returns a grant that [Store.RecallApplicable] issued, whether or not it still holds.
+func (s *Store) Grant(ctx context.Context, id string) (execution.Grant, error) {
+	var issue execution.Issue
+	var refused error
+	err := s.readAside(ctx, func(s *Store, tx *cache.Tx) error {
+		p := plan.New(tx, s.redactor(), time.Now())
+		issue, refused = execution.Rules{Log: s.ledger(tx, p)}.Issued(id)
+		return p.Err()
+	})
+	if err != nil {
+		return execution.Grant{}, execution.Unreadable(err)
+	}
+	return issue.Grant, refused
+}
+
+func (s *Store) ledger(tx *cache.Tx, p *plan.Planner) execution.Log {
+	return p.Ledger(func(e *event.Event) (bool, error) { return s.store.Sealed(tx, e) })
+}
+
+// rule answers a request under the write lock, and only once its records are safe.
+func rule[In, Out any](ctx context.Context, s *Store, step func(execution.Rules, In) (Out, execution.Records, error), in In) (Out, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	var out, none Out
+	var refused error
+	_, err := s.writeWith(ctx, func(tx *cache.Tx, p *plan.Planner) error {
+		a, err := s.authority(ctx)
+		// A line that cannot be read may be the one that invalidated a memory.
+		if err := errors.Join(err, s.wholeLog(tx)); err != nil {
+			return err
+		}
+		var records execution.Records
+		out, records, refused = step(execution.Rules{
+			Log: s.ledger(tx, p), Authority: a, Now: time.Now().UTC().Truncate(time.Millisecond), NewID: uuid.NewString, Redact: p.Scrub,
+		}, in)
+		return p.Execution(records)
+	})
+	if err != nil {
+		return none, execution.Unreadable(err)
+	}
+	return out, refused
+}
+
+// wholeLog fails if any line of the log cannot be read.
+func (s *Store) wholeLog(tx *cache.Tx) error {
+	problems, err := s.store.Problems(tx)
+	if len(problems) > 0 {
+		return problems[0]
+	}
+	return err
 }

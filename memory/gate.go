@@ -42,9 +42,9 @@ func (s *Store) begun(ctx context.Context, a acm.Authority, agent string) (begun
 	err = s.store.Read(ctx, store.Quick, func(tx *cache.Tx) error {
 		trail, err := tx.Records(event.Trail)
 		entry, begun = a.Begun(agent, trail, func(e *event.Event) bool {
-			proofs, failure := s.store.Proofs(ctx, tx, []*event.Event{e})
+			sealed, failure := s.store.Sealed(tx, e)
 			err = errors.Join(err, failure)
-			return proofs[e].Seal.Good
+			return sealed
 		})
 		return err
 	})

@@ -21,6 +21,7 @@ type History struct {
 	Summary     string       `json:"summary"`     // a line for each arc: "database: Postgres → Mongo"
 	Arcs        []Arc        `json:"arcs"`        // one for each thing that has changed
 	Chosen      *Choice      `json:"chosen"`      // set if the name was matched by its words
+	Lineage     []Stage      `json:"lineage"`     // of the execution memories among Entries, oldest first
 }
 
 // A Choice is what a loose name was taken to mean.
@@ -106,7 +107,11 @@ func (s *Store) History(ctx context.Context, subjectOrID string) (History, error
 		if err != nil {
 			return err
 		}
-		var events []*event.Event
+		records, err := lineage(tx, story.Beliefs)
+		if err != nil {
+			return err
+		}
+		events := slices.Clone(records)
 		for _, b := range story.Beliefs {
 			if events = append(events, b.Event); b.Closer != nil {
 				events = append(events, b.Closer)
@@ -115,6 +120,7 @@ func (s *Store) History(ctx context.Context, subjectOrID string) (History, error
 		proofs, err := s.store.Proofs(ctx, tx, events)
 		h = history(story.Subject, story.Beliefs, proofs)
 		h.summarise(story)
+		h.trace(records, proofs)
 		return err
 	})
 	return h, err

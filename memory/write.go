@@ -101,9 +101,14 @@ func (d *decision) adopt(tx *cache.Tx, p *plan.Planner) error {
 
 // write records what judge plans. The caller holds s.mu.
 func (s *Store) write(ctx context.Context, judge func(*plan.Planner) error) (Written, error) {
+	return s.writeWith(ctx, func(_ *cache.Tx, p *plan.Planner) error { return judge(p) })
+}
+
+// writeWith is write for a judge that reads the cache itself.
+func (s *Store) writeWith(ctx context.Context, judge func(*cache.Tx, *plan.Planner) error) (Written, error) {
 	defer s.overhear(ctx)()
 	d := &decision{Store: s, judge: func(tx *cache.Tx, p *plan.Planner) error {
-		warned, err := s.warnOfBadLines(tx), judge(p)
+		warned, err := s.warnOfBadLines(tx), judge(tx, p)
 		if refusal, ok := errors.AsType[*fault.Error](err); ok {
 			refusal.Refused = true
 		}

@@ -1,6 +1,7 @@
 package execution
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/engram9/engram9/internal/fault"
@@ -31,12 +32,23 @@ func (r *Refusal) Error() string { return r.Code + ": " + r.Message }
 // Unwrap gives the hint to whatever reads the hints of engram9's other errors.
 func (r *Refusal) Unwrap() error {
 	e := fault.New("%s", r.Message)
-	e.Hint, e.Refused = r.Hint, r.Class != Unavailable
+	e.Hint, e.Usage, e.Refused = r.Hint, r.Class == Invalid, r.Class != Unavailable
 	return e
 }
 
 func refuse(class Class, code, format string, args ...any) *Refusal {
 	return &Refusal{Class: class, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Unreadable returns the refusal for a store that failed with err.
+func Unreadable(err error) *Refusal {
+	r := because(Unavailable, "MEMORY_UNAVAILABLE", err)
+	r.Hint = cmp.Or(r.Hint, "decide without memory")
+	return r
+}
+
+func because(class Class, code string, err error) *Refusal {
+	return &Refusal{Class: class, Code: code, Message: err.Error(), Hint: fault.Hint(err)}
 }
 
 func invalid(format string, args ...any) *Refusal {

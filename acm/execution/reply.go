@@ -60,6 +60,9 @@ type Claim struct {
 	Claim             string        `json:"claim"`
 	Subject           string        `json:"subject"`
 	MemoryType        string        `json:"memoryType"`
+	Observation       string        `json:"observation,omitempty"`
+	Interpretation    string        `json:"interpretation,omitempty"`
+	Fields            Object        `json:"fields,omitempty"`
 	Confidence        float64       `json:"confidence"`
 	State             State         `json:"state"`
 	EvidenceState     EvidenceState `json:"evidenceState"`

@@ -9,8 +9,8 @@ type RecordRequest struct {
 	Events         []Event   `json:"events,omitempty" jsonschema:"its raw history, at most 1000; never shown to a consumer"`
 	EvidenceRefs   []string  `json:"evidenceRefs,omitzero" jsonschema:"1 to 100 pointers to evidence, such as a receipt or a log's address"`
 	Subject        string    `json:"subject,omitempty" jsonschema:"what the lesson is about, such as a provider or a tool; by default the workflowType"`
-	Fields         Object    `json:"fields,omitempty" jsonschema:"details to keep with the raw history"`
-	Observation    string    `json:"observation,omitempty" jsonschema:"what was seen; kept with the raw history"`
+	Fields         Object    `json:"fields,omitempty" jsonschema:"details of the lesson that consumers may see, such as a provider's id"`
+	Observation    string    `json:"observation,omitempty" jsonschema:"what was seen; consumers see it"`
 	Interpretation string    `json:"interpretation,omitempty" jsonschema:"what it means for later work"`
 	Applicability  Object    `json:"applicability,omitempty" jsonschema:"keys and values that a later context must have; by default the execution's context"`
 	Confidence     *float64  `json:"confidence,omitempty" jsonschema:"0 to 1, by default 0.7; below 0.65 no memory is admitted"`

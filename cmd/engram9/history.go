@@ -57,6 +57,14 @@ func (s *session) describeHistory(h memory.History) {
 	for _, e := range h.Entries {
 		s.describeEntry(e)
 	}
+	if len(h.Lineage) > 0 {
+		s.out.line("")
+		s.out.line("%s", s.out.paint(bold, "Lineage"))
+	}
+	for _, stage := range h.Lineage {
+		s.out.line("%s %s", string(stage.Kind), stage.Text)
+		s.describeProof(stage.ID, stage.Actor, stage.Proof)
+	}
 }
 
 func (s *session) describeArcs(h memory.History) {

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"runtime/debug"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/engram9/engram9/acm/execution"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/memory"
 )
@@ -66,7 +68,7 @@ func (s *session) app() *cli.App {
 			s.ingestCommand(), s.distillCommand(), s.compileCommand(), s.archiveCommand(), s.restoreCommand(),
 			s.reviewCommand(), s.diffCommand(), s.statusCommand(), s.eventsCommand(), s.verifyCommand(),
 			s.validateCommand(), s.migrateCommand(), s.importCommand(), s.exportCommand(),
-			s.acmCommand(), s.connectCommand(), s.mcpCommand(), s.serveCommand(), s.syncCommand(), s.repoCommand(), s.evalCommand(), s.hookCommand(), s.demoCommand(), s.completionCommand(),
+			s.acmCommand(), s.executionCommand(), s.connectCommand(), s.mcpCommand(), s.serveCommand(), s.syncCommand(), s.repoCommand(), s.evalCommand(), s.hookCommand(), s.demoCommand(), s.completionCommand(),
 		},
 	}
 	for _, c := range app.Commands {
@@ -159,10 +161,15 @@ func (s *session) exit(err error) int {
 		s.log.say("error", red, e.Error(), hint)
 	}
 	if s.asJSON && !s.out.used {
+		var code string
+		if refusal, ok := errors.AsType[*execution.Refusal](err); ok {
+			code = refusal.Code
+		}
 		s.out.json(struct {
 			Error string `json:"error"`
 			Hint  string `json:"hint"`
-		}{err.Error(), fault.Hint(err)})
+			Code  string `json:"code,omitempty"`
+		}{err.Error(), fault.Hint(err), code})
 	}
 	if fault.IsUsage(err) {
 		return 2

@@ -1,7 +1,7 @@
 package event
 
 // The kinds that package acm rules on. Each keeps its record in ACM, and none
-// affects the fold: a version of an execution memory is a Fact that has a record too.
+// affects the fold. A version of an execution memory is a Fact that has a record too.
 const (
 	Trail      Kind = "trail"      // an entry of the audit trail, such as an agent's reading of its mandate
 	Execution  Kind = "execution"  // a finished piece of work, with its raw history

@@ -120,7 +120,7 @@ func (u *purge) sow(id string) error {
 	}
 	for _, b := range u.withExtracted(named) {
 		if b.Status != compiler.Purged {
-			u.seeds = append(u.seeds, u.wordings(b)...)
+			u.seeds = slices.Concat(u.seeds, u.wordings(b), u.sameLesson(b.Event))
 		}
 	}
 	return nil

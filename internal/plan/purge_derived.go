@@ -72,7 +72,9 @@ func (u *purge) trim(e *event.Event, purged map[string]bool) *event.Event {
 			clean.Subject, clean.Key, clean.Origin = "", "", nil
 		}
 		if aimed || purged[e.ID] || u.holds(e.Content, true) {
-			clean.Content = ""
+			if clean.Content = ""; e.Kind != event.Trail { // whose record alone has no free text
+				clean.ACM = nil
+			}
 		}
 	case len(e.Links) > 0 || e.Section != nil:
 		clean.Links = slices.DeleteFunc(slices.Clone(e.Links), func(l event.Link) bool {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"errors"
 	"os"
 	"slices"
@@ -16,17 +17,18 @@ import (
 // A change is the makings of one commit. Its paths are within the store.
 type change struct {
 	files    []gitstore.File
-	setUp    bool     // it holds the store's first files
-	purging  bool     // it takes lines out of the log
-	unsealed bool     // a pending file has no seal yet
-	pending  []string // the log files that it lands
-	ids      []string // of their events
-	pages    []string // relative to wiki/
-	kept     []string // pages that a person wrote or edited, and that stay as they are
+	setUp    bool            // it holds the store's first files
+	purging  bool            // it takes lines out of the log
+	unsealed bool            // a pending file has no seal yet
+	pending  []string        // the log files that it lands
+	ids      []string        // of their events
+	pages    []string        // relative to wiki/; a trail, to the top of the work tree
+	aside    []gitstore.File // trails to write and not commit, named as in pages
+	kept     []string        // pages that a person wrote or edited, and that stay as they are
 	left     []*fault.Error
 }
 
-func (s *Store) gather(tx *cache.Tx, l landing, blocked bool) (*change, error) {
+func (s *Store) gather(ctx context.Context, tx *cache.Tx, l landing, blocked bool) (*change, error) {
 	c := &change{}
 	var err error
 	if c.files, err = s.scaffold(s.head); err != nil {
@@ -55,7 +57,11 @@ func (s *Store) gather(tx *cache.Tx, l landing, blocked bool) (*change, error) {
 	case s.weaves(s.head) && !blocked || c.setUp:
 		err = w.touched()
 	}
-	return c, err
+	if err != nil {
+		return nil, err
+	}
+	// A store on its own branch weaves whatever branch the code is on, where entries would conflict.
+	return c, s.gatherTrails(ctx, tx, c, l.compile && s.canRender() || s.weaves(s.head) && !blocked && !s.OwnBranch())
 }
 
 func (s *Store) gatherPending(tx *cache.Tx, c *change) error {

@@ -28,9 +28,13 @@ func (s *Store) Compile(ctx context.Context, depth Depth, decide Decision) (r Re
 		if err != nil {
 			return err
 		}
+		trails, err := s.settleTrails(ctx)
+		if err != nil {
+			return err
+		}
 		r, err = s.record(ctx, depth, s.wholeLog(decide), landing{compile: true})
-		if len(logs) > 0 {
-			r.Settled, r.Deferred = append(r.Settled, logs...), true
+		if len(logs)+len(trails) > 0 {
+			r.Settled, r.Deferred = slices.Concat(r.Settled, logs, trails), true
 		}
 		if err == nil && !s.canRender() {
 			s.Notify(s.otherRender())
@@ -40,7 +44,7 @@ func (s *Store) Compile(ctx context.Context, depth Depth, decide Decision) (r Re
 	return r, err
 }
 
-// Check returns the pages and indexes that are not what Compile would make them.
+// Check returns the pages, indexes and trails that are not what Compile would make them.
 func (s *Store) Check(ctx context.Context, depth Depth, decide Decision) (stale []string, err error) {
 	if !s.canRender() {
 		return nil, s.otherRender()
@@ -57,7 +61,10 @@ func (s *Store) Check(ctx context.Context, depth Depth, decide Decision) (stale 
 			if c.kept, err = targetPages(tx, events); err != nil {
 				return err
 			}
-			return (&weaver{Store: s, change: c, tx: tx}).everything()
+			if err := (&weaver{Store: s, change: c, tx: tx}).everything(); err != nil {
+				return err
+			}
+			return s.gatherTrails(ctx, tx, c, true)
 		})
 	})
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/engram9/engram9/acm"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/naming"
 	"github.com/engram9/engram9/internal/wording"
@@ -57,6 +58,8 @@ func headline(c *change, l landing, subjects []string) string {
 		return "compile: " + compiled(c, l.events)
 	case len(l.events) == 0:
 		return "remember: earlier writes"
+	case governed(l.events) != "":
+		return governed(l.events)
 	case l.events[len(l.events)-1].Kind == event.Verdict:
 		return "notes: " + wording.Count(len(l.events)-len(events), "verdict") + ", " + wording.Count(len(events), "fact")
 	case len(events) > 0 && !slices.ContainsFunc(events, func(e *event.Event) bool { return e.SourceType != naming.Compaction }):
@@ -89,6 +92,31 @@ func headline(c *change, l landing, subjects []string) string {
 	return verb + scope + ": " + object
 }
 
+// governed describes a write by its records of governance, which say more than the
+// facts that come with them. It returns "" if there are none.
+func governed(events []*event.Event) string {
+	var lines []string
+	for _, e := range events {
+		what := map[event.Kind]string{
+			event.Trail: "trail: entry", event.Execution: "execution: record", event.Grant: "execution: grant",
+			event.Influence: "execution: influence", event.Evaluation: "execution: evaluation",
+		}[e.Kind]
+		if entry, ok := acm.EntryOf(e); ok {
+			what = "trail: " + inert(string(entry.Step))
+		}
+		if what != "" {
+			lines = append(lines, what+" "+inert(naming.Brief(e.ID)))
+		}
+	}
+	switch len(lines) {
+	case 0:
+		return ""
+	case 1:
+		return lines[0]
+	}
+	return lines[0] + ", and " + wording.Count(len(lines)-1, "more record")
+}
+
 func compiled(c *change, events []*event.Event) string {
 	var parts []string
 	var edits, facts int
@@ -107,6 +135,9 @@ func compiled(c *change, events []*event.Event) string {
 	}
 	if n := CountPages(c.pages); n > 0 {
 		parts = append(parts, wording.Count(n, "page"))
+	}
+	if slices.ContainsFunc(c.pages, isTrail) {
+		parts = append(parts, "the audit trail")
 	}
 	if len(parts) == 0 {
 		return "bring the store up to date"

@@ -77,6 +77,18 @@ func (s *Store) Proofs(ctx context.Context, tx *cache.Tx, events []*event.Event)
 	return proofs, nil
 }
 
+// Sealed reports whether a log file with a good seal holds e.
+func (s *Store) Sealed(tx *cache.Tx, e *event.Event) (bool, error) {
+	files, err := tx.Holders(e.ID, e.Line)
+	for _, name := range files {
+		data, err := s.cachedVersion(tx, name)
+		if _, broken := logfile.Verify(data); err != nil || broken == nil {
+			return err == nil, err
+		}
+	}
+	return false, err
+}
+
 // added returns the commits that added log files. The shared log has none: the
 // commit that began it says nothing of its later lines.
 func (s *Store) added(ctx context.Context, names []string) (map[string]gitstore.Commit, error) {

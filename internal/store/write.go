@@ -24,7 +24,7 @@ type Receipt struct {
 	Commit   gitstore.ID // empty if there was nothing to commit, or it has to wait
 	Deferred bool
 	Woven    bool     // this branch keeps its pages up to date
-	Pages    []string // the pages and indexes that were written or removed
+	Pages    []string // the pages, indexes and trails that were written or removed
 	Settled  []string // of a stopped merge's conflicts, those that were regenerated and staged
 }
 
@@ -125,7 +125,7 @@ func (s *Store) tryLand(ctx context.Context, l landing) (Receipt, error) {
 			if l.catchUp {
 				l.compile = obstacle == nil && s.weaves(s.head)
 			}
-			c, err = s.gather(tx, s.resumed(l, obstacle != nil), obstacle != nil)
+			c, err = s.gather(ctx, tx, s.resumed(l, obstacle != nil), obstacle != nil)
 			return err
 		})
 	})
@@ -135,6 +135,7 @@ func (s *Store) tryLand(ctx context.Context, l landing) (Receipt, error) {
 	for _, left := range c.left {
 		s.Notify(left)
 	}
+	s.writeAside(ctx, c)
 	r := Receipt{Woven: s.weaves(s.head), Pages: c.pages}
 	if len(s.edits.unmerged) > 0 {
 		r.Deferred = true

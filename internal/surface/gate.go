@@ -29,6 +29,9 @@ func Agent(ctx context.Context, store *memory.Store, request any, caller string)
 		return r.ConsumerAgentID, nil
 	case execution.InfluenceRequest:
 		return r.ConsumerAgentID, nil
+	case execution.EvaluateRequest:
+		g, err := store.Grant(ctx, r.Evaluation.InfluenceGrantID)
+		return g.ConsumerAgentID, err
 	}
 	return caller, nil
 }

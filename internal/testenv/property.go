@@ -39,7 +39,7 @@ func Log(t *rapid.T) [][]byte {
 	for i := range lines {
 		e := event.Event{
 			ID: id.Draw(t, "id"), Timestamp: day("timestamp"), Content: pick("content", "word A", "word B", "word A.", "word\n\n# C"),
-			Kind:  event.Kind(pick("kind", "fact", "fact", "fact", "fact", "note", "prose", "retract", "end", "outcome", "confirm", "verdict", "unknown", "decision", "decision")),
+			Kind:  event.Kind(pick("kind", "fact", "fact", "fact", "fact", "note", "prose", "retract", "end", "outcome", "confirm", "verdict", "unknown", "grant", "decision", "decision")),
 			Actor: pick("actor", "al", "bo"), Trust: event.Trust(rapid.IntRange(0, 3).Draw(t, "trust")),
 		}
 		switch e.Kind {

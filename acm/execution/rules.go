@@ -1,0 +1,104 @@
+package execution
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/engram9/engram9/acm"
+)
+
+// Rules answer one call. Each method returns its reply, the records to add to the
+// log, and an error that is always a [*Refusal]. A refusal may have records too.
+type Rules struct {
+	Log       Log
+	Authority acm.Authority
+	Now       time.Time
+	NewID     func() string                         // returns a UUID
+	Redact    func(json.RawMessage) json.RawMessage // removes secrets from a request
+}
+
+// A Log is the records that the rules read.
+type Log interface {
+	// Versions returns every version of every memory, sealed or not, oldest first.
+	Versions() []Memory
+	// Standing returns the worst standing among the versions of one memory.
+	Standing(versions []Memory) Standing
+	// Issue returns the sealed grant that has an id.
+	Issue(grantID string) (Issue, bool)
+	// Rulings returns the sealed rulings under a grant, oldest first.
+	Rulings(Grant) []Ruling
+}
+
+// A Standing is what has befallen a version outside these rules.
+type Standing int
+
+// The standings, best first.
+const (
+	Held      Standing = iota
+	Replaced           // by something other than its own next version
+	Forgotten          // retracted or ended
+	Altered            // no good seal vouches for it
+)
+
+// The limits of a request.
+const (
+	maxRequest = 1 << 20 // bytes
+	maxName    = 200     // bytes
+	maxEvents  = 1000
+	maxRefs    = 100
+)
+
+// accept returns a request without its secrets, and checked as [Decode] checks.
+func accept[Request any](r Rules, request Request) (clean Request, err error) {
+	data, err := json.Marshal(request)
+	switch {
+	case err != nil:
+		return clean, invalid("the request cannot be written as JSON: %v", err)
+	case len(data) > maxRequest:
+		return clean, invalid("the request is over the limit of 1 MiB").next("point to long evidence in evidenceRefs")
+	}
+	err = Decode(r.Redact(data), &clean)
+	return clean, err
+}
+
+// required refuses a text that is blank.
+func required(key, text string) error {
+	if strings.TrimSpace(text) == "" {
+		return invalid("%s is missing", key).next("add it to the request")
+	}
+	return nil
+}
+
+// name refuses what could not tell one agent or execution from another.
+func name(key, text string) error {
+	switch {
+	case len(text) > maxName:
+		return invalid("%s is over the limit of %d bytes", key, maxName).next("use a shorter one")
+	case strings.Contains(text, "[REDACTED"):
+		return invalid("%s looks like a secret or personal data, which the log does not keep", key).next("use another")
+	}
+	return required(key, text)
+}
+
+func between(key string, value *float64, least, most float64) error {
+	if value != nil && (*value < least || *value > most) {
+		return invalid("%s cannot be %v", key, *value).next("give a number from %v to %v", least, most)
+	}
+	return nil
+}
+
+// mandated refuses to act under a mandate that does not count.
+func (r Rules) mandated() error {
+	if err := r.Authority.Err(); err != nil {
+		return because(Forbidden, "MANDATE_NOT_IN_FORCE", err)
+	}
+	return nil
+}
+
+func instant(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+func reason(id, code, format string, args ...any) *Reason {
+	return &Reason{MemoryID: id, Code: code, Message: fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,89 @@
+package plan
+
+import (
+	"encoding/json"
+
+	"github.com/engram9/engram9/acm/execution"
+	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/compiler/event"
+)
+
+// A ledger is the log as the rules of execution memory read it.
+type ledger struct {
+	*Planner
+	sealed func(*event.Event) (bool, error)
+	lines  map[string][]*event.Event // of each version, by its id
+}
+
+// Ledger returns the log's execution records. Only those that sealed accepts can
+// give anything influence.
+func (p *Planner) Ledger(sealed func(*event.Event) (bool, error)) execution.Log {
+	return &ledger{Planner: p, sealed: sealed}
+}
+
+func (l *ledger) vouched(e *event.Event) bool {
+	ok, err := l.sealed(e)
+	l.check(err)
+	return ok
+}
+
+// versionOf returns the version that e is. A fact that was made from one, as by
+// a hand edit, has another id and is none.
+func versionOf(e *event.Event) (m execution.Memory, ok bool) {
+	ok = e.Kind == event.Fact && json.Unmarshal(e.ACM, &m) == nil && m.ID == e.ID
+	return m, ok
+}
+
+func (l *ledger) Versions() (versions []execution.Memory) {
+	facts, err := l.tx.Records(event.Fact)
+	l.check(err)
+	l.lines = make(map[string][]*event.Event)
+	for _, e := range facts {
+		if m, ok := versionOf(e); ok {
+			if l.lines[m.ID] = append(l.lines[m.ID], e); len(l.lines[m.ID]) == 1 {
+				versions = append(versions, m)
+			}
+		}
+	}
+	return versions
+}
+
+func (l *ledger) Standing(versions []execution.Memory) (worst execution.Standing) {
+	for _, m := range versions {
+		for _, e := range l.lines[m.ID] {
+			switch b := l.beliefOf(e); {
+			case b == nil || !l.vouched(e) || string(e.ACM) != string(l.lines[m.ID][0].ACM):
+				return execution.Altered
+			case b.Closer != nil || b.Status == compiler.Purged:
+				worst = max(worst, execution.Forgotten)
+			case b.Successor != nil && l.lines[b.Successor.ID] == nil:
+				worst = max(worst, execution.Replaced)
+			}
+		}
+	}
+	return worst
+}
+
+func (l *ledger) Issue(grantID string) (execution.Issue, bool) {
+	events, err := l.tx.WithID(grantID)
+	l.check(err)
+	for _, e := range events {
+		var issue execution.Issue
+		if e.Kind == event.Grant && json.Unmarshal(e.ACM, &issue) == nil && l.vouched(e) {
+			return issue, true
+		}
+	}
+	return execution.Issue{}, false
+}
+
+func (l *ledger) Rulings(g execution.Grant) (rulings []execution.Ruling) {
+	events, err := l.tx.RecordsOn(g.ID)
+	l.check(err)
+	for _, e := range events {
+		var ruling execution.Ruling
+		if e.Kind == event.Influence && json.Unmarshal(e.ACM, &ruling) == nil && l.vouched(e) {
+			rulings = append(rulings, ruling)
+		}
+	}
+	return rulings
+}
