@@ -18,7 +18,6 @@ var layers = []string{
 	"memory",
 	"internal/compare internal/batch",
 	"internal/store internal/plan internal/timeline",
-	"internal/conformance",
 	"internal/agent internal/rank internal/codemap internal/scope internal/proxy",
 	"acm/execution",
 	"acm",

@@ -62,15 +62,18 @@ func (r *Repo) Added(ctx context.Context, paths []string) (map[string]Commit, er
 	return added, nil
 }
 
+// plainLog overrules the user's settings for git log.
+var plainLog = []string{
+	"--no-renames", "--no-follow", "--no-relative", "--no-show-signature", "--no-notes", "--no-color",
+	"--no-ext-diff", "--no-textconv", "--encoding=UTF-8", "-O/dev/null",
+}
+
 // adders maps the paths, and maybe others, to the commits that first added them.
 func (r *Repo) adders(ctx context.Context, tip ID, paths []string) (map[string]ID, error) {
 	out, err := git(r.root, "log",
 		// -c counts a merge as adding a file only if no parent had it.
-		"--full-history", "--date-order", "--root", "-c", "--diff-filter=A", "--raw", "-z", "--format=%H",
-		// The rest overrule the user's settings.
-		"--no-renames", "--no-follow", "--no-relative", "--no-show-signature", "--no-notes", "--no-color",
-		"--no-ext-diff", "--no-textconv", "--encoding=UTF-8", "-O/dev/null",
-		string(tip), "--").with(pathspecs(paths)...).output(ctx)
+		"--full-history", "--date-order", "--root", "-c", "--diff-filter=A", "--raw", "-z", "--format=%H").
+		with(plainLog...).with(string(tip), "--").with(pathspecs(paths)...).output(ctx)
 	if err != nil {
 		return nil, err
 	}

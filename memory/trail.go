@@ -38,8 +38,8 @@ type Logged struct {
 	Written
 }
 
-// Log adds an entry to the audit trail of the nearest scope. It does not ask whether
-// the agent has begun: the trail should show work that was not authorised too.
+// Log adds an entry to the audit trail of the nearest scope. An agent that has not
+// begun is warned and not refused: the trail should show work that was not authorised too.
 func (s *Store) Log(ctx context.Context, l LogEntry) (Logged, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -54,15 +54,24 @@ func (s *Store) Log(ctx context.Context, l LogEntry) (Logged, error) {
 	if err != nil {
 		return Logged{}, err
 	}
-	result := Logged{Step: entry.Step, Scope: entry.Scope}
+	agent, result := cmp.Or(l.Agent, s.store.User(ctx)), Logged{Step: entry.Step, Scope: entry.Scope}
 	result.Written, err = s.write(ctx, func(p *plan.Planner) error {
-		e, err := p.Trail(cmp.Or(l.Agent, s.store.User(ctx)), text, entry)
+		e, err := p.Trail(agent, text, entry)
 		if err == nil {
 			result.ID = e.ID
 		}
 		return err
 	})
+	if err == nil && entry.Step != acm.Review {
+		s.warnUnlessBegun(ctx, a, agent)
+	}
 	return result, err
+}
+
+func (s *Store) warnUnlessBegun(ctx context.Context, a acm.Authority, agent string) {
+	if begun, err := s.begun(ctx, a, agent); err == nil && (!begun || a.Err() != nil) {
+		s.store.Notify(fault.New("%s %w, so a check will report this entry", agent, acm.ErrNotBegun).Next(`"engram9 acm begin" comes before any work`))
+	}
 }
 
 func (l LogEntry) under(a acm.Authority) (entry acm.Entry, text string, err error) {

@@ -25,6 +25,9 @@ func newConsole(w io.Writer) *console {
 
 func (c *console) notice(n memory.Notice) { c.say("notice", yellow, n.Message, n.Hint) }
 
+// failure reports an error that does not end the program.
+func (c *console) failure(err error) { c.say("error", red, err.Error(), memory.Hint(err)) }
+
 func (c *console) say(label string, s style, message, hint string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

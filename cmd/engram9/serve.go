@@ -1,12 +1,8 @@
 package main
 
 import (
-	"context"
-	"net"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -39,7 +35,7 @@ func (s *session) serve(c *cli.Context) error {
 	api := &httpapi.Server{
 		Token: strings.TrimSpace(os.Getenv(httpapi.TokenVariable)), CompileEvery: c.Duration("compile-interval"),
 		AdminToken: strings.TrimSpace(os.Getenv(httpapi.AdminTokenVariable)), BatchDelay: c.Duration("batch-delay"),
-		Failed: func(err error) { s.log.say("error", red, err.Error(), fault.Hint(err)) },
+		Failed: s.log.failure,
 	}
 	if api.CompileEvery < 0 {
 		return fault.Usage("--compile-interval is %v", api.CompileEvery).Next("give a time such as 5m, or 0 for no compiles")
@@ -62,9 +58,8 @@ func (s *session) serve(c *cli.Context) error {
 	defer api.Store.Close()
 	api.MCP = mcpserver.Handler(api.Store, sets, c.App.Version)
 
-	ctx, stop := signal.NotifyContext(c.Context, os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilInterrupted(c.Context)
 	defer stop()
-	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
 	if warning := httpapi.Exposure(l.Addr().String(), api.Token); warning != nil {
 		s.log.say("warning", yellow, warning.Error(), warning.Hint)
 	}
@@ -76,17 +71,6 @@ func (s *session) serve(c *cli.Context) error {
 		return err
 	}
 	return api.Serve(ctx, l)
-}
-
-func listen(addr string) (net.Listener, error) {
-	if _, _, err := net.SplitHostPort(addr); err != nil {
-		return nil, fault.Usage("--addr %q is not HOST:PORT", addr).Next("give one such as 127.0.0.1:9090")
-	}
-	l, err := net.Listen("tcp", addr)
-	if err != nil {
-		return nil, fault.New("cannot %w", err).Next("choose another address with --addr; port 0 picks a free one")
-	}
-	return l, nil
 }
 
 // openForServing sets a named folder up now, rather than at the first write, which

@@ -143,4 +143,7 @@ func (u *purge) emitTombstone(e *event.Event, digests []string) {
 }
 
 // reasoned are the kinds whose text is a reason, given for their targets.
-var reasoned = []event.Kind{event.Retract, event.End, event.Outcome, event.Confirm, event.Verdict, event.Archive, event.Restore}
+var reasoned = []event.Kind{
+	event.Retract, event.End, event.Outcome, event.Confirm, event.Verdict, event.Archive, event.Restore,
+	event.Trail, event.Execution, event.Grant, event.Influence, event.Evaluation,
+}

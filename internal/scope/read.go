@@ -113,18 +113,24 @@ func pathless(err error) error {
 	return err
 }
 
+// holderOf returns the holder of a mandate that [In] read, given the same repo.
+func holderOf(ctx context.Context, repo *gitstore.Repo, m acm.Mandate) (holder, error) {
+	if repo == nil || !filepath.IsLocal(m.Scope) {
+		return project{top: m.Dir}.holder(ctx, ".")
+	}
+	p := project{repo: repo}
+	unreadable := p.readHead(ctx)
+	h, err := p.holder(ctx, m.Scope)
+	return h, errors.Join(unreadable, err)
+}
+
 // Unchanged reports whether git shows m to have had its present text ever since a
 // commit. It does not if this clone lacks that commit. repo is the one given to [In].
 func Unchanged(ctx context.Context, repo *gitstore.Repo, m acm.Mandate, since string) bool {
 	if m.Commit == since {
 		return true
 	}
-	p := project{repo: repo, top: m.Dir, head: gitstore.ID(m.Commit)}
-	scope := m.Scope
-	if repo == nil || !filepath.IsLocal(scope) {
-		p.repo, scope = nil, "."
-	}
-	h, err := p.holder(ctx, scope)
+	h, err := holderOf(ctx, repo, m)
 	defer h.close()
 	if err != nil || h.repo == nil {
 		return false

@@ -47,7 +47,7 @@ func Log(t *rapid.T) [][]byte {
 			e.Targets, e.Result = ids.Draw(t, "targets"), event.Result(pick("result", "success", "failure"))
 		case event.Verdict:
 			e.Targets, e.Result = ids.Draw(t, "targets"), event.Result(pick("verdict", "integrated", "skipped", "failed", "unknown", "pending", "other"))
-		case event.Retract, event.End, event.Confirm:
+		case event.Retract, event.End, event.Confirm, event.Grant:
 			e.Targets = ids.Draw(t, "targets")
 		case "decision":
 			// It takes many targets to cover a page.
@@ -61,7 +61,9 @@ func Log(t *rapid.T) [][]byte {
 			e.MemoryType = event.MemoryType(pick("type", "semantic", "semantic", "episodic"))
 			e.Page = pick("page", "", "", "", "semantic/db.md", "archive/semantic/db.md", "../outside.md")
 			e.Supersedes = ids.Draw(t, "supersedes")
-			switch pick("detail", "", "", "backdated", "cited", "section", "linked") {
+			switch pick("detail", "", "", "backdated", "cited", "section", "linked", "version") {
+			case "version":
+				e.ACM = []byte("{}")
 			case "linked":
 				e.Links = []event.Link{{Page: pick("link", "semantic/db.md", "semantic/api.md", "semantic/people/al.md")}}
 			case "backdated":
