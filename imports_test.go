@@ -34,6 +34,7 @@ var layers = []string{
 // covers the packages below it.
 var banned = map[string]string{
 	"compiler": "github.com/go-git database/sql modernc.org net/http os/exec " + module + "gitstore",
+	"acm":      "github.com/go-git database/sql modernc.org " + module + "gitstore",
 	"okf":      module + "compiler",
 	"gitstore": module + "compiler " + module + "okf",
 }

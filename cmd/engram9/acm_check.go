@@ -29,7 +29,7 @@ error. It needs no store. That the work has not converged is no error.`,
 			if err := s.report(r, func() { s.describeAudit(r) }); err != nil || r.OK {
 				return err
 			}
-			return fault.New("the check failed").Next("docs/conformance.md explains each rule")
+			return fault.New("the check failed")
 		},
 	}
 }

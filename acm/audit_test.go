@@ -1,0 +1,68 @@
+package acm_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/engram9/engram9/acm"
+	"github.com/engram9/engram9/acm/evidence"
+)
+
+func TestTheTraceIsHeldToTheEvidence(t *testing.T) {
+	const sid = "01KVPZTKYYX2ZM58XFPF2KE1MT"
+	noon := time.Date(2026, 3, 1, 12, 0, 0, 0, time.UTC)
+	first, head, _ := evidence.Head{}.Append(evidence.Entry{Session: sid, Time: noon, Act: &evidence.Action{Name: "ls", Input: []byte("{}")}})
+	second, _, _ := head.Append(evidence.Entry{Session: sid, Time: noon.Add(time.Hour), Error: []byte(`"timed out"`)})
+	session := string(first) + string(second)
+	citing := func(citation string) string {
+		return "## 1 March 2026 - start\n- evidence: " + citation + "\n### Interpretation of the ask\nSmall.\n### Decision\nDrop it.\n"
+	}
+	m := acm.ReadMandate(".", []byte("Keep it small."), nil)
+	m.Committed = true
+	for _, c := range []struct {
+		trail, session string
+		mandated       time.Duration
+		want           string
+	}{
+		{citing(sid + ":0@" + head.Hash), session, -1, "full"},
+		{"\ufeff" + strings.ReplaceAll(citing(sid), "\n", "\r\n"), session, -1, "full"},
+		{citing(sid + ":0@sha256:" + strings.Repeat("0", 64)), session, -1, "none contradicted-trace"},
+		{citing(sid + ":1"), session, -1, "none contradicted-trace"},
+		{citing(sid + ":2"), session, -1, "none contradicted-trace"},
+		{citing(sid), strings.Replace(session, "ls", "rm", 1), -1, "none broken-chain"},
+		{citing(sid), session + `{"v":1,`, -1, "full torn-entry"},
+		{citing(sid), session, time.Minute, "none late-mandate"},
+		{citing(sid), session, 2 * time.Hour, "full late-mandate"},
+		{"", session, -1, "none work-before-interpretation"},
+	} {
+		v := acm.Audit{Authority: acm.Authority{Mandates: []acm.Mandate{m}}, Mandated: noon.Add(c.mandated), Files: map[string][]byte{
+			acm.TrailFile: []byte(c.trail), "sessions/" + sid + ".jsonl": []byte(c.session), acm.OrientationFile: []byte("# Queue\n"),
+		}}.Check()
+		got := string(v.Level)
+		for _, f := range v.Findings {
+			got += " " + f.Rule
+		}
+		if got != c.want {
+			t.Errorf("%q: got %s, want %s", c.trail, got, c.want)
+		}
+	}
+	shortened := acm.Change{Scope: ".", Name: "sessions/a.jsonl", Before: []byte(session), After: first, Mandated: true}.Check()
+	if len(shortened) != 1 || shortened[0].Rule != "rewritten-evidence" {
+		t.Errorf("dropping the last entry: %+v", shortened)
+	}
+}
+
+func TestReadQueue(t *testing.T) {
+	for text, want := range map[string]string{
+		"# Notes\n- not a queue": "[] false",
+		"## What the next runs should test\n\n1. a\n   - detail\n2. ~~b~~\n## Other\n- c": "[a] true",
+		"## WORK QUEUE\n\n_None._\n<!-- - a -->":                                          "[] true",
+		"Next steps\n---\nLook at the pager.":                                             "[Look at the pager.] true",
+	} {
+		if got := fmt.Sprintln(acm.ReadQueue(text)); got != want+"\n" {
+			t.Errorf("%q: got %s", text, got)
+		}
+	}
+}
