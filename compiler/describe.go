@@ -98,6 +98,8 @@ func (p *Page) description() string {
 		return "A conversation that begins: " + summary(b)
 	case b.Slug == naming.Unplaced:
 		return "Facts that have no page of their own."
+	case b.ACM != nil:
+		return "Lessons of past executions about " + p.title() + "."
 	case strings.TrimSpace(b.Key) != "":
 		// The value would change the description, and the index, each time it changed.
 		return "Facts about " + p.title() + ", such as its " + naming.Key(b.Key) + "."

@@ -10,6 +10,7 @@ import (
 	"github.com/engram9/engram9/acm/execution"
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/textfile"
 )
 
 // Scrub removes the secrets from a request of execution memory.
@@ -109,7 +110,7 @@ func (p *Planner) version(m *execution.Memory, u *execution.Update) error {
 
 // claim is a version as its page shows it.
 func claim(m *execution.Memory) string {
-	text := fmt.Sprintf("%s (%s, %s; confidence %.2f, %s", m.Summary, ending(m.OutcomeStatus, m.FailureType), lower(m.EvidenceState), m.Confidence, lower(m.State))
+	text := fmt.Sprintf("%s (%s, %s; confidence %.2f, %s", textfile.StripColours(m.Summary), ending(m.OutcomeStatus, m.FailureType), lower(m.EvidenceState), m.Confidence, lower(m.State))
 	if where := m.Applicability.String(); where != "" {
 		text += "; applies where " + where
 	}
