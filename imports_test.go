@@ -12,9 +12,9 @@ const module = "github.com/engram9/engram9/"
 // layers lists every package, top down. One may import only from layers below it.
 var layers = []string{
 	"cmd/engram9 internal/bench internal/stress",
-	"internal/httpapi internal/demo internal/hooks internal/eval",
+	"internal/httpapi internal/demo internal/hooks internal/eval internal/eval/causal internal/eval/evolution internal/viewer",
 	"internal/mcpserver internal/connect",
-	"internal/surface",
+	"internal/surface internal/eval/scratch",
 	"memory",
 	"internal/compare internal/batch",
 	"internal/store internal/plan internal/timeline",

@@ -1,13 +1,9 @@
 package bench
 
 import (
-	"bytes"
 	"cmp"
 	"flag"
-	"fmt"
-	"math/rand/v2"
 	"os"
-	"os/exec"
 	"slices"
 	"testing"
 	"time"
@@ -63,58 +59,4 @@ func report(b *testing.B, name string, small, large time.Duration, limit float64
 func median(times []time.Duration) time.Duration {
 	slices.Sort(times)
 	return times[len(times)/2]
-}
-
-type store struct {
-	b            *testing.B
-	program, dir string
-	pages        int
-	random       *rand.Rand
-}
-
-func newStore(b *testing.B, program string, pages int) *store {
-	s := &store{b, program, testenv.Repo(b), pages, rand.New(rand.NewPCG(9, 9))}
-	s.run(nil, "init")
-	return s
-}
-
-func (s *store) run(stdin []byte, args ...string) time.Duration {
-	cmd := exec.Command(s.program, args...)
-	cmd.Dir, cmd.Stdin = s.dir, bytes.NewReader(stdin)
-	start := time.Now()
-	if out, err := cmd.CombinedOutput(); err != nil {
-		s.b.Fatalf("engram9 %v: %v\n%s", args, err, out)
-	}
-	return time.Since(start)
-}
-
-// fill ingests events in batches that each touch every page, and then compiles.
-// One in five has a key, so that some supersede others.
-func (s *store) fill(events, size int) (total time.Duration) {
-	for first := 0; first < events; first += size {
-		var records []byte
-		for i := first; i < min(first+size, events); i++ {
-			key := ""
-			if s.random.IntN(5) == 0 {
-				key = fmt.Sprint("setting ", s.random.IntN(10))
-			}
-			records = fmt.Appendf(records, `{"subject":%q,"key":%q,"content":%q}`+"\n", s.subject(i), key, s.sentence())
-		}
-		total += s.run(records, "ingest", "-")
-	}
-	return total + s.run(nil, "compile")
-}
-
-func (s *store) remember(i int) time.Duration {
-	return s.run(nil, "remember", s.sentence(), "--subject", s.subject(i*37), "--key", "setting 1")
-}
-
-func (s *store) subject(i int) string { return fmt.Sprintf("services/service-%d", i%s.pages) }
-
-func (s *store) sentence() string {
-	pick := func(words ...string) string { return words[s.random.IntN(len(words))] }
-	return fmt.Sprintf("The %s %s %s %d %s from %s-%d.",
-		pick("billing", "search", "upload", "audit", "export", "login"), pick("worker", "queue", "cache", "job", "proxy"),
-		pick("reads", "retries", "drops", "batches", "signs"), s.random.IntN(100_000),
-		pick("events", "invoices", "images", "requests"), pick("shard", "tenant", "region"), s.random.IntN(5000))
 }

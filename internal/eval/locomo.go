@@ -4,12 +4,10 @@ package eval
 import (
 	"bytes"
 	"context"
-	"crypto/ed25519"
 	"encoding/json"
-	"errors"
-	"os"
 	"slices"
 
+	"github.com/engram9/engram9/internal/eval/scratch"
 	"github.com/engram9/engram9/memory"
 )
 
@@ -80,31 +78,20 @@ func (q question) recall(found []string) float64 {
 
 // recalled returns the source events of the top k hits for each question.
 func recalled(ctx context.Context, c conversation, k int) (found [][]string, err error) {
-	dir, err := os.MkdirTemp("", "engram9-eval-")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	_, key, err := ed25519.GenerateKey(nil)
-	if err != nil {
-		return nil, err
-	}
-	store, err := memory.Open(ctx, dir, memory.Options{Create: true, Key: key})
-	if err != nil {
-		return nil, err
-	}
-	defer store.Close()
 	records, err := json.Marshal(c.turns)
-	if err == nil {
-		_, err = store.Ingest(ctx, memory.Intake{Reader: bytes.NewReader(records), Format: "json"})
+	if err != nil {
+		return nil, err
 	}
 	found = make([][]string, len(c.questions))
-	for i := 0; i < len(c.questions) && err == nil; i++ {
-		var r memory.Recalled
-		r, err = store.Recall(ctx, memory.Query{Question: c.questions[i].Question, Limit: k})
-		for _, h := range r.Hits {
-			found[i] = append(found[i], h.SourceEvents...)
+	return found, scratch.With(ctx, nil, func(store *memory.Store, _ string) error {
+		_, err := store.Ingest(ctx, memory.Intake{Reader: bytes.NewReader(records), Format: "json"})
+		for i := 0; i < len(c.questions) && err == nil; i++ {
+			var r memory.Recalled
+			r, err = store.Recall(ctx, memory.Query{Question: c.questions[i].Question, Limit: k})
+			for _, h := range r.Hits {
+				found[i] = append(found[i], h.SourceEvents...)
+			}
 		}
-	}
-	return found, err
+		return err
+	})
 }

@@ -1,0 +1,140 @@
+//go:build unix
+
+package bench
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"text/tabwriter"
+	"time"
+
+	"github.com/engram9/engram9/internal/testenv"
+)
+
+var (
+	million = flag.Bool("million", false, "also measure a store of 1,000,000 events")
+	keep    = flag.String("keep", "", "make the repositories in this new folder, and leave them for a profiler")
+)
+
+const (
+	turns         = 21
+	maxFullMemory = 500 << 20
+)
+
+// questions pairs what someone would ask with what they would grep for instead. In
+// the generated facts, each of the everyday words is in a fifth or so.
+var questions = [][2]string{
+	{"Which billing worker retries invoices?", "billing worker"},
+	{"What does service-424 read?", "service-424"},
+	{"What happens to images from shard-77?", "shard-77"},
+}
+
+// A race prints a table of ratios, and fails on those over their limits.
+type race struct {
+	*testing.B
+	table *tabwriter.Writer
+}
+
+// row reports a ratio. A limit of 0 is none.
+func (r race) row(name string, size int, ours, theirs sample, limit float64) {
+	ratio := float64(ours.took) / float64(theirs.took)
+	fmt.Fprintf(r.table, "%s\t%d\t%v\t%v\t%.3f\t%v\t%d MiB\n", name, size, ours.took.Round(100*time.Microsecond), theirs.took.Round(100*time.Microsecond), ratio, limit, ours.peak>>20)
+	if limit > 0 && ratio > limit {
+		r.Errorf("%s at %d: the ratio is %.3f, and must reach %v", name, size, ratio, limit)
+	}
+}
+
+// inTurn returns the median of each runner. Taking turns exposes all to the same noise.
+func inTurn(n int, runners ...func(i int) sample) []sample {
+	medians, times := make([]sample, len(runners)), make([][]time.Duration, len(runners))
+	for i := range n {
+		for j, run := range runners {
+			s := run(i)
+			times[j] = append(times[j], s.took)
+			medians[j] = sample{median(times[j]), max(medians[j].peak, s.peak)}
+		}
+	}
+	return medians
+}
+
+// BenchmarkSpeed runs whole processes beside what a user would run instead.
+func BenchmarkSpeed(b *testing.B) {
+	if _, err := exec.LookPath("rg"); err != nil {
+		b.Skip("needs ripgrep")
+	}
+	testenv.NeedKeygen(b)
+	program, root := buildProgram(b), cmp.Or(*keep, b.TempDir())
+	r := race{b, tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
+	defer r.table.Flush()
+	fmt.Fprintln(r.table, "\noperation\tsize\tengram9\tbaseline\tratio\tlimit\tpeak")
+	sizes := []int{10_000, 100_000}
+	if *million {
+		sizes = append(sizes, 1_000_000)
+	}
+	for b.Loop() {
+		var smaller sample
+		for _, events := range sizes {
+			p := newProject(b, program, filepath.Join(root, fmt.Sprint(events)), events/10)
+			p.fill(events, 100_000)
+			p.settle()
+			full := r.store(p, events)
+			if events == 100_000 && full.peak > maxFullMemory {
+				b.Errorf("compile --full takes %d MiB", full.peak>>20)
+			}
+			if smaller.took > 0 {
+				r.row("compile --full / at a tenth of the size", events, full, smaller, 12)
+			}
+			smaller = full
+		}
+		r.history(newProject(b, program, filepath.Join(root, "history"), 1000), 10_000)
+	}
+	b.ReportMetric(0, "ns/op")
+}
+
+// store measures one size of store, and returns its full compile.
+func (r race) store(p *project, events int) (full sample) {
+	compile := func(want string, flags ...string) func(int) sample {
+		return func(int) sample { return p.time(want, p.program, append([]string{"compile", "--json"}, flags...)...) }
+	}
+	m := inTurn(turns, compile(`"pages_written":0`), func(int) sample { return p.time("nothing to commit", "git", "status") })
+	r.row("compile, idle / git status", events, m[0], m[1], 2)
+
+	for _, q := range questions {
+		m = inTurn(turns,
+			func(int) sample { return p.time("1. ", p.program, "recall", q[0]) },
+			func(int) sample { return p.time(q[1], "rg", "-i", q[1], "knowledge/wiki") })
+		r.row(fmt.Sprintf("recall / rg -i %q", q[1]), events, m[0], m[1], float64(min(events/100_000, 1)))
+	}
+
+	m = inTurn(turns,
+		func(i int) sample {
+			return p.time(`"woven":true`, p.program, "remember", "--json", p.sentence(), "--subject", p.subject(i*37), "--key", "setting 1")
+		},
+		func(i int) sample {
+			testenv.Write(r, p.dir, "src/area0/part0/file0.go", p.sentence())
+			add := p.time("", "git", "add", "src/area0/part0/file0.go")
+			return sample{took: add.took + p.time("1 file changed", "git", "commit", "-S", "-m", "Edit a file").took}
+		})
+	r.row("remember / git add, commit -S", events, m[0], m[1], 1)
+
+	merged := inTurn(turns, func(i int) sample { p.merge(i); return compile(`"pages_written":1`)(i) })[0]
+	full = inTurn(3, compile(`"pages_written":0`, "--full"))[0]
+	r.row("compile, one merged event / --full", events, merged, full, 0.05)
+	return full
+}
+
+func (r race) history(p *project, commits int) {
+	p.age(commits)
+	p.settle()
+	m := inTurn(turns,
+		func(i int) sample { return p.time(`"signed":true`, p.program, "history", "--json", p.subject(i*43)) },
+		func(i int) sample {
+			return p.time("remember", "git", "log", "--", "knowledge/wiki/semantic/"+p.subject(i*43)+".md")
+		})
+	r.row("history / git log -- page", commits, m[0], m[1], 1)
+}
