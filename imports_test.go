@@ -28,6 +28,7 @@ var layers = []string{
 	"okf internal/transcript internal/briefing internal/tense internal/naming internal/signing internal/archive internal/wikilink",
 	"compiler/event internal/embedding internal/model internal/model/modeltest internal/symbols internal/redact internal/search internal/markdown internal/textfile internal/frontmatter internal/loopback",
 	"internal/fault internal/process internal/textdiff internal/when internal/wording",
+	"internal/lazy",
 }
 
 // banned lists what a package may not reach, even through others. An entry

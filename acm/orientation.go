@@ -1,10 +1,10 @@
 package acm
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // The file that holds the work queue, within Folder, and its older name.
@@ -14,14 +14,10 @@ const (
 )
 
 var (
-	queueHeading = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)next runs? should|\bwork[ -]queue\b|next (moves|steps)|open (items|work)|^\W*(queue|backlog|to[ -]?do)\W*$`)
-	})
-	listItem = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([-*+]|\d+[.)])(\s+|$)(\[ \]\s*)?`) })
-	noWork   = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^[^\pL\pN]*(none|n/a|nothing( left| to do| remains| queued)?|((the )?(work )?queue is )?empty|no (open )?(items|work))?[^\pL\pN]*$`)
-	})
-	comment = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)<!--.*?-->`) })
+	queueHeading = lazy.Regexp(`(?i)next runs? should|\bwork[ -]queue\b|next (moves|steps)|open (items|work)|^\W*(queue|backlog|to[ -]?do)\W*$`)
+	listItem     = lazy.Regexp(`^([-*+]|\d+[.)])(\s+|$)(\[ \]\s*)?`)
+	noWork       = lazy.Regexp(`(?i)^[^\pL\pN]*(none|n/a|nothing( left| to do| remains| queued)?|((the )?(work )?queue is )?empty|no (open )?(items|work))?[^\pL\pN]*$`)
+	comment      = lazy.Regexp(`(?s)<!--.*?-->`)
 )
 
 // ReadQueue returns the open items of an orientation's work queue, and whether it has a

@@ -2,10 +2,10 @@ package acm
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // A Citation points from the trail into the evidence. It is written SESSION,
@@ -16,9 +16,7 @@ type Citation struct {
 	Hash    string `json:"hash,omitempty"` // of the entry at Seq
 }
 
-var citationForm = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?i)([0-9A-Z]{26})(?::(\d{1,9})(?:@(sha256:[0-9a-f]{64}))?)?$`)
-})
+var citationForm = lazy.Regexp(`^(?i)([0-9A-Z]{26})(?::(\d{1,9})(?:@(sha256:[0-9a-f]{64}))?)?$`)
 
 // ParseCitation reads a citation.
 func ParseCitation(text string) (Citation, error) {

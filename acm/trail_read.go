@@ -1,12 +1,11 @@
 package acm
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/engram9/engram9/internal/lazy"
 	"github.com/engram9/engram9/internal/markdown"
 	"github.com/engram9/engram9/internal/when"
 )
@@ -31,9 +30,7 @@ type Passage struct {
 	bodyStart, bodyEnd int // those of the text of one that has an ID
 }
 
-var datedHeading = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^ {0,3}#{1,3}\s+[\[*]*(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d? \pL{3,9}\.?,? \d{4}|\pL{3,9}\.? \d\d?,? \d{4})(.*)`)
-})
+var datedHeading = lazy.Regexp(`^ {0,3}#{1,3}\s+[\[*]*(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d? \pL{3,9}\.?,? \d{4}|\pL{3,9}\.? \d\d?,? \d{4})(.*)`)
 
 // ReadTrail returns the entries of a trail. Each begins at a heading that begins with a date,
 // and may go on with a list of fields. Nothing else is required, and nothing is an error.

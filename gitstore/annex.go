@@ -5,10 +5,10 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // annexName is the annex's name among the repository's linked work trees.
@@ -127,7 +127,7 @@ func (r *Repo) registerAnnex(ctx context.Context, dir, branch string, start ID) 
 	return putLine(a.file("folder"), a.route(dir, a.commonDir, dir)) // last, as it says that the annex exists
 }
 
-var globSign = regexp.MustCompile(`[\\*?\[]`)
+var globSign = lazy.Regexp(`[\\*?\[]`)
 
 // exclude keeps a folder inside this work tree out of its "git status".
 func (r *Repo) exclude(dir string) error {
@@ -140,7 +140,7 @@ func (r *Repo) exclude(dir string) error {
 	if len(rules) > 0 && !bytes.HasSuffix(rules, []byte("\n")) {
 		rules = append(rules, '\n')
 	}
-	return putLine(file, string(rules)+"/"+globSign.ReplaceAllString(filepath.ToSlash(rel), `\$0`)+"/")
+	return putLine(file, string(rules)+"/"+globSign().ReplaceAllString(filepath.ToSlash(rel), `\$0`)+"/")
 }
 
 // Repair brings an annex back after its folder was deleted or its repository

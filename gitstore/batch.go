@@ -76,7 +76,7 @@ func (b *batch) save(ctx context.Context) error {
 // exposed reports whether a gc may delete the saved objects, or has done so.
 func (b *batch) exposed() bool {
 	collecting := b.repo.collecting()
-	return b.keep == "" && slices.ContainsFunc(b.objects, func(o object) bool { return collecting || !exists(b.loosePath(o)) })
+	return b.keep == "" && slices.ContainsFunc(b.objects, func(o object) bool { return collecting || !exists(loosePath(b.repo.objectsDir(), o.id)) })
 }
 
 // savePack stores the objects as a fetch does: in one pack, marked to be kept.

@@ -39,7 +39,7 @@ func (r *Repo) Lookup(commit ID, name string) (Entry, error) {
 		if err != nil {
 			return Entry{}, err
 		}
-		at = t[step]
+		at = t.get(step)
 	}
 	return at.entry(name), nil
 }
@@ -51,8 +51,8 @@ func (r *Repo) List(tree ID) ([]Entry, error) {
 		return nil, err
 	}
 	var entries []Entry
-	for name, n := range t {
-		if entry := n.entry(name); entry.ID != "" {
+	for _, r := range t {
+		if entry := r.node().entry(r.name()); entry.ID != "" {
 			entries = append(entries, entry)
 		}
 	}
@@ -81,7 +81,7 @@ func (r *Repo) appendDiff(changed []Entry, prefix string, from, to ID) ([]Entry,
 		return nil, err
 	}
 	for _, name := range differingNames(before, after) {
-		was, is := before[name], after[name]
+		was, is := before.get(name), after.get(name)
 		if was.file() != is.file() {
 			changed = append(changed, Entry{Path: prefix + name, ID: is.file()})
 		}
@@ -96,17 +96,18 @@ func (r *Repo) appendDiff(changed []Entry, prefix string, from, to ID) ([]Entry,
 // no path taken from a tree leads outside it.
 func differingNames(before, after tree) []string {
 	var names []string
-	for name, n := range after {
-		if before[name] != n {
-			names = append(names, name)
+	for len(before)+len(after) > 0 {
+		switch {
+		case len(before) > 0 && len(after) > 0 && before[0] == after[0]:
+			before, after = before[1:], after[1:]
+		case len(after) == 0 || len(before) > 0 && inGitOrder(before[0], after[0]) <= 0:
+			names, before = append(names, before[0].name()), before[1:]
+		default:
+			names, after = append(names, after[0].name()), after[1:]
 		}
 	}
-	for name := range before {
-		if _, kept := after[name]; !kept {
-			names = append(names, name)
-		}
-	}
-	return slices.DeleteFunc(names, func(name string) bool {
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
 		return name == "." || name == ".." || strings.Contains(name, "/")
 	})
 }

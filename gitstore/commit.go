@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -39,9 +40,11 @@ func (r *Repo) Commit(ctx context.Context, c Change) (ID, error) {
 	if c.Files, err = normalize(c.Files); err != nil || len(c.Files) == 0 {
 		return "", err
 	}
-	if err := r.checkReady(ctx, c.Files); err != nil {
+	if err := r.checkReady(ctx); err != nil {
 		return "", err
 	}
+	unmerged := meanwhile(func() error { return r.checkUnmerged(ctx, c.Files) })
+	defer unmerged()
 	settings, err := r.config(ctx)
 	if err != nil {
 		return "", err
@@ -52,23 +55,27 @@ func (r *Repo) Commit(ctx context.Context, c Change) (ID, error) {
 		return "", err
 	}
 	// Wait for the index with HEAD unlocked: its holder may need HEAD to finish.
-	if err := retryLocked(func() error { return r.publish(ctx, settings, objects, c, id) }, r.Busy); err != nil {
+	if err := retryLocked(func() error { return r.publish(ctx, settings, objects, c, id, unmerged) }, r.Busy); err != nil {
 		return "", err
 	}
 	return id, nil
 }
 
-func (r *Repo) checkReady(ctx context.Context, files []File) error {
+// meanwhile starts some work, and returns a function that waits for its result.
+func meanwhile(work func() error) func() error {
+	result := sync.OnceValue(work)
+	go result()
+	return result
+}
+
+func (r *Repo) checkReady(ctx context.Context) error {
 	if err := r.CheckWritable(ctx); err != nil {
 		return err
 	}
 	if err := r.Busy(); err != nil {
 		return err
 	}
-	if err := r.checkCallingCommit(ctx); err != nil {
-		return err
-	}
-	return r.checkUnmerged(ctx, files)
+	return r.checkCallingCommit(ctx)
 }
 
 // store gathers the commit's objects, and returns "" if there is nothing to commit.

@@ -25,11 +25,11 @@ func (e treeEditor) apply(base ID, prefix string, files []File) (ID, error) {
 		return "", err
 	}
 	here, below := groupByName(prefix, files)
-	after := maps.Clone(before)
+	after := before.draft()
 	// In this order a file can give way to a folder, and a folder to a file.
 	for name, file := range here {
-		if file.Data == nil && after[name].file() != "" {
-			delete(after, name)
+		if file.Data == nil && after.get(name).file() != "" {
+			after.changes[name] = node{}
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(below)) {
@@ -42,13 +42,14 @@ func (e treeEditor) apply(base ID, prefix string, files []File) (ID, error) {
 			return "", err
 		}
 	}
-	switch {
-	case maps.Equal(before, after):
+	switch t := after.tree(); {
+	case slices.Equal(before, t):
 		return base, nil
-	case len(after) == 0:
+	case len(t) == 0:
 		return "", nil
+	default:
+		return e.objects.add(plumbing.TreeObject, t.encode()), nil
 	}
-	return e.objects.add(plumbing.TreeObject, after.encode()), nil
 }
 
 func groupByName(prefix string, files []File) (here map[string]File, below map[string][]File) {
@@ -63,32 +64,29 @@ func groupByName(prefix string, files []File) (here map[string]File, below map[s
 	return here, below
 }
 
-func (e treeEditor) applyFolder(t tree, prefix, name string, files []File) error {
-	old, taken := t[name]
+func (e treeEditor) applyFolder(d draft, prefix, name string, files []File) error {
+	old := d.get(name)
 	id, err := e.apply(old.folder(), prefix+name+"/", files)
 	switch {
 	case err != nil || id == old.folder():
 		return err
-	case taken && old.folder() == "":
+	case old.id != "" && old.folder() == "":
 		return inTheWay(prefix+name, old)
-	case id == "":
-		delete(t, name)
-	default:
-		t[name] = node{filemode.Dir, id}
 	}
+	d.changes[name] = node{filemode.Dir, id}
 	return nil
 }
 
-func (e treeEditor) applyFile(t tree, name string, file File) error {
-	old, taken := t[name]
-	if file.Data == nil && (!taken || old.folder() != "") {
+func (e treeEditor) applyFile(d draft, name string, file File) error {
+	old := d.get(name)
+	if file.Data == nil && (old.id == "" || old.folder() != "") {
 		return nil
 	}
-	if taken && old.file() == "" {
+	if old.id != "" && old.file() == "" {
 		return inTheWay(file.Path, old)
 	}
 	id := BlobID(file.Data)
-	t[name] = node{filemode.Regular, id}
+	d.changes[name] = node{filemode.Regular, id}
 	if id != old.id {
 		e.objects.add(plumbing.BlobObject, file.Data)
 	}

@@ -98,13 +98,6 @@ func feed(ctx context.Context, c call, input string) (string, error) {
 	return c.output(ctx)
 }
 
-// Modified returns the tracked files below a folder that the work tree has
-// otherwise than the index, or lacks.
-func (r *Repo) Modified(ctx context.Context, dir string) ([]string, error) {
-	out, err := git(r.root, "ls-files", "--modified", "-z", "--", dir).output(ctx)
-	return splitNUL(out), err
-}
-
 // Staged returns the blob that the index has for a file, or "" if it has none or a
 // conflict, and whether the work tree differs from that in more than git's own conversions.
 func (r *Repo) Staged(ctx context.Context, name string) (id ID, modified bool, err error) {

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -38,7 +36,7 @@ type Join struct {
 // objects, so it never stops halfway for the user to finish, and it fails rather
 // than overwrite an uncommitted change. ErrMoved and ErrBusy are as for Commit.
 func (r *Repo) Join(ctx context.Context, j Join) error {
-	if err := r.checkReady(ctx, nil); err != nil {
+	if err := r.checkReady(ctx); err != nil {
 		return err
 	}
 	settings, err := r.config(ctx)
@@ -114,16 +112,15 @@ func (m joiner) folder(prefix string, baseID, oursID, theirsID ID) (ID, error) {
 	if err := cmp.Or(baseErr, oursErr, theirsErr); err != nil {
 		return "", err
 	}
-	merged := maps.Clone(ours)
-	for _, name := range slices.Sorted(slices.Values(differingNames(ours, theirs))) {
-		n, err := m.node(prefix+name, base[name], ours[name], theirs[name])
+	d := ours.draft()
+	for _, name := range differingNames(ours, theirs) {
+		n, err := m.node(prefix+name, base.get(name), ours.get(name), theirs.get(name))
 		if err != nil {
 			return "", err
 		}
-		if merged[name] = n; n.id == "" {
-			delete(merged, name)
-		}
+		d.changes[name] = n
 	}
+	merged := d.tree()
 	if len(merged) == 0 {
 		return "", nil
 	}

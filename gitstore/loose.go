@@ -4,18 +4,51 @@ import (
 	"bytes"
 	"cmp"
 	"compress/zlib"
+	"encoding/binary"
 	"errors"
+	"hash/adler32"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
 )
 
-func (b *batch) loosePath(o object) string {
-	return filepath.Join(b.repo.objectsDir(), string(o.id[:2]), string(o.id[2:]))
+func loosePath(objects string, id ID) string {
+	return filepath.Join(objects, string(id[:2]), string(id[2:]))
 }
+
+// A looseReader reuses one decompressor, which costs more to make than a small object to read.
+type looseReader struct{ inflater io.ReadCloser }
+
+// read reports false for anything but a whole object of that kind.
+func (l *looseReader) read(objects string, kind plumbing.ObjectType, id ID) ([]byte, bool) {
+	file, err := os.ReadFile(loosePath(objects, id))
+	if err != nil {
+		return nil, false
+	}
+	if l.inflater == nil {
+		l.inflater, err = zlib.NewReader(bytes.NewReader(file))
+	} else {
+		err = l.inflater.(zlib.Resetter).Reset(bytes.NewReader(file), nil)
+	}
+	if err != nil {
+		l.inflater = nil
+		return nil, false
+	}
+	content := bytes.NewBuffer(make([]byte, 0, len(file)+bytes.MinRead))
+	_, err = content.ReadFrom(l.inflater)
+	_, data, _ := bytes.Cut(content.Bytes(), []byte{0})
+	return data, err == nil && bytes.HasPrefix(content.Bytes(), objectHeader(kind, data))
+}
+
+// diskBlock is the least room that a file takes.
+const diskBlock = 4096
 
 // saveLoose stores objects one a file, as git does. Each is synced before it gets
 // its name, all at once so that they can share one wait for the disk.
@@ -23,17 +56,33 @@ func (b *batch) saveLoose() error {
 	var writers sync.WaitGroup
 	errs := make([]error, len(b.objects))
 	for i, o := range b.objects {
-		path, content := b.loosePath(o), append(objectHeader(o.kind, o.data), o.data...)
-		if !freshen(path, content) {
-			var compressed bytes.Buffer
-			b.deflate(&compressed, content)
-			writers.Go(func() {
-				errs[i] = writeShared(path, b.repo.objectsDir(), b.repo.tempPrefix(), compressed.Bytes(), 0o444)
-			})
+		path, content := loosePath(b.repo.objectsDir(), o.id), append(objectHeader(o.kind, o.data), o.data...)
+		if freshen(path, content) {
+			continue
 		}
+		// Compressing would save nothing on a small file, and little on a tree, which is half hashes.
+		var file bytes.Buffer
+		if len(content) < diskBlock || o.kind == plumbing.TreeObject {
+			wrap(&file, content)
+		} else {
+			b.deflate(&file, content)
+		}
+		writers.Go(func() { errs[i] = writeShared(path, b.repo.objectsDir(), b.repo.tempPrefix(), file.Bytes(), 0o444) })
 	}
 	writers.Wait()
 	return cmp.Or(errs...)
+}
+
+// wrap writes data in zlib's format, uncompressed. The library sets a megabyte up even for that.
+func wrap(to *bytes.Buffer, data []byte) {
+	to.Grow(len(data) + len(data)>>13 + 16)
+	to.WriteString("\x78\x01")
+	for block := range slices.Chunk(data, math.MaxUint16) {
+		size := uint16(len(block))
+		to.Write([]byte{0, byte(size), byte(size >> 8), byte(^size), byte(^size >> 8)})
+		to.Write(block)
+	}
+	to.Write(binary.BigEndian.AppendUint32([]byte{1, 0, 0, 0xff, 0xff}, adler32.Checksum(data))) // an empty last block
 }
 
 // freshen reports whether an object is there already, and if so saves it from

@@ -51,19 +51,20 @@ const (
 	fetchPatience = 2 * time.Minute
 )
 
-// An objectReader reads in process for as long as that works. From the first
-// object that go-git cannot reach (it was repacked, borrowed from an alternate
-// or left out of a partial clone) one "git cat-file" serves all reads.
+// An objectReader reads loose objects itself, and packed ones in process for as long
+// as that works. From the first that go-git cannot reach (it was repacked, borrowed from
+// an alternate or left out of a partial clone) one "git cat-file" serves them.
 type objectReader struct {
-	root string
+	root, dir string
 
 	mu      sync.Mutex
+	loose   looseReader
 	storage *filesystem.Storage // nil when git serves the reads
 	batch   *dialogue           // nil until needed
 }
 
 func newObjectReader(root, commonDir string) *objectReader {
-	o := &objectReader{root: root}
+	o := &objectReader{root: root, dir: filepath.Join(commonDir, "objects")}
 	if packIndexBytes(commonDir) <= maxPackIndexBytes {
 		o.storage = filesystem.NewStorageWithOptions(osfs.New(commonDir),
 			cache.NewObjectLRU(16*cache.MiByte), filesystem.Options{MaxOpenDescriptors: 8})
@@ -90,6 +91,9 @@ func (o *objectReader) read(kind plumbing.ObjectType, id ID) ([]byte, error) {
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if data, ok := o.loose.read(o.dir, kind, id); ok {
+		return data, nil
+	}
 	if o.storage != nil {
 		if data, err := o.readInProcess(kind, id); err == nil {
 			return data, nil

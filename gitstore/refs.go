@@ -1,6 +1,7 @@
 package gitstore
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"os"
@@ -39,10 +40,27 @@ func (r *Repo) looseHead() (head Head, ok bool) {
 	text := readLooseRef(filepath.Join(r.gitDir, "HEAD"))
 	if branch, ok := strings.CutPrefix(text, "ref: "+branchPrefix); ok {
 		head.Branch = branch
-		text = readLooseRef(filepath.Join(r.commonDir, branchPrefix, branch))
+		file := filepath.Join(r.commonDir, branchPrefix, branch)
+		if text = readLooseRef(file); text == "" && !exists(file) {
+			text = r.packedRef(branchPrefix + branch)
+		}
 	}
 	head.Commit = ID(text)
 	return head, head.Commit.valid()
+}
+
+// packedRef returns "" if there are so many packed refs that git, which maps them, is quicker.
+func (r *Repo) packedRef(name string) string {
+	file := filepath.Join(r.commonDir, "packed-refs")
+	if info, err := os.Stat(file); err != nil || info.Size() > 1<<20 {
+		return ""
+	}
+	data, _ := os.ReadFile(file)
+	before, _, found := bytes.Cut(data, []byte(" "+name+"\n"))
+	if !found {
+		return ""
+	}
+	return string(before[bytes.LastIndexByte(before, '\n')+1:])
 }
 
 // readLooseRef returns "" for anything but a readable regular file.

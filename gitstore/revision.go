@@ -4,11 +4,11 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // Resolve returns the commit that a revision names, such as a branch, a tag or
@@ -39,8 +39,8 @@ func (r *Repo) verify(ctx context.Context, rev string) (ID, error) {
 
 // plainName matches the names that are safe to put in a command for a person to run.
 var (
-	plainName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_./+-]*$`)
-	fullID    = regexp.MustCompile(`^[0-9a-f]{40}$`)
+	plainName = lazy.Regexp(`^[\pL\pN_][\pL\pN_./+-]*$`)
+	fullID    = lazy.Regexp(`^[0-9a-f]{40}$`)
 )
 
 func (r *Repo) howToFetch(ctx context.Context, rev string) string {
@@ -50,11 +50,11 @@ func (r *Repo) howToFetch(ctx context.Context, rev string) string {
 		fetch += "--unshallow "
 	}
 	switch {
-	case remote == "", !plainName.MatchString(branch) && !r.shallow():
+	case remote == "", !plainName().MatchString(branch) && !r.shallow():
 		return `check the spelling; "git branch --all" lists the branches`
-	case !plainName.MatchString(branch):
+	case !plainName().MatchString(branch):
 		return `the clone is shallow; run "` + fetch + remote + `"`
-	case fullID.MatchString(rev):
+	case fullID().MatchString(rev):
 		return `run "` + fetch + remote + " " + rev + `"`
 	}
 	tracking := remote + "/" + branch

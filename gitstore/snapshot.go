@@ -2,18 +2,19 @@ package gitstore
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // plainRevision matches the revisions that take a suffix and name one object.
-var plainRevision = regexp.MustCompile(`^\w+([./+-]\w+)*([~^]\d*)*$`)
+var plainRevision = lazy.Regexp(`^\w+([./+-]\w+)*([~^]\d*)*$`)
 
 // ResolveAll is Resolve for several revisions. The usual ones cost one run of git in all.
 func (r *Repo) ResolveAll(ctx context.Context, revs ...string) ([]ID, error) {
 	var ids []ID
-	if !slices.ContainsFunc(revs, func(rev string) bool { return !plainRevision.MatchString(rev) }) {
+	if !slices.ContainsFunc(revs, func(rev string) bool { return !plainRevision().MatchString(rev) }) {
 		parse := git(r.root, "rev-parse")
 		for _, rev := range revs {
 			parse = parse.with(rev + "^{commit}")

@@ -16,9 +16,41 @@ import (
 	"github.com/engram9/engram9/internal/fault"
 )
 
-// A tree is one folder of a commit, by name. It is coded here because go-git's
+// A tree is one folder of a commit, in git's order. It is coded here because go-git's
 // object package would add OpenPGP to the start-up of every command.
-type tree map[string]node
+type tree []record
+
+// A record is an entry as git stores it: a mode, a space, a name, a zero and an id. A
+// folder may have ten thousand, of which a command wants one, so they are left so.
+type record string
+
+func (r record) name() string {
+	return string(r[strings.IndexByte(string(r), ' ')+1 : len(r)-sha1.Size-1])
+}
+
+func (r record) isFolder() bool { return r[0] == '4' || r[:2] == "04" }
+
+func (r record) node() node {
+	digits, _, _ := strings.Cut(string(r), " ")
+	mode, _ := strconv.ParseUint(digits, 8, 32) // a bad one is neither file nor folder
+	return node{filemode.FileMode(mode), ID(hex.EncodeToString([]byte(r[len(r)-sha1.Size:])))}
+}
+
+func (n node) record(name string) record {
+	data, _ := hex.AppendDecode(fmt.Appendf(nil, "%o %s\x00", uint32(n.mode), name), []byte(n.id)) // every id here was encoded by us
+	return record(data)
+}
+
+// inGitOrder sorts a folder as if its name ended in a slash.
+func inGitOrder(a, b record) int {
+	key := func(r record) string {
+		if r.isFolder() {
+			return r.name() + "/"
+		}
+		return r.name()
+	}
+	return strings.Compare(key(a), key(b))
+}
 
 // A node is a file, folder, symlink or submodule. The zero node is absent.
 type node struct {
@@ -43,39 +75,78 @@ func (n node) file() ID {
 }
 
 func decodeTree(data []byte) (t tree, ok bool) {
-	t = make(tree, len(data)/48)
-	for len(data) > 0 {
-		head, rest, _ := bytes.Cut(data, []byte{0})
-		digits, name, _ := strings.Cut(string(head), " ")
-		mode, err := strconv.ParseUint(digits, 8, 32)
-		if err != nil || name == "" || len(rest) < sha1.Size {
+	t = make(tree, 0, len(data)/40)
+	for rest := string(data); rest != ""; {
+		space, zero := strings.IndexByte(rest, ' '), strings.IndexByte(rest, 0)
+		end := zero + 1 + sha1.Size
+		if space < 1 || zero < space+2 || end > len(rest) {
 			return nil, false
 		}
-		t[name] = node{filemode.FileMode(mode), ID(hex.EncodeToString(rest[:sha1.Size]))}
-		data = rest[sha1.Size:]
+		t, rest = append(t, record(rest[:end])), rest[end:]
 	}
+	slices.SortFunc(t, inGitOrder) // quick if it is in order, as all but some other tools' are
 	return t, true
 }
 
 func (t tree) encode() []byte {
-	// Git sorts a folder as if its name ended in a slash.
-	keys := make([]string, 0, len(t))
-	for name, n := range t {
-		if n.mode == filemode.Dir {
-			name += "/"
-		}
-		keys = append(keys, name)
-	}
-	slices.Sort(keys)
-	var data []byte
-	for _, key := range keys {
-		name := strings.TrimSuffix(key, "/")
-		n := t[name]
-		data = append(strconv.AppendUint(data, uint64(n.mode), 8), ' ')
-		data = append(append(data, name...), 0)
-		data, _ = hex.AppendDecode(data, []byte(n.id)) // every id here was encoded by us
+	data := make([]byte, 0, 48*len(t))
+	for _, r := range t {
+		data = append(data, r...)
 	}
 	return data
+}
+
+// find returns the index of a name, or -1.
+func (t tree) find(name string) int {
+	for _, mode := range []filemode.FileMode{filemode.Regular, filemode.Dir} {
+		if i, ok := slices.BinarySearchFunc(t, node{mode, noObject}.record(name), inGitOrder); ok && t[i].name() == name {
+			return i
+		}
+	}
+	return -1
+}
+
+func (t tree) get(name string) node {
+	if i := t.find(name); i >= 0 {
+		return t[i].node()
+	}
+	return node{}
+}
+
+// A draft is changes to a tree.
+type draft struct {
+	base    tree
+	changes map[string]node // with no id, for a name that goes
+}
+
+func (t tree) draft() draft { return draft{t, make(map[string]node)} }
+
+func (d draft) get(name string) node {
+	if n, changed := d.changes[name]; changed {
+		return n
+	}
+	return d.base.get(name)
+}
+
+// tree returns the tree that the changes make.
+func (d draft) tree() tree {
+	kept, added := slices.Clone(d.base), tree{}
+	for name, n := range d.changes {
+		if i := d.base.find(name); i >= 0 {
+			kept[i] = ""
+		}
+		if n.id != "" {
+			added = append(added, n.record(name))
+		}
+	}
+	kept = slices.DeleteFunc(kept, func(r record) bool { return r == "" })
+	slices.SortFunc(added, inGitOrder)
+	merged := make(tree, 0, len(kept)+len(added))
+	for _, r := range added {
+		i, _ := slices.BinarySearchFunc(kept, r, inGitOrder)
+		merged, kept = append(append(merged, kept[:i]...), r), kept[i:]
+	}
+	return append(merged, kept...)
 }
 
 // tree returns a tree that the caller must not change. The tree "" is empty.

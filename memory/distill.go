@@ -6,12 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"regexp"
 	"strings"
 
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/distill"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/lazy"
 	"github.com/engram9/engram9/internal/plan"
 	"github.com/engram9/engram9/internal/textfile"
 	"github.com/engram9/engram9/internal/transcript"
@@ -121,7 +121,7 @@ func (s *Store) Distill(ctx context.Context, c Conversation) (Distilled, error) 
 // maxPlain bounds a conversation in plain text, which is read whole.
 const maxPlain = 64 << 20
 
-var jsonStart = regexp.MustCompile(`^(?:\[\s*[{"\]]|\{\s*["}])`)
+var jsonStart = lazy.Regexp(`^(?:\[\s*[{"\]]|\{\s*["}])`)
 
 // read passes on the messages of c.Reader, and returns notices of what it passed over.
 func (c Conversation) read(visit func(transcript.Message)) ([]*fault.Error, error) {
@@ -140,7 +140,7 @@ func (c Conversation) read(visit func(transcript.Message)) ([]*fault.Error, erro
 	if err != nil {
 		return nil, fault.Usage("%w", err).At(c.Name, 0).Next(`give a transcript, or text with lines such as "User: …"`)
 	}
-	if start := strings.TrimSpace(text); jsonStart.MatchString(start) {
+	if start := strings.TrimSpace(text); jsonStart().MatchString(start) {
 		// Detect leaves lists of strings to ingest. Other JSON may be our own output, which is no fault.
 		notices, err := c.readTranscript(strings.NewReader(text), visit)
 		if errors.Is(err, transcript.ErrNotTranscript) && (json.Valid([]byte(start)) || !strings.Contains(start, `"role"`)) {

@@ -10,13 +10,13 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // Options say what to scan. The zero value is all of HEAD.
@@ -126,7 +126,7 @@ func (s *Scan) differing(base gitstore.ID) ([]gitstore.Entry, error) {
 	return entries, err
 }
 
-var moduleLine = regexp.MustCompile("(?m)^[ \t]*module\\b\\s*\\(?\\s*[\"`]?([^\\s\"`]+)")
+var moduleLine = lazy.Regexp("(?m)^[ \t]*module\\b\\s*\\(?\\s*[\"`]?([^\\s\"`]+)")
 
 // Modules returns the path of each Go module in or above the scope, by its folder.
 // The top folder is ".".
@@ -151,7 +151,7 @@ func (s *Scan) Modules() (map[string]string, error) {
 			return nil, err
 		}
 		text, _ := decode(data) // what is not text names no module
-		if match := moduleLine.FindStringSubmatch(text); match != nil {
+		if match := moduleLine().FindStringSubmatch(text); match != nil {
 			modules[path.Dir(entry.Path)] = match[1]
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -17,7 +18,14 @@ import (
 	"github.com/engram9/engram9/memory"
 )
 
-func main() { os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
+func main() {
+	// Most commands end before their garbage is worth collecting. This is never touched,
+	// so it takes no memory, but the collector counts it and starts later.
+	ballast := make([]byte, 12<<20)
+	status := run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	runtime.KeepAlive(ballast)
+	os.Exit(status)
+}
 
 // A session is one run of the program.
 type session struct {

@@ -1,12 +1,11 @@
 package agent
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/engram9/engram9/internal/extract"
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // unsupported says why c's quote does not show that a note says c's text, or returns "".
@@ -47,11 +46,9 @@ func unsupported(c Candidate, note Note) string {
 
 var (
 	// A literal is a code span, an option, or words joined as in a path or an address.
-	literalPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile("`[^`]+`" + `|\B--\w[\w-]*|\w{2,}(?:(?:[._@/]|://)\w{2,})+`)
-	})
-	clauseEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.;:,!?] | (?:but|and|so|because|-|—) `) })
-	flattener = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "`", "", "*", "")
+	literalPattern = lazy.Regexp("`[^`]+`" + `|\B--\w[\w-]*|\w{2,}(?:(?:[._@/]|://)\w{2,})+`)
+	clauseEnd      = lazy.Regexp(`[.;:,!?] | (?:but|and|so|because|-|—) `)
+	flattener      = strings.NewReplacer("’", "'", "‘", "'", "“", `"`, "”", `"`, "`", "", "*", "")
 )
 
 // flatten leaves out what a model changes as it copies: case, spacing, quotation marks and emphasis.

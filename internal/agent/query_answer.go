@@ -2,9 +2,10 @@ package agent
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 const answerBytes = 8 << 10
@@ -16,7 +17,7 @@ type Sentence struct {
 }
 
 // referenceMark is what a reader would take for one of our citations; "args[0]" is not.
-var referenceMark = regexp.MustCompile(`(?:^|[\s.,;)])(\[\^?\d+(?:, ?\d+)*\])`)
+var referenceMark = lazy.Regexp(`(?:^|[\s.,;)])(\[\^?\d+(?:, ?\d+)*\])`)
 
 // vet tidies an answer, and says why it cannot be given, if it cannot.
 func (in *inquiry) vet(answer []Sentence) error {
@@ -37,7 +38,7 @@ func (in *inquiry) vet(answer []Sentence) error {
 				return fmt.Errorf("sentence %d cites %q, which was not shown", i+1, abridge(id, 80))
 			}
 		}
-		for _, mark := range referenceMark.FindAllStringSubmatch(s.Text, -1) {
+		for _, mark := range referenceMark().FindAllStringSubmatch(s.Text, -1) {
 			if !slices.ContainsFunc(s.Cites, func(id string) bool { return strings.Contains(in.shown[id].Text, mark[1]) }) {
 				return fmt.Errorf("sentence %d has a reference mark of its own, %s", i+1, mark[1])
 			}

@@ -1,13 +1,12 @@
 package alike
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/engram9/engram9/internal/extract"
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // A kind is a set of the sorts of word that one may be. Two values can be
@@ -154,7 +153,7 @@ func named(w extract.Word, first bool) bool {
 	})
 }
 
-var figure = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[$v]?\d`) })
+var figure = lazy.Regexp(`^[$v]?\d`)
 
 func numeric(w extract.Word) bool {
 	first, _, _ := strings.Cut(w.Lemma, "-")

@@ -1,9 +1,10 @@
 package alike
 
 import (
-	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // familyList groups products that stand in for each other. Those of two families
@@ -27,7 +28,7 @@ const familyList = `python ruby java kotlin swift rust go golang php scala elixi
 
 var families = sync.OnceValue(func() map[string]string { return groups(familyList) })
 
-var region = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]+-[a-z]+-?\d[a-z]?$`) })
+var region = lazy.Regexp(`^[a-z]+-[a-z]+-?\d[a-z]?$`)
 
 // familyOf returns what sort of thing a name stands for, or "" if that is not known.
 func familyOf(t term) string {

@@ -2,11 +2,11 @@ package briefing
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/engram9/engram9/internal/lazy"
 	"github.com/engram9/engram9/internal/search"
 	"github.com/engram9/engram9/internal/when"
 )
@@ -22,16 +22,16 @@ type Occasion struct {
 const notice = 7 * 24 * time.Hour
 
 var (
-	deadline = regexp.MustCompile(`(?i)^(by|before|until|till|no later than)\s+`)
-	lead     = regexp.MustCompile(`(?i)^((by|before|until|till|no later than|on|in|at|after|from|the)\s+)+`)
-	filelike = regexp.MustCompile(`^[\w.*?@~-]*(/[\w.*?@~/-]*|[\w*]\.[A-Za-z]\w*)$|^[A-Z]\w+file$`)
-	datelike = regexp.MustCompile(`^(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/]\d\d?[-/](\d\d|\d{4}))$`)
+	deadline = lazy.Regexp(`(?i)^(by|before|until|till|no later than)\s+`)
+	lead     = lazy.Regexp(`(?i)^((by|before|until|till|no later than|on|in|at|after|from|the)\s+)+`)
+	filelike = lazy.Regexp(`^[\w.*?@~-]*(/[\w.*?@~/-]*|[\w*]\.[A-Za-z]\w*)$|^[A-Z]\w+file$`)
+	datelike = lazy.Regexp(`^(\d{4}[-/]\d\d?[-/]\d\d?|\d\d?[-/]\d\d?[-/](\d\d|\d{4}))$`)
 )
 
 // CheckTrigger refuses a date that is impossible or has two readings, since it would never fire.
 func CheckTrigger(trigger string) error {
-	text := lead.ReplaceAllString(strings.Trim(trigger, " .,"), "")
-	if !datelike.MatchString(text) {
+	text := lead().ReplaceAllString(strings.Trim(trigger, " .,"), "")
+	if !datelike().MatchString(text) {
 		return nil
 	}
 	_, err := when.Parse(text)
@@ -42,8 +42,8 @@ func CheckTrigger(trigger string) error {
 // path is being worked on, or its words are in the question. set is when it was stated.
 func (o Occasion) Due(trigger string, set time.Time) bool {
 	trigger = strings.Trim(trigger, " .,")
-	if date, ok := dateOf(lead.ReplaceAllString(trigger, ""), set); ok {
-		if deadline.MatchString(trigger) {
+	if date, ok := dateOf(lead().ReplaceAllString(trigger, ""), set); ok {
+		if deadline().MatchString(trigger) {
 			date = date.Add(-notice)
 		}
 		return !date.After(o.Now)
@@ -108,7 +108,7 @@ func dateOf(text string, set time.Time) (time.Time, bool) {
 func paths(text string) []string {
 	var found []string
 	for word := range strings.FieldsSeq(text) {
-		if word = strings.TrimRight(strings.Trim(word, "`'\"(),:;!"), ".?"); filelike.MatchString(word) {
+		if word = strings.TrimRight(strings.Trim(word, "`'\"(),:;!"), ".?"); filelike().MatchString(word) {
 			found = append(found, strings.TrimPrefix(word, "./"))
 		}
 	}

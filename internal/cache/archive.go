@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/engram9/engram9/compiler"
@@ -67,10 +68,13 @@ func (tx *Tx) unvouch(c *cluster) error {
 	}
 	slices.Sort(moving)
 	for _, page := range slices.Compact(moving) {
-		err := tx.exec(`WITH linking AS (SELECT topic FROM refs CROSS JOIN events USING (n) WHERE target = ?)
+		linking, err := column[string](tx, `WITH linking AS (SELECT topic FROM refs CROSS JOIN events USING (n) WHERE target = ?)
 			UPDATE pages SET blob = '' WHERE topic IN (SELECT topic FROM linking
 				UNION SELECT b FROM ties WHERE a IN linking UNION SELECT a FROM ties WHERE b IN linking
-				UNION SELECT a FROM ties WHERE b IN (SELECT b FROM ties WHERE a IN linking))`, pageRef+naming.Unarchived(page))
+				UNION SELECT a FROM ties WHERE b IN (SELECT b FROM ties WHERE a IN linking)) RETURNING path`, pageRef+naming.Unarchived(page))
+		for _, page := range linking {
+			err = cmp.Or(err, tx.doubt(page, false))
+		}
 		if err != nil {
 			return err
 		}

@@ -13,15 +13,16 @@ import (
 )
 
 // WikiStamps returns how the pages of the wiki looked when they were last read, by
-// path: all of them, or only the authored ones.
-func (tx *Tx) WikiStamps(all bool) (map[string]string, error) {
-	query := `SELECT path, stamp FROM authored JOIN wiki USING (n, path)`
-	if all {
-		query = `SELECT path, stamp FROM wiki`
+// path: all of them, or only the authored and edited ones and some others.
+func (tx *Tx) WikiStamps(all bool, others []string) (map[string]string, error) {
+	query, params := `SELECT path, stamp FROM wiki`, args{}
+	if !all {
+		query, params = `SELECT path, stamp FROM authored CROSS JOIN wiki USING (n, path) UNION ALL `+query+` WHERE edited
+			UNION ALL `+query+` WHERE path IN (SELECT value FROM json_each(?))`, args{jsonList(others)}
 	}
 	stamps := make(map[string]string)
 	var name, stamp string
-	err := tx.each(query, nil, func() error {
+	err := tx.each(query, params, func() error {
 		stamps[name] = stamp
 		return nil
 	}, &name, &stamp)
@@ -50,7 +51,7 @@ func (tx *Tx) PutWiki(name, stamp string, p *authored.Page) error {
 	return errors.Join(
 		tx.exec(`INSERT INTO authored VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, n, name, path.Dir(name), slug, path.Base(slug),
 			p.Subject, p.Title, p.Description, string(p.Status), p.Time.Unix(), int64(p.Trust), sources, p.Body),
-		tx.index(-n, pageDocument(p.Title, p.Subject, p.Description, p.Body)))
+		tx.doubt(name, true), tx.index(-n, pageDocument(p.Title, p.Subject, p.Description, p.Body)))
 }
 
 func (tx *Tx) unindexPage(name string) error {
@@ -60,12 +61,12 @@ func (tx *Tx) unindexPage(name string) error {
 	if err != nil || n == 0 {
 		return err
 	}
-	return tx.unindex(-n, pageDocument(p.Title, p.Subject, p.Description, p.Body))
+	return errors.Join(tx.doubt(name, true), tx.unindex(-n, pageDocument(p.Title, p.Subject, p.Description, p.Body)))
 }
 
 // MarkEdited notes that the page last put at a path is a compiled one, edited by hand.
 func (tx *Tx) MarkEdited(name string) error {
-	return tx.exec(`UPDATE wiki SET edited = 1 WHERE path = ?`, name)
+	return errors.Join(tx.doubt(name, false), tx.exec(`UPDATE wiki SET edited = 1 WHERE path = ?`, name))
 }
 
 // Edited returns the paths that are marked so.
@@ -75,7 +76,7 @@ func (tx *Tx) Edited() ([]string, error) {
 
 // Contested returns the authored pages that the log has facts for.
 func (tx *Tx) Contested() ([]string, error) {
-	return column[string](tx, `SELECT path FROM authored JOIN pages USING (path) ORDER BY path`)
+	return column[string](tx, `SELECT path FROM authored CROSS JOIN pages USING (path) ORDER BY path`)
 }
 
 // authoredMatches returns the authored pages among a JSON list of documents, as

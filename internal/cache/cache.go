@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 
 	"modernc.org/sqlite"
@@ -21,7 +22,7 @@ import (
 
 // fileName changes with the schema, the search terms, the fold or the rendering, so
 // that two releases on one machine never read each other's results.
-const fileName = "cache-6.db"
+const fileName = "cache-7.db"
 
 //go:embed schema.sql
 var schema string
@@ -86,6 +87,14 @@ func (c *Cache) prepare(ctx context.Context) error {
 
 // Close releases the cache.
 func (c *Cache) Close() error { return c.db.Close() }
+
+// Settle begins to move the write-ahead log into the database, which means waiting for
+// the disk. The cache must not be used until wait has returned.
+func (c *Cache) Settle() (wait func()) {
+	var settling sync.WaitGroup
+	settling.Go(func() { c.db.Exec(`PRAGMA wal_checkpoint(PASSIVE)`) }) // what it leaves is as safe where it is
+	return settling.Wait
+}
 
 // Remove deletes the cache in dir, as far as it can.
 func Remove(dir string) {

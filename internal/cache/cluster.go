@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"cmp"
 	"database/sql"
 	"encoding/json"
 	"errors"
@@ -128,6 +129,7 @@ func (tx *Tx) save(c *cluster) error {
 		return err
 	}
 	old := make(map[int64]int64) // checksums, which are quicker to read than whole verdicts
+	listed := make(map[string]compiler.Listing)
 	for _, topic := range c.topics {
 		var n, sum int64
 		err := tx.each(`SELECT n, checksum FROM events JOIN beliefs USING (n) WHERE topic = ?`, args{topic}, func() error {
@@ -135,7 +137,11 @@ func (tx *Tx) save(c *cluster) error {
 			return nil
 		}, &n, &sum)
 		if err == nil {
-			err = tx.exec(`DELETE FROM pages WHERE topic = ?`, topic)
+			var l compiler.Listing
+			err = tx.each(`DELETE FROM pages WHERE topic = ? RETURNING path, title, description, status`, args{topic}, func() error {
+				listed[l.Path] = l
+				return nil
+			}, &l.Path, &l.Title, &l.Description, &l.Status)
 		}
 		if err != nil {
 			return err
@@ -162,11 +168,18 @@ func (tx *Tx) save(c *cluster) error {
 			return err
 		}
 	}
-	for _, p := range compiler.Pages(c.beliefs) {
-		if err := tx.exec(`REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '')`,
-			p.Path, path.Dir(p.Path), p.Slug, path.Base(p.Slug), p.Subject, p.Title, p.Description, string(p.Status), p.HasProse()); err != nil {
-			return err
-		}
+	return tx.list(compiler.Pages(c.beliefs), listed)
+}
+
+// list records a cluster's pages, given how it had listed them before.
+func (tx *Tx) list(pages []*compiler.Page, before map[string]compiler.Listing) (err error) {
+	for _, p := range pages {
+		err = cmp.Or(err, tx.doubt(p.Path, before[p.Path] != p.Listing), tx.exec(`REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '')`,
+			p.Path, path.Dir(p.Path), p.Slug, path.Base(p.Slug), p.Subject, p.Title, p.Description, string(p.Status), p.HasProse()))
+		delete(before, p.Path)
 	}
-	return nil
+	for gone := range before {
+		err = cmp.Or(err, tx.doubt(gone, true))
+	}
+	return err
 }

@@ -63,7 +63,7 @@ func (tx *Tx) Problems() ([]*fault.Error, error) {
 // Clear forgets everything.
 func (tx *Tx) Clear() error {
 	tx.memo.reset()
-	for _, table := range []string{"source", "files", "problems", "events", "records", "tombstones", "refs", "ties", "marks", "beliefs", "code", "embedded", "pages", "wiki", "authored", "postings", "corpus"} {
+	for _, table := range []string{"source", "files", "problems", "events", "records", "tombstones", "refs", "ties", "marks", "beliefs", "code", "embedded", "pages", "wiki", "authored", "checked", "unchecked", "postings", "corpus"} {
 		if err := tx.exec(`DELETE FROM ` + table); err != nil {
 			return err
 		}

@@ -1,6 +1,9 @@
 package cache
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/engram9/engram9/compiler"
 )
 
@@ -23,6 +26,28 @@ func (tx *Tx) pages(where string, params ...any) ([]Page, error) {
 
 // Pages returns every page, by path.
 func (tx *Tx) Pages() ([]Page, error) { return tx.pages("") }
+
+// PagePaths returns the path of every page.
+func (tx *Tx) PagePaths() ([]string, error) { return column[string](tx, `SELECT path FROM listings`) }
+
+// PagesAt returns the pages that have any of some paths.
+func (tx *Tx) PagesAt(paths []string) ([]Page, error) {
+	return tx.pages(`WHERE path IN (SELECT value FROM json_each(?))`, jsonList(paths))
+}
+
+// Subfolders returns the names of a folder's folders that have pages, at any depth.
+func (tx *Tx) Subfolders(folder string) (names []string, err error) {
+	prefix := strings.TrimPrefix(folder+"/", "./")
+	below, err := column[string](tx, `SELECT folder FROM pages WHERE folder > ?1 AND folder < ?1 || char(1114111)
+		UNION SELECT folder FROM authored WHERE folder > ?1 AND folder < ?1 || char(1114111)`, prefix)
+	for _, dir := range below {
+		if name, _, _ := strings.Cut(dir[len(prefix):], "/"); dir != "." {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), err
+}
 
 // PagesIn returns the pages directly inside a folder.
 func (tx *Tx) PagesIn(folder string) ([]Page, error) { return tx.pages(`WHERE folder = ?`, folder) }

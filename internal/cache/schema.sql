@@ -107,6 +107,7 @@ CREATE TABLE wiki (
 	stamp  TEXT NOT NULL,
 	edited INTEGER NOT NULL DEFAULT 0 -- a compiled page that a person has changed
 );
+CREATE INDEX edited_pages ON wiki (path) WHERE edited;
 
 -- Those of them that the compiler did not write. In postings, each is document -n.
 CREATE TABLE authored (
@@ -127,6 +128,10 @@ CREATE TABLE authored (
 CREATE INDEX authored_by_folder ON authored (folder);
 CREATE INDEX authored_by_topic ON authored (topic);
 CREATE INDEX authored_by_leaf ON authored (leaf);
+
+-- A git tree of the wiki that is what the log compiles to, but for some paths.
+CREATE TABLE checked (tree TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE unchecked (path TEXT PRIMARY KEY) WITHOUT ROWID;
 
 CREATE VIEW listings AS
 	SELECT path, folder, topic, leaf, subject, title, description, status, handwritten, 0 AS authored, blob FROM pages

@@ -6,13 +6,13 @@ import (
 	"bytes"
 	"embed"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 	"text/template"
 	"unicode"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/lazy"
 	"github.com/engram9/engram9/internal/naming"
 )
 
@@ -97,20 +97,20 @@ func shellWord(text string) string {
 	return "'" + strings.NewReplacer("'", `'\''`, "${{", "$''{{").Replace(text) + "'"
 }
 
-var filterSign = regexp.MustCompile(`[\\*?+\[]|^!`)
+var filterSign = lazy.Regexp(`[\\*?+\[]|^!`)
 
 // branchFilter returns a GitHub filter pattern, in YAML, that matches a branch.
 // A brace has no escape, so "one or more of it" keeps ${{ out of the file.
 func branchFilter(branch string) string {
-	return strconv.Quote(strings.ReplaceAll(filterSign.ReplaceAllString(branch, `\$0`), "${{", "${+{"))
+	return strconv.Quote(strings.ReplaceAll(filterSign().ReplaceAllString(branch, `\$0`), "${{", "${+{"))
 }
 
-var unusual = regexp.MustCompile(`[^\w./-]`)
+var unusual = lazy.Regexp(`[^\w./-]`)
 
 // branchRule returns a GitLab condition that holds on one branch. Its strings
 // have no escapes, so an unusual name is spelt as a regular expression.
 func branchRule(branch string) string {
-	if !unusual.MatchString(branch) {
+	if !unusual().MatchString(branch) {
 		return `$CI_COMMIT_BRANCH == "` + branch + `"`
 	}
 	var pattern strings.Builder

@@ -6,11 +6,10 @@ import (
 	"go/parser"
 	"go/token"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/engram9/engram9/internal/lazy"
 	"github.com/engram9/engram9/internal/markdown"
 	"github.com/engram9/engram9/scan"
 )
@@ -32,7 +31,7 @@ type symbol struct {
 func (s symbol) id() string { return strings.TrimPrefix(s.owner+"."+s.name, ".") }
 
 // docLink matches a link in a Go comment, such as [io.Reader], and not an index such as s[i].
-var docLink = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[\s(])\[(\*?[\pL_][\w./]*)\](\W|$)`) })
+var docLink = lazy.Regexp(`(^|[\s(])\[(\*?[\pL_][\w./]*)\](\W|$)`)
 
 func reduce(scanned *scan.File) *file {
 	f := &file{path: scanned.Path, isTest: isTest(scanned.Path)}

@@ -3,10 +3,10 @@ package compare
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/engram9/engram9/internal/lazy"
 	"github.com/engram9/engram9/internal/textdiff"
 	"github.com/engram9/engram9/internal/wording"
 )
@@ -92,7 +92,7 @@ func each[T, U any](list []T, convert func(T) U) []U {
 // manyOnAPage is the most facts from one author that are listed for a page.
 const manyOnAPage = 10
 
-var partOfFile = regexp.MustCompile(`(:\d+|#.*)$`)
+var partOfFile = lazy.Regexp(`(:\d+|#.*)$`)
 
 // factEntries lists facts page by page, and sums up a page that has many.
 func factEntries(facts []Fact) []Entry {
@@ -101,7 +101,7 @@ func factEntries(facts []Fact) []Entry {
 		Author
 	}
 	batchOf := func(f Fact) batch {
-		f.Source = partOfFile.ReplaceAllString(f.Source, "")
+		f.Source = partOfFile().ReplaceAllString(f.Source, "")
 		return batch{f.Page, f.Kind, f.Author}
 	}
 	sizes := make(map[batch]int)

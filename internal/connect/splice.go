@@ -3,11 +3,12 @@ package connect
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // Undoing must tell an object or array that we made from one that the user had left
@@ -77,10 +78,10 @@ func (d *document) cut(chain []*hujson.Value) content {
 	return content{text, true}
 }
 
-var comment = regexp.MustCompile(`//.*|/\*(?s:.*?)\*/`)
+var comment = lazy.Regexp(`//.*|/\*(?s:.*?)\*/`)
 
 func endsInLineComment(gap string) bool {
-	all := comment.FindAllString(gap, -1)
+	all := comment().FindAllString(gap, -1)
 	return len(all) > 0 && strings.HasPrefix(all[len(all)-1], "//") && strings.HasSuffix(gap, all[len(all)-1])
 }
 

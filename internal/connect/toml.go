@@ -9,6 +9,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // Codex passes a server only the variables that are named.
@@ -20,9 +21,9 @@ env_vars = ["ENGRAM9_DATA", "ENGRAM9_SIGNING_KEY", "SSH_AUTH_SOCK", "XDG_CONFIG_
 
 var (
 	// ourTable is the header and its three keys, however a formatter has spaced them.
-	ourTable = regexp.MustCompile(`(?m)(\r?\n)?^[ \t]*\[mcp_servers\."?engram9"?\].*\n(?:\s*(?:command *=.*|(?:args|env_vars) *= *\[[^\]]*\].*)\n?){3}`)
-	ourName  = regexp.MustCompile(`(?m)^[^#\n]*\bengram9\b`)
-	servers  = regexp.MustCompile(`(?m)^[^#\n]*\bmcp_servers\b`)
+	ourTable = lazy.Regexp(`(?m)(\r?\n)?^[ \t]*\[mcp_servers\."?engram9"?\].*\n(?:\s*(?:command *=.*|(?:args|env_vars) *= *\[[^\]]*\].*)\n?){3}`)
+	ourName  = lazy.Regexp(`(?m)^[^#\n]*\bengram9\b`)
+	servers  = lazy.Regexp(`(?m)^[^#\n]*\bmcp_servers\b`)
 )
 
 // serverIn returns the engram9 entry of a Codex configuration, or nil.
@@ -76,7 +77,7 @@ func tableFile(path string) form {
 func hasTable(text, table string) (bool, error) {
 	theirs, err := serverIn(text)
 	if ours, _ := serverIn(table); theirs != nil && !reflect.DeepEqual(theirs, ours) {
-		return false, fault.New(otherServer).At("", lineOf(ourName, text)).Next(moveOther)
+		return false, fault.New(otherServer).At("", lineOf(ourName(), text)).Next(moveOther)
 	}
 	return theirs != nil, err
 }
@@ -91,7 +92,7 @@ func addTable(c content, table string) (content, error) {
 	}
 	text := c.text + strings.ReplaceAll("\n"+table, "\n", newline(c.text))
 	if present, _ := hasTable(text, table); !present {
-		return c, fault.New("mcp_servers is set inline, so no table can be added to it").At("", lineOf(servers, c.text)).
+		return c, fault.New("mcp_servers is set inline, so no table can be added to it").At("", lineOf(servers(), c.text)).
 			Next("write each server as a [mcp_servers.NAME] table and run this again; nothing was changed")
 	}
 	return content{text, true}, nil
@@ -101,7 +102,7 @@ func removeTable(c content, table string) (content, error) {
 	if present, err := hasTable(c.text, table); !present {
 		return c, err
 	}
-	if at := ourTable.FindStringSubmatchIndex(c.text); at != nil {
+	if at := ourTable().FindStringSubmatchIndex(c.text); at != nil {
 		before, after := c.text[:at[0]], c.text[at[1]:]
 		if before != "" && after != "" && !strings.HasSuffix(before, "\n") {
 			before += newline(c.text)
@@ -110,5 +111,5 @@ func removeTable(c content, table string) (content, error) {
 			return content{before + after, before+after != "" || at[2] >= 0}, nil
 		}
 	}
-	return c, fault.New("the engram9 server is not in the form that connect wrote").At("", lineOf(ourName, c.text)).Next(moveOther)
+	return c, fault.New("the engram9 server is not in the form that connect wrote").At("", lineOf(ourName(), c.text)).Next(moveOther)
 }

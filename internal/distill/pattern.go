@@ -4,14 +4,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // A pattern is compiled at first use, so that other commands start no slower for it.
 type pattern func() *regexp.Regexp
 
 func compile(expr string) pattern {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+	return lazy.Regexp(expr)
 }
 
 func words(expr string) pattern  { return compile(`\b(?:` + expr + `)(?:\b|$)`) }

@@ -51,7 +51,7 @@ func (p *parser) addStatements(units []markdown.Unit) {
 		if u.Shape != markdown.Item {
 			text = join(units[:n])
 		}
-		if history.MatchString(text) {
+		if history().MatchString(text) {
 			role = past
 		} else if slices.Equal(p.headings, []string{"Related"}) && strings.HasPrefix(text, "[") {
 			role = related

@@ -95,8 +95,8 @@ func (r *reader) forerunner(it item) []*compiler.Belief {
 
 func (r *reader) checkHistory(it item) error {
 	b := it.beliefs[0]
-	want := history.FindStringSubmatch(r.struck(b))
-	if got := history.FindStringSubmatch(it.text); want == nil || got == nil || markdown.Literal(got[1]) == markdown.Literal(want[1]) {
+	want := history().FindStringSubmatch(r.struck(b))
+	if got := history().FindStringSubmatch(it.text); want == nil || got == nil || markdown.Literal(got[1]) == markdown.Literal(want[1]) {
 		return nil
 	}
 	return fmt.Errorf("history cannot be edited, and the line for %s has been", b.Name)
@@ -128,13 +128,13 @@ func (r *reader) furniture() error {
 func footnotes(p *page) iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
 		for _, u := range p.notes {
-			all := definition.FindAllStringSubmatchIndex(u.Text, -1)
+			all := definition().FindAllStringSubmatchIndex(u.Text, -1)
 			for i, m := range all {
 				end := len(u.Text)
 				if i+1 < len(all) {
 					end = all[i+1][0]
 				}
-				if !yield(u.Text[m[2]:m[3]], strings.TrimSpace(qualified.ReplaceAllString(u.Text[m[1]:end], "$2"))) {
+				if !yield(u.Text[m[2]:m[3]], strings.TrimSpace(qualified().ReplaceAllString(u.Text[m[1]:end], "$2"))) {
 					return
 				}
 			}

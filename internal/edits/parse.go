@@ -2,7 +2,6 @@ package edits
 
 import (
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/authored"
 	"github.com/engram9/engram9/internal/frontmatter"
+	"github.com/engram9/engram9/internal/lazy"
 	"github.com/engram9/engram9/internal/markdown"
 )
 
@@ -42,11 +42,11 @@ const (
 
 // What the compiler writes around the items. A formatter may have rewrapped it.
 var (
-	callout    = regexp.MustCompile(`^\\?\[!\w+\\?\]\s+(Superseded\s+by\s|Nothing\s+on\s+this|This\s+is\s+a\s+proposal|[*_]{2}(Possible\s+c|C)onflict\.)`)
-	moreToSee  = regexp.MustCompile("^`engram9 history` shows these and \\d+ more\\.$")
-	history    = regexp.MustCompile(`(?s)^~~(.*)~~\s+\((?:from|superseded|ended|retracted)\s`)
-	definition = regexp.MustCompile(`(?m)^\[\^([\w-]+)\]:`)
-	sourceLead = regexp.MustCompile(`(^|\n\n)Source:$`)
+	callout    = lazy.Regexp(`^\\?\[!\w+\\?\]\s+(Superseded\s+by\s|Nothing\s+on\s+this|This\s+is\s+a\s+proposal|[*_]{2}(Possible\s+c|C)onflict\.)`)
+	moreToSee  = lazy.Regexp("^`engram9 history` shows these and \\d+ more\\.$")
+	history    = lazy.Regexp(`(?s)^~~(.*)~~\s+\((?:from|superseded|ended|retracted)\s`)
+	definition = lazy.Regexp(`(?m)^\[\^([\w-]+)\]:`)
+	sourceLead = lazy.Regexp(`(^|\n\n)Source:$`)
 )
 
 // A parser reads a page's units in order.
@@ -66,7 +66,7 @@ func (l *listing) parse(header frontmatter.Page) (*page, error) {
 	}
 	var levels []int
 	for _, u := range p.takeProse(units) {
-		switch m := definition.FindStringSubmatch(u.Text); {
+		switch m := definition().FindStringSubmatch(u.Text); {
 		case u.Shape == markdown.Heading && u.Level == 1 && p.title == "" && len(p.prose) == 0:
 			p.title = u.Text
 		case u.Shape == markdown.Heading:
@@ -78,11 +78,11 @@ func (l *listing) parse(header frontmatter.Page) (*page, error) {
 		case m != nil && strings.HasPrefix(u.Text, m[0]) && p.isLabel(m[1]):
 			p.endGroup()
 			p.notes, levels, p.headings = append(p.notes, u), nil, []string{"Facts"}
-		case u.Shape == markdown.Quote && callout.MatchString(u.Text):
+		case u.Shape == markdown.Quote && callout().MatchString(u.Text):
 			inner, _ := markdown.Units(u.Text)
 			p.banner = p.banner || !strings.Contains(strings.ToLower(inner[0].Text), "conflict.")
 			p.group = append(p.group, inner[1:]...)
-		case !moreToSee.MatchString(markdown.Literal(u.Text[:min(len(u.Text), 80)])):
+		case !moreToSee().MatchString(markdown.Literal(u.Text[:min(len(u.Text), 80)])):
 			p.group = append(p.group, u)
 		}
 	}
@@ -102,7 +102,7 @@ func (p *parser) cut(text string) (string, []*compiler.Belief) {
 		}
 	}
 	if len(labels) > 0 {
-		text = sourceLead.ReplaceAllString(strings.TrimRight(text, " \n"), "")
+		text = sourceLead().ReplaceAllString(strings.TrimRight(text, " \n"), "")
 	}
 	return strings.Trim(text, "\n"), beliefs
 }
@@ -110,7 +110,7 @@ func (p *parser) cut(text string) (string, []*compiler.Belief) {
 // marks reports whether u has the footnote of a belief that passes a test.
 func (p *parser) marks(u markdown.Unit, test func(*compiler.Belief) bool) bool {
 	_, labels := markdown.CutFootnotes(u.Text, func(label string) bool { return p.byLabel[label] != nil && test(p.byLabel[label]) })
-	return len(labels) > 0 && !definition.MatchString(u.Text) && !history.MatchString(u.Text)
+	return len(labels) > 0 && !definition().MatchString(u.Text) && !history().MatchString(u.Text)
 }
 
 func isProse(b *compiler.Belief) bool   { return b.Kind == event.Prose }
@@ -120,10 +120,10 @@ func isSection(b *compiler.Belief) bool { return b.Section != nil }
 func (p *parser) takeProse(units []markdown.Unit) []markdown.Unit {
 	take := func(n int, beliefs ...*compiler.Belief) {
 		own := slices.DeleteFunc(slices.Clone(units[:n]), func(u markdown.Unit) bool {
-			return u.Shape == markdown.Quote && callout.MatchString(u.Text) && strings.Contains(u.Text, "engram9 forget")
+			return u.Shape == markdown.Quote && callout().MatchString(u.Text) && strings.Contains(u.Text, "engram9 forget")
 		})
 		text, _ := markdown.CutFootnotes(join(own), func(label string) bool { return slices.Contains(beliefs, p.byLabel[label]) })
-		text = sourceLead.ReplaceAllString(strings.TrimRight(text, " \n"), "")
+		text = sourceLead().ReplaceAllString(strings.TrimRight(text, " \n"), "")
 		p.prose, units = append(p.prose, item{text: text, beliefs: beliefs}), units[n:]
 	}
 	for i := 0; i < len(units); i++ {
@@ -136,8 +136,8 @@ func (p *parser) takeProse(units []markdown.Unit) []markdown.Unit {
 	// Without its footnote, the text runs up to the first thing that is ours.
 	if i := slices.IndexFunc(p.listed, isProse); i >= 0 && len(p.prose) == 0 && !authored.Parse(p.path, p.listed[i].Content).OnlyTitled() {
 		end := slices.IndexFunc(units, func(u markdown.Unit) bool {
-			m := definition.FindStringSubmatch(u.Text)
-			return p.marks(u, func(*compiler.Belief) bool { return true }) || history.MatchString(u.Text) || m != nil && p.byLabel[m[1]] != nil
+			m := definition().FindStringSubmatch(u.Text)
+			return p.marks(u, func(*compiler.Belief) bool { return true }) || history().MatchString(u.Text) || m != nil && p.byLabel[m[1]] != nil
 		})
 		if end < 0 {
 			end = len(units)

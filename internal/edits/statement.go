@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"net/url"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/lazy"
 	"github.com/engram9/engram9/internal/markdown"
 	"github.com/engram9/engram9/internal/naming"
 )
@@ -24,14 +24,14 @@ type reading struct {
 }
 
 var (
-	labelled  = regexp.MustCompile(`(?s)^(?:\*\*|__)([^\n]+?)(?::(?:\*\*|__)|(?:\*\*|__):)\s+(.+)`)
-	qualified = regexp.MustCompile(`(?s)(?:\s|\n\nSource:\s)[_*]\(((?:pinned|due:|until\s|second-hand|about\s\x60|reliability\s|confirmed\s|if\swrong:).*?)\)[_*](\s|$)`)
-	struckOut = regexp.MustCompile(`(?s)^(\*\*.+?\*\*\s+)?~~.*~~$`)
+	labelled  = lazy.Regexp(`(?s)^(?:\*\*|__)([^\n]+?)(?::(?:\*\*|__)|(?:\*\*|__):)\s+(.+)`)
+	qualified = lazy.Regexp(`(?s)(?:\s|\n\nSource:\s)[_*]\(((?:pinned|due:|until\s|second-hand|about\s\x60|reliability\s|confirmed\s|if\swrong:).*?)\)[_*](\s|$)`)
+	struckOut = lazy.Regexp(`(?s)^(\*\*.+?\*\*\s+)?~~.*~~$`)
 )
 
 // readStatement takes an item apart. b is what it was, if it is not new.
 func readStatement(text string, b *compiler.Belief) (s reading) {
-	if all := qualified.FindAllStringSubmatchIndex(text, -1); all != nil {
+	if all := qualified().FindAllStringSubmatchIndex(text, -1); all != nil {
 		m := all[len(all)-1]
 		for note := range strings.SplitSeq(markdown.Literal(text[m[2]:m[3]]), "; ") {
 			s.pin = s.pin || note == "pinned"
@@ -45,7 +45,7 @@ func readStatement(text string, b *compiler.Belief) (s reading) {
 	}
 	text = strings.TrimSpace(text)
 	// A text of several lines keeps its own markup, which may look like a label.
-	if m := labelled.FindStringSubmatch(text); m != nil && (b == nil || b.Key != "" || b.Turn || !labelled.MatchString(b.Content) || !strings.Contains(b.Content, "\n")) {
+	if m := labelled().FindStringSubmatch(text); m != nil && (b == nil || b.Key != "" || b.Turn || !labelled().MatchString(b.Content) || !strings.Contains(b.Content, "\n")) {
 		s.label, text = markdown.Literal(m[1]), m[2]
 	}
 	s.text = text
@@ -59,7 +59,7 @@ func (s reading) oneLine() bool {
 }
 
 func (s reading) comparable() reading {
-	if s.oneLine() && !struckOut.MatchString(s.text) {
+	if s.oneLine() && !struckOut().MatchString(s.text) {
 		s.text = strings.Join(append([]string{markdown.Literal(s.text)}, markdown.Links(s.text)...), "\n")
 	} else {
 		s.text = markdown.Canonical(s.text)
@@ -75,7 +75,7 @@ func (r *reader) statement(it item) {
 		old = it.beliefs[0]
 	}
 	s := readStatement(it.text, old)
-	if markdown.Literal(s.text) == "" || old != nil && struckOut.MatchString(s.text) {
+	if markdown.Literal(s.text) == "" || old != nil && struckOut().MatchString(s.text) {
 		for _, b := range it.beliefs {
 			r.shown[b] = false
 		}

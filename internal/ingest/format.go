@@ -4,9 +4,9 @@ import (
 	"path"
 	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/lazy"
 	"github.com/engram9/engram9/internal/textfile"
 )
 
@@ -92,7 +92,7 @@ func detect(name, text string) Format {
 
 // pattern compiles expr on first use, so that it costs other commands nothing.
 func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+	return lazy.Regexp(expr)
 }
 
 // IsDocument reports whether a file's name says that it holds prose, not records.

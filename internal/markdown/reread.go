@@ -2,12 +2,13 @@ package markdown
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	east "github.com/yuin/goldmark/extension/ast"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // These functions read back what Inline and Block wrote, once a person or a
@@ -134,7 +135,7 @@ func (d document) writeCanonical(out *strings.Builder, parent ast.Node) {
 	}
 }
 
-var footnote = regexp.MustCompile(`\\.|\[\^([\w-]+)\]`)
+var footnote = lazy.Regexp(`\\.|\[\^([\w-]+)\]`)
 
 // CutFootnotes removes the references to some footnotes from text, other than in
 // code, and returns their labels.
@@ -153,7 +154,7 @@ func CutFootnotes(text string, cut func(label string) bool) (rest string, labels
 		}
 	}
 	var edits []edit
-	for _, m := range footnote.FindAllStringSubmatchIndex(text, -1) {
+	for _, m := range footnote().FindAllStringSubmatchIndex(text, -1) {
 		inCode := slices.ContainsFunc(code, func(s [2]int) bool { return s[0] <= m[0] && m[0] < s[1] })
 		if m[2] >= 0 && !inCode && cut(text[m[2]:m[3]]) {
 			edits, labels = append(edits, edit{start: m[0], end: m[1]}), append(labels, text[m[2]:m[3]])

@@ -1,13 +1,14 @@
 package markdown
 
 import (
-	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // A Shape is the kind of a [Unit].
@@ -64,7 +65,7 @@ func Units(body string) ([]Unit, bool) {
 	return units, true
 }
 
-var quoteMark = regexp.MustCompile(`(?m)^ {0,3}> ?`)
+var quoteMark = lazy.Regexp(`(?m)^ {0,3}> ?`)
 
 func (d document) unit(n ast.Node, raw string) Unit {
 	u := Unit{Shape: Verbatim, Raw: raw, Text: trimBlankLines(raw)}
@@ -72,7 +73,7 @@ func (d document) unit(n ast.Node, raw string) Unit {
 	case *ast.Paragraph:
 		u.Shape = Paragraph
 	case *ast.Blockquote:
-		u.Shape, u.Text = Quote, quoteMark.ReplaceAllString(u.Text, "")
+		u.Shape, u.Text = Quote, quoteMark().ReplaceAllString(u.Text, "")
 	case *ast.Heading:
 		u.Shape, u.Level, u.Text = Heading, n.Level, ""
 		for _, line := range lines(n) {

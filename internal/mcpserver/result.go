@@ -3,9 +3,9 @@ package mcpserver
 import (
 	"bytes"
 	"encoding/json"
-	"regexp"
 	"strings"
 
+	"github.com/engram9/engram9/internal/lazy"
 	"github.com/engram9/engram9/memory"
 )
 
@@ -83,13 +83,13 @@ func failed(err error) *failure {
 }
 
 var (
-	command = regexp.MustCompile(`"engram9 (recall|history|context)\b[^"]*"`)
+	command = lazy.Regexp(`"engram9 (recall|history|context)\b[^"]*"`)
 	toolFor = map[string]string{"recall": "memory_search", "history": "memory_history", "context": "memory_context"}
 )
 
 // forAgent names tools where a hint names the commands that they stand for.
 func forAgent(hint string) string {
-	return command.ReplaceAllStringFunc(hint, func(quoted string) string { return toolFor[command.FindStringSubmatch(quoted)[1]] })
+	return command().ReplaceAllStringFunc(hint, func(quoted string) string { return toolFor[command().FindStringSubmatch(quoted)[1]] })
 }
 
 // An item is a fact in a result. The keys are Helix's where it has them.

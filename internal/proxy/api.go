@@ -5,10 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
-	"regexp"
-	"sync"
 
 	"github.com/engram9/engram9/acm/evidence"
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // An api is one vendor's way of talking to a model.
@@ -26,9 +25,7 @@ var (
 	gemini    = api{"systemInstruction", "contents", readGemini}
 )
 
-var geminiRoute = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^/v1(?:beta)?/models/([\w.-]+):(?:generateContent|streamGenerateContent)$`)
-})
+var geminiRoute = lazy.Regexp(`^/v1(?:beta)?/models/([\w.-]+):(?:generateContent|streamGenerateContent)$`)
 
 // apiOf returns the API in which r asks for a reply, if it does, and the model
 // if the path names it.
@@ -45,9 +42,7 @@ func apiOf(r *http.Request) (_ *api, model string) {
 	return nil, ""
 }
 
-var harmlessRoute = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(GET /v1(beta)?/models(/\w[\w.-]*)?|POST /v1/messages/count_tokens|POST /v1(beta)?/models/[\w.-]+:countTokens)$`)
-})
+var harmlessRoute = lazy.Regexp(`^(GET /v1(beta)?/models(/\w[\w.-]*)?|POST /v1/messages/count_tokens|POST /v1(beta)?/models/[\w.-]+:countTokens)$`)
 
 // generatesNothing reports whether r only lists models or counts tokens.
 func generatesNothing(r *http.Request) bool {

@@ -3,11 +3,11 @@
 package recur
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/engram9/engram9/internal/lazy"
 	"github.com/engram9/engram9/internal/search"
 )
 
@@ -26,13 +26,13 @@ const (
 const moment = `(?:again|once more|today|yesterday(?: (?:morning|afternoon|evening))?|tonight|last night|this (?:morning|afternoon|evening)|(?:on )?\d{4}-\d\d-\d\d)`
 
 var (
-	sentenceEnd = regexp.MustCompile(`[.!?…]+["”')]*(?:\s+|$)|\n`)
-	shortened   = regexp.MustCompile(`(?i)\b(?:e\.g|i\.e|etc|vs|mrs?|ms|dr|st|approx|\pL)\.\s+$`)
-	opening     = regexp.MustCompile(`(?i)^` + moment + `[,:]?\s+`)
-	closing     = regexp.MustCompile(`(?i),?\s+` + moment + `$`)
-	reason      = regexp.MustCompile(`(?i)\s` + moment + `(,? (?:because|when|after|with|due to)\s)`)
-	addressed   = regexp.MustCompile(`, \p{Lu}\p{Ll}+$`)
-	interjected = regexp.MustCompile(`(?i)^(?:(?:yes|yeah|yep|well|oh|ok|okay|anyway|also|by the way|btw|fyi|remember|reminder|note|as i said)[,:]\s+|[-*]\s+)+`)
+	sentenceEnd = lazy.Regexp(`[.!?…]+["”')]*(?:\s+|$)|\n`)
+	shortened   = lazy.Regexp(`(?i)\b(?:e\.g|i\.e|etc|vs|mrs?|ms|dr|st|approx|\pL)\.\s+$`)
+	opening     = lazy.Regexp(`(?i)^` + moment + `[,:]?\s+`)
+	closing     = lazy.Regexp(`(?i),?\s+` + moment + `$`)
+	reason      = lazy.Regexp(`(?i)\s` + moment + `(,? (?:because|when|after|with|due to)\s)`)
+	addressed   = lazy.Regexp(`, \p{Lu}\p{Ll}+$`)
+	interjected = lazy.Regexp(`(?i)^(?:(?:yes|yeah|yep|well|oh|ok|okay|anyway|also|by the way|btw|fyi|remember|reminder|note|as i said)[,:]\s+|[-*]\s+)+`)
 )
 
 func set(words string) map[string]bool {
@@ -70,9 +70,9 @@ func Sentences(text string) []Sentence {
 	}
 	var found []Sentence
 	start := 0
-	for _, end := range append(sentenceEnd.FindAllStringIndex(text, -1), []int{len(text), len(text)}) {
+	for _, end := range append(sentenceEnd().FindAllStringIndex(text, -1), []int{len(text), len(text)}) {
 		piece := text[start:end[1]]
-		if end[1] < len(text) && len(piece) <= maxSentence && shortened.MatchString(piece) {
+		if end[1] < len(text) && len(piece) <= maxSentence && shortened().MatchString(piece) {
 			continue
 		}
 		if s, ok := read(piece); ok {
@@ -87,16 +87,16 @@ func read(piece string) (s Sentence, ok bool) {
 	if len(piece) > maxSentence || strings.ContainsAny(piece, "?[]{}|") || strings.Count(piece, `"`)%2 == 1 {
 		return s, false
 	}
-	whole := interjected.ReplaceAllString(strings.TrimRight(strings.TrimSpace(piece), ".!"), "")
+	whole := interjected().ReplaceAllString(strings.TrimRight(strings.TrimSpace(piece), ".!"), "")
 	s.Text = whole
 	for was := ""; was != s.Text; {
 		was = s.Text
-		s.Text = reason.ReplaceAllString(closing.ReplaceAllString(opening.ReplaceAllString(s.Text, ""), ""), "$1")
+		s.Text = reason().ReplaceAllString(closing().ReplaceAllString(opening().ReplaceAllString(s.Text, ""), ""), "$1")
 	}
 	s.Dated = s.Text != whole
 	words := strings.FieldsFunc(strings.ToLower(s.Text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
 	if len(words) == 0 || leaning[words[0]] || s.Dated && dangling[words[len(words)-1]] || strings.HasSuffix(s.Text, ":") ||
-		addressed.MatchString(s.Text) ||
+		addressed().MatchString(s.Text) ||
 		slices.ContainsFunc(words, func(w string) bool { return pointing[w] || unasserted[w] }) {
 		return s, false
 	}

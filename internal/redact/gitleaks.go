@@ -9,6 +9,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/zricethezav/gitleaks/v8/config"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 const (
@@ -114,7 +116,7 @@ func decode[T any](source string) T {
 }
 
 func lazyPattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+	return lazy.Regexp(expr)
 }
 
 // find applies the rule to one window of text.

@@ -1,6 +1,7 @@
 package signing
 
 import (
+	"crypto/ed25519"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -23,6 +24,7 @@ const (
 // value of git's user.signingkey, names, if it signs unattended; else a key of
 // our own, made on first use in the user's config folder.
 func Load(gitKey string) (*Key, error) {
+	go ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)) // builds the table that the first signature would wait for
 	if value := strings.TrimSpace(os.Getenv(keyVariable)); value != "" {
 		key, err := fromVariable(value)
 		if err != nil {

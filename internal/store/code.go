@@ -5,19 +5,19 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 var (
-	ownFile = regexp.MustCompile(`^((raw|wiki|signers)/|(engram9\.yaml|\.gitattributes|\.gitignore)$)`)
-	ciFile  = regexp.MustCompile(`^(\.gitlab-ci|(\.github/workflows|\.gitlab)/engram9[^/]*)\.yml$`)
+	ownFile = lazy.Regexp(`^((raw|wiki|signers)/|(engram9\.yaml|\.gitattributes|\.gitignore)$)`)
+	ciFile  = lazy.Regexp(`^(\.gitlab-ci|(\.github/workflows|\.gitlab)/engram9[^/]*)\.yml$`)
 	// frontFile is what a repository or branch may have beside a store at its top.
-	frontFile = regexp.MustCompile(`(?i)^((readme|licen[cs]e|copying|notice|contributing|codeowners|agents|claude)(\.(md|txt))?$|\.(github|gitlab|acm)/)`)
+	frontFile = lazy.Regexp(`(?i)^((readme|licen[cs]e|copying|notice|contributing|codeowners|agents|claude)(\.(md|txt))?$|\.(github|gitlab|acm)/)`)
 )
 
 // isCode reports whether a file of the repository has nothing to do with a store
@@ -25,9 +25,9 @@ var (
 func isCode(prefix, name string) bool {
 	within, inside := strings.CutPrefix(name, prefix+"/")
 	if inside || prefix == "." {
-		return !ownFile.MatchString(within) && !frontFile.MatchString(within) && !ciFile.MatchString(within)
+		return !ownFile().MatchString(within) && !frontFile().MatchString(within) && !ciFile().MatchString(within)
 	}
-	return !ciFile.MatchString(name)
+	return !ciFile().MatchString(name)
 }
 
 // firstCode returns a file of code that a tree holds, or "". The tree is at dir.

@@ -3,9 +3,7 @@ package store
 import (
 	"context"
 	"errors"
-	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/engram9/engram9/compiler"
@@ -66,17 +64,12 @@ func (s *Store) Export(ctx context.Context) (files map[string][]byte, err error)
 
 // peoplesFiles returns the files of the wiki that no compile would give back.
 func (s *Store) peoplesFiles() (map[string][]byte, error) {
-	published, err := s.publishedFiles(s.head)
+	names, err := s.wikiNames()
 	if err != nil {
 		return nil, err
 	}
-	names := slices.Collect(maps.Keys(published))
-	if err := s.walk(wikiDir, func(name string) { names = append(names, strings.TrimPrefix(name, wikiDir+"/")) }); err != nil {
-		return nil, err
-	}
-	slices.Sort(names)
 	files := make(map[string][]byte)
-	for _, name := range slices.Compact(names) {
+	for _, name := range names {
 		if strings.Contains("/"+name, "/.") || strings.HasSuffix(name, ".md.bak") {
 			continue
 		}
@@ -108,4 +101,23 @@ func replaceable(name string, data []byte) bool {
 func decoded(data []byte) string {
 	text, _ := textfile.Decode(data)
 	return text
+}
+
+// folders sorts pages into their folders, and adds the folders above those.
+func folders(pages []cache.Page) map[string]*compiler.Folder {
+	all := map[string]*compiler.Folder{".": {Path: "."}}
+	var folder func(dir string) *compiler.Folder
+	folder = func(dir string) *compiler.Folder {
+		if all[dir] == nil {
+			all[dir] = &compiler.Folder{Path: dir}
+			parent := folder(path.Dir(dir))
+			parent.Subfolders = append(parent.Subfolders, path.Base(dir))
+		}
+		return all[dir]
+	}
+	for _, p := range pages {
+		f := folder(path.Dir(p.Path))
+		f.Pages = append(f.Pages, p.Listing)
+	}
+	return all
 }

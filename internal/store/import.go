@@ -32,7 +32,7 @@ type Import struct {
 func (s *Store) Import(ctx context.Context, files []archive.File) (im Import, err error) {
 	err = s.locked(ctx, func() error {
 		// These files are not events, so there is no pending folder for them to wait in.
-		if err := errors.Join(s.repo.Busy(), s.loadKey(ctx)); err != nil {
+		if err := errors.Join(s.repo.Busy(), s.loadKey()); err != nil {
 			return fault.New("cannot import now: %w", err).Next("nothing was imported; try again once that is over")
 		}
 		var l landing

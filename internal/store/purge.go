@@ -26,7 +26,7 @@ func (s *Store) Purge(ctx context.Context, decide Decision) (r Receipt, err erro
 		if err := s.repo.Busy(); err != nil {
 			return fault.New("nothing was purged, as %w", err).Next("%s; then purge again", fault.Hint(err))
 		}
-		if err := s.loadKey(ctx); err != nil {
+		if err := s.loadKey(); err != nil {
 			return fault.New("nothing was purged, as a tombstone must be signed: %w", err).Next("%s", fault.Hint(err))
 		}
 		if r, err = s.record(ctx, Scan, s.wholeLog(s.wholePages(decide)), landing{purge: true}); err != nil {

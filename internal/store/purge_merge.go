@@ -13,10 +13,7 @@ import (
 // with the lines of both sides' purges out, and returns their names. A squash
 // leads to that: the branch and its copy then each add the file.
 func (s *Store) settlePurges(ctx context.Context) (settled []string, err error) {
-	if s.repo == nil {
-		return nil, nil
-	}
-	conflicts, err := s.repo.Conflicts(ctx, s.inRepo(rawDir))
+	conflicts, err := s.conflicts(ctx, rawDir)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -56,9 +57,15 @@ func (s *Store) mendPending(name string) error {
 // mendWorkTree restores the committed log files and compiled pages of which the
 // work tree has only a beginning. That is nobody's edit.
 func (s *Store) mendWorkTree(ctx context.Context) error {
-	names, err := s.repo.Modified(ctx, s.prefix)
-	if len(names) == 0 {
-		return err
+	l := s.looked()
+	if l == nil {
+		return nil
+	}
+	var names []string
+	for folder, within := range map[string][]string{rawDir: l.raw, wikiDir: l.wiki} {
+		for _, name := range within {
+			names = append(names, path.Join(folder, name))
+		}
 	}
 	head, err := s.repo.Head(ctx)
 	if err != nil {
@@ -66,7 +73,6 @@ func (s *Store) mendWorkTree(ctx context.Context) error {
 	}
 	var mended []gitstore.File
 	for _, name := range names {
-		name = strings.TrimPrefix(name, s.prefix+"/")
 		page, inWiki := strings.CutPrefix(name, wikiDir+"/")
 		inLog := strings.HasPrefix(name, rawDir+"/") && isLogFile(name) && name != sharedLog
 		if !inWiki && !inLog || stampOf(s.file(name)) == "" || s.behindLink(name) {

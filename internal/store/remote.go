@@ -210,7 +210,7 @@ func (s *Store) checkSettings(commit gitstore.ID, tracking string) error {
 }
 
 func (s *Store) ownSigner(ctx context.Context) (signer, error) {
-	if err := s.loadKey(ctx); err != nil {
+	if err := s.loadKey(); err != nil {
 		return signer{}, fault.New("%w: %w", errSigning, err).Next("%s", cmp.Or(fault.Hint(err), "check your signing key"))
 	}
 	return signer{s.Key}, nil

@@ -8,10 +8,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/engram9/engram9/gitstore"
+	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/signing"
 )
 
 // These keep any rule of the repository around the store from changing its
@@ -47,9 +50,10 @@ func (s *Store) locked(ctx context.Context, write func() error) error {
 			return err
 		}
 	}
-	if err := s.repo.CheckWritable(ctx); err != nil {
+	if err := s.warmUp(ctx); err != nil {
 		return err
 	}
+	defer func() { s.loading(); s.loading = nil }()
 	unlock, err := s.lock(ctx)
 	if err != nil {
 		return err
@@ -70,6 +74,28 @@ func (s *Store) locked(ctx context.Context, write func() error) error {
 		return err
 	}
 	return write()
+}
+
+// warmUp checks that the repository can be written. Git takes a while to say, and the
+// key a while to load, so the cache is opened meanwhile.
+func (s *Store) warmUp(ctx context.Context) error {
+	writable := make(chan error, 1)
+	go func() { writable <- s.repo.CheckWritable(ctx) }()
+	if s.cache == nil && !s.blank {
+		s.cache, _ = cache.Open(ctx, s.stateDir()) // if this fails, use tries again
+	}
+	if err := <-writable; err != nil {
+		return err
+	}
+	key := s.Key
+	s.loading = sync.OnceValues(func() (*signing.Key, error) {
+		if key != nil {
+			return key, nil
+		}
+		return signing.Load(s.repo.SSHSigningKey(ctx))
+	})
+	go s.loading()
+	return nil
 }
 
 // patience is how long a write waits for others. It outlasts the largest ingest,

@@ -28,6 +28,7 @@ type Status struct {
 
 // Status looks the whole store over. It changes nothing but the cache.
 func (s *Store) Status(ctx context.Context) (st Status, err error) {
+	defer s.takeLook(ctx)()
 	err = s.use(ctx, Scan, func() error {
 		return s.cache.Update(ctx, func(tx *cache.Tx) error {
 			st = Status{Branch: s.head.Branch, Woven: s.weaves(s.head)}

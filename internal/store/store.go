@@ -51,9 +51,11 @@ type Store struct {
 	codeFor string         // the work tree that it was asked about
 
 	cache   *cache.Cache
-	head    gitstore.Head // that the cache reflects
-	writing bool          // the write lock is held
-	edits   handEdits     // during a compile
+	head    gitstore.Head                // that the cache reflects
+	writing bool                         // the write lock is held
+	look    func() *look                 // during a compile, a check or a status
+	loading func() (*signing.Key, error) // the key, while the lock is held
+	edits   handEdits                    // during a compile
 }
 
 // Open opens the store in dir. It changes nothing.

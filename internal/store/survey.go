@@ -46,6 +46,15 @@ func (s *Store) survey(ctx context.Context, tx *cache.Tx, depth Depth) (v survey
 		return v, err
 	}
 	scan := depth >= Scan || v.restart || s.repo == nil
+	if scan && !v.restart {
+		doubtful, known, err := s.doubtful(tx, v.trees[1])
+		if err != nil {
+			return v, err
+		}
+		if scan = !known; known {
+			moved[rawDir], moved[wikiDir] = append(moved[rawDir], s.looked().raw...), append(moved[wikiDir], doubtful...)
+		}
+	}
 	suspects, err := s.suspects(tx, moved[rawDir], scan)
 	if err = errors.Join(err, s.surveyWiki(tx, &v, moved[wikiDir], scan)); err != nil {
 		return v, err

@@ -17,10 +17,7 @@ import (
 // stoppedMerge returns the generated files that git could not merge, each with the
 // hand edits of its two sides, and the names of all unmerged files of the wiki.
 func (s *Store) stoppedMerge(ctx context.Context) (edits []HandEdit, conflicted []string, err error) {
-	if s.repo == nil {
-		return nil, nil, nil
-	}
-	conflicts, err := s.repo.Conflicts(ctx, s.inRepo(wikiDir))
+	conflicts, err := s.conflicts(ctx, wikiDir)
 	for _, c := range conflicts {
 		name := strings.TrimPrefix(c.Path, s.inRepo(wikiDir)+"/")
 		conflicted = append(conflicted, name)

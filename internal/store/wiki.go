@@ -24,7 +24,7 @@ import (
 func (s *Store) surveyWiki(tx *cache.Tx, v *survey, moved []string, scan bool) (err error) {
 	had := make(map[string]string)
 	if !v.restart {
-		if had, err = tx.WikiStamps(scan); err != nil {
+		if had, err = tx.WikiStamps(scan, moved); err != nil {
 			return err
 		}
 	}
@@ -133,6 +133,12 @@ func (s *Store) published(head gitstore.Head, name string) ([]byte, error) {
 	entry, err := s.committed(head, path.Join(wikiDir, name))
 	if entry.ID == "" || entry.Dir {
 		return nil, err
+	}
+	// The work tree usually has it, and a packed object may cost a process to read.
+	if file := s.file(path.Join(wikiDir, name)); stampOf(file) != "" {
+		if data, err := os.ReadFile(file); err == nil && gitstore.BlobID(data) == entry.ID {
+			return data, nil
+		}
 	}
 	return s.repo.Read(entry.ID)
 }

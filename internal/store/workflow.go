@@ -6,12 +6,12 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/ci"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // SetUpCI commits a workflow for host, and leaves the pages to it. It returns the
@@ -74,7 +74,7 @@ func (s *Store) workflow(ctx context.Context, host ci.Host) (gitstore.File, erro
 	return gitstore.File{Path: w.Path(), Data: data}, nil
 }
 
-var weaveSetting = regexp.MustCompile(`(?m)^weave\s*:[^#\r\n]*?([ \t]+#.*|\r?)$`)
+var weaveSetting = lazy.Regexp(`(?m)^weave\s*:[^#\r\n]*?([ \t]+#.*|\r?)$`)
 
 // configForCI returns the settings with "weave: ci", and otherwise as they are.
 func (s *Store) configForCI(ctx context.Context) (gitstore.File, error) {
@@ -82,8 +82,8 @@ func (s *Store) configForCI(ctx context.Context) (gitstore.File, error) {
 	if missing(err) {
 		data, err = s.committedConfig(ctx)
 	}
-	text := weaveSetting.ReplaceAllString(decoded(data), "weave: "+weaveInCI+"$1")
-	if !weaveSetting.MatchString(text) {
+	text := weaveSetting().ReplaceAllString(decoded(data), "weave: "+weaveInCI+"$1")
+	if !weaveSetting().MatchString(text) {
 		text = strings.TrimRight(text, "\n") + "\nweave: " + weaveInCI + "\n"
 	}
 	if s.config.Weave == weaveInCI || err != nil {

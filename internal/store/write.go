@@ -42,6 +42,7 @@ func (s *Store) Write(ctx context.Context, decide Decision) (r Receipt, err erro
 // it writes pages only where they are woven, and leaves hand edits and merges alone.
 func (s *Store) CatchUp(ctx context.Context, decide Decision) (r Receipt, err error) {
 	err = s.locked(ctx, func() error {
+		defer s.takeLook(ctx)()
 		if r.Deferred = s.repo.Busy() != nil; !r.Deferred {
 			r, err = s.record(ctx, Scan, s.wholeLog(decide), landing{catchUp: true})
 		}
@@ -71,7 +72,7 @@ func (s *Store) record(ctx context.Context, depth Depth, decide Decision, l land
 		return Receipt{}, err
 	}
 	if len(l.events) > 0 {
-		s.loadKey(ctx) // land reports a failure
+		s.loadKey() // land reports a failure
 		if err := s.pend(l.events); err != nil {
 			return Receipt{}, err
 		}
@@ -84,10 +85,9 @@ func (s *Store) record(ctx context.Context, depth Depth, decide Decision, l land
 	return r, err
 }
 
-func (s *Store) loadKey(ctx context.Context) (err error) {
-	if s.Key == nil {
-		s.Key, err = signing.Load(s.repo.SSHSigningKey(ctx))
-	}
+// loadKey is for the holder of the lock.
+func (s *Store) loadKey() (err error) {
+	s.Key, err = s.loading()
 	return err
 }
 
@@ -116,7 +116,7 @@ const manyPages = 100
 
 func (s *Store) tryLand(ctx context.Context, l landing) (Receipt, error) {
 	obstacle := s.repo.Busy()
-	if err := s.loadKey(ctx); err != nil {
+	if err := s.loadKey(); err != nil {
 		obstacle = fmt.Errorf("%w: %w", errSigning, err)
 	}
 	var c *change
@@ -210,6 +210,7 @@ func (s *Store) commit(ctx context.Context, c *change, l landing) (gitstore.ID, 
 		os.WriteFile(s.compileMark(), []byte(s.head.Branch), 0o666) // without it, the next compile clears up
 	}
 	s.Progress("Committing", 0, 0)
+	defer s.cache.Settle()() // or Close would, afterwards
 	id, err := s.repo.Commit(ctx, gitstore.Change{Parent: s.head, Message: message(c, l), Files: s.placed(files), Signer: signer{s.Key}})
 	if err != nil {
 		return "", err

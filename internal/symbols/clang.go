@@ -4,14 +4,15 @@ package symbols
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 var cRules = rules{shape: shapeC, judge: judgeC, finish: finishC, macros: true}
 
-var cTestFile = regexp.MustCompile(`(^|/)(tests?/|test_[^/]*$)|_tests?\.c$`)
+var cTestFile = lazy.Regexp(`(^|/)(tests?/|test_[^/]*$)|_tests?\.c$`)
 
 // shapeC finds a declarator's name. What is nearest to the name tells a function
 // from a pointer to one.
@@ -44,7 +45,7 @@ func judgeC(o *outline, d *decl) bool {
 	switch {
 	case d.Kind == Var && d.says("const") && !d.says("extern"):
 		d.Kind = Const
-	case d.Kind == Func && d.body != nil && strings.HasPrefix(d.Name, "test") && cTestFile.MatchString(o.path):
+	case d.Kind == Func && d.body != nil && strings.HasPrefix(d.Name, "test") && cTestFile().MatchString(o.path):
 		d.Kind = Test
 	}
 	return true

@@ -4,9 +4,10 @@ package symbols
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // The most bytes of a signature, and of one that holds a value.
@@ -103,7 +104,7 @@ func (o *outline) isDoc(comment span) bool {
 	if len(text) < 2 {
 		return o.docMarks == nil && o.text[comment.start] == '#'
 	}
-	return !toolComment.MatchString(text) && (o.docMarks == nil ||
+	return !toolComment().MatchString(text) && (o.docMarks == nil ||
 		slices.ContainsFunc(o.docMarks, func(mark string) bool { return strings.HasPrefix(text, mark) }))
 }
 
@@ -124,10 +125,10 @@ func (o *outline) code(s span, limit int) string {
 }
 
 var (
-	commentOpen = regexp.MustCompile(`^(/\*[*!]*|//[/!]?|#:?)`)
-	commentStar = regexp.MustCompile(`\n[ \t]*\*+`)
-	toolComment = regexp.MustCompile(`^(#!|////|/// <|/[/*] *(eslint|@ts-|prettier-|istanbul|c8 ))`)
-	legalNotice = regexp.MustCompile(`(?i)copyright|SPDX-License|@license|licensed under`)
+	commentOpen = lazy.Regexp(`^(/\*[*!]*|//[/!]?|#:?)`)
+	commentStar = lazy.Regexp(`\n[ \t]*\*+`)
+	toolComment = lazy.Regexp(`^(#!|////|/// <|/[/*] *(eslint|@ts-|prettier-|istanbul|c8 ))`)
+	legalNotice = lazy.Regexp(`(?i)copyright|SPDX-License|@license|licensed under`)
 )
 
 func (o *outline) commentText(comments []span) string {
@@ -135,12 +136,12 @@ func (o *outline) commentText(comments []span) string {
 	for _, c := range comments {
 		text := o.str(c)
 		if block, ok := strings.CutSuffix(text, "*/"); ok && strings.HasPrefix(text, "/*") {
-			text = commentStar.ReplaceAllString(strings.TrimRight(block, "*"), "\n")
+			text = commentStar().ReplaceAllString(strings.TrimRight(block, "*"), "\n")
 			if text == "/" {
 				continue
 			}
 		}
-		lines = append(lines, commentOpen.ReplaceAllString(text, ""))
+		lines = append(lines, commentOpen().ReplaceAllString(text, ""))
 	}
 	return dedent(strings.Join(lines, "\n"))
 }
@@ -169,7 +170,7 @@ func (o *outline) headerDoc() {
 		end = slices.Index(o.text, '\n')
 	}
 	flush := func() {
-		if text := o.commentText(block); !legalNotice.MatchString(text) && (len(o.kept) == 0 || o.kept[0].Doc != text) {
+		if text := o.commentText(block); !legalNotice().MatchString(text) && (len(o.kept) == 0 || o.kept[0].Doc != text) {
 			o.file.Doc = cmp.Or(o.file.Doc, text)
 		}
 		block = nil

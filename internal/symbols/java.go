@@ -3,13 +3,14 @@
 package symbols
 
 import (
-	"regexp"
 	"slices"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 var javaRules = rules{shape: asMatched, judge: judgeJava, finish: func(*outline) {}, docMarks: []string{"/**"}}
 
-var javaTest = regexp.MustCompile(`^@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b`)
+var javaTest = lazy.Regexp(`^@(\w+\.)*(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b`)
 
 func judgeJava(o *outline, d *decl) bool {
 	implied := d.owner != nil && d.owner.Kind == Interface && !d.says("private")
@@ -17,13 +18,13 @@ func judgeJava(o *outline, d *decl) bool {
 	switch {
 	case d.Kind == packageKind:
 		o.file.Package, o.file.PackageLine = d.Name, o.line(int(d.nameNode.StartByte()))
-		if !legalNotice.MatchString(d.Doc) {
+		if !legalNotice().MatchString(d.Doc) {
 			o.file.Doc = d.Doc
 		}
 		return false
 	case d.Kind == Var && d.says("final"):
 		d.Kind = Const
-	case d.Kind == Method && slices.ContainsFunc(d.attributes, javaTest.MatchString):
+	case d.Kind == Method && slices.ContainsFunc(d.attributes, javaTest().MatchString):
 		d.Kind = Test
 	}
 	return true

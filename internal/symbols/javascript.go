@@ -4,19 +4,20 @@ package symbols
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	sitter "github.com/smacker/go-tree-sitter"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // scriptRules serve JavaScript and TypeScript.
 var scriptRules = rules{shape: shapeScript, judge: judgeScript, finish: (*outline).headerDoc}
 
 var (
-	commonExport = regexp.MustCompile(`^(?:module\.exports|(?:module\.)?exports\.([\w$]+))$`)
-	scriptMember = regexp.MustCompile(`^([\w$.]+?)(?:\.prototype)?\.([\w$]+)$`)
-	scriptImport = regexp.MustCompile(`^(?:require\(['"][^'"]*['"]\)[\w$.]*$|void 0$|exports\.)`)
+	commonExport = lazy.Regexp(`^(?:module\.exports|(?:module\.)?exports\.([\w$]+))$`)
+	scriptMember = lazy.Regexp(`^([\w$.]+?)(?:\.prototype)?\.([\w$]+)$`)
+	scriptImport = lazy.Regexp(`^(?:require\(['"][^'"]*['"]\)[\w$.]*$|void 0$|exports\.)`)
 )
 
 // shapeScript makes a binding what its value is.
@@ -48,7 +49,7 @@ func shapeScript(o *outline, d *decl) []*decl {
 		case "object":
 			d.body, d.holds = value, true
 		default:
-			if s := o.span(value); scriptImport.Match(o.text[s.start:min(s.end, s.start+maxValue)]) {
+			if s := o.span(value); scriptImport().Match(o.text[s.start:min(s.end, s.start+maxValue)]) {
 				return nil
 			}
 		}
@@ -72,7 +73,7 @@ func shapeAssignment(o *outline, d *decl, value *sitter.Node) []*decl {
 		return nil
 	}
 	target := o.content(d.nameNode)
-	if m := commonExport.FindStringSubmatch(target); m != nil {
+	if m := commonExport().FindStringSubmatch(target); m != nil {
 		own := ""
 		if d.body != nil {
 			own = o.content(value.ChildByFieldName("name"))
@@ -81,7 +82,7 @@ func shapeAssignment(o *outline, d *decl, value *sitter.Node) []*decl {
 		if m[1] == "" && value.Type() == "object" {
 			d.Kind, d.Name = moduleKind, "exports"
 		}
-	} else if m := scriptMember.FindStringSubmatch(target); m != nil && d.Kind == Func {
+	} else if m := scriptMember().FindStringSubmatch(target); m != nil && d.Kind == Func {
 		d.Receiver, d.Name = m[1], m[2]
 	} else if m != nil && m[2] == "prototype" && d.holds {
 		d.Kind, d.Name = implKind, m[1]

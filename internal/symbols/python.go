@@ -4,17 +4,18 @@ package symbols
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	sitter "github.com/smacker/go-tree-sitter"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 var pythonRules = rules{shape: asMatched, judge: judgePython, finish: func(o *outline) { o.file.Doc = o.docstring(o.root) }}
 
 var (
-	pythonTestFile = regexp.MustCompile(`(?i)^tests?(_.*)?\.py$|_tests?\.py$`)
-	pythonProtocol = regexp.MustCompile(`[(, .]Protocol[\[,)]`)
+	pythonTestFile = lazy.Regexp(`(?i)^tests?(_.*)?\.py$|_tests?\.py$`)
+	pythonProtocol = lazy.Regexp(`[(, .]Protocol[\[,)]`)
 )
 
 func judgePython(o *outline, d *decl) bool {
@@ -30,12 +31,12 @@ func judgePython(o *outline, d *decl) bool {
 		}
 		return d.owner == nil
 	case Type:
-		if pythonProtocol.MatchString(d.Signature) {
+		if pythonProtocol().MatchString(d.Signature) {
 			d.Kind = Interface
 		}
 	case Func, Method:
 		inCase := d.owner != nil && strings.Contains(d.owner.Signature, "TestCase")
-		if strings.HasPrefix(d.Name, "test") && (inCase || pythonTestFile.MatchString(path.Base(o.path))) {
+		if strings.HasPrefix(d.Name, "test") && (inCase || pythonTestFile().MatchString(path.Base(o.path))) {
 			d.Kind = Test
 		}
 	}

@@ -4,16 +4,17 @@ package symbols
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 var rustRules = rules{shape: shapeRust, judge: judgeRust, finish: finishRust, docMarks: []string{"///", "/**"}}
 
 var (
-	rustExport = regexp.MustCompile(`^#\[macro_export\b`)
-	rustTest   = regexp.MustCompile(`^#\[\s*(\w+::)*(test|bench|rstest|test_case)\b`)
+	rustExport = lazy.Regexp(`^#\[macro_export\b`)
+	rustTest   = lazy.Regexp(`^#\[\s*(\w+::)*(test|bench|rstest|test_case)\b`)
 )
 
 // shapeRust names an impl by its bare type: Stack for &'a mut a::Stack<T>.
@@ -29,14 +30,14 @@ func shapeRust(_ *outline, d *decl) []*decl {
 }
 
 func judgeRust(_ *outline, d *decl) bool {
-	d.Exported = strings.HasPrefix(d.Signature, "pub ") || slices.ContainsFunc(d.attributes, rustExport.MatchString)
+	d.Exported = strings.HasPrefix(d.Signature, "pub ") || slices.ContainsFunc(d.attributes, rustExport().MatchString)
 	switch {
 	case d.Kind == implKind: // a trait's methods are as public as the trait
 		d.Exported = d.node.ChildByFieldName("trait") != nil
 	case d.member():
 		d.Exported = d.Exported || d.owner.Exported
 		return d.Kind == Method
-	case d.Kind == Func && slices.ContainsFunc(d.attributes, rustTest.MatchString):
+	case d.Kind == Func && slices.ContainsFunc(d.attributes, rustTest().MatchString):
 		d.Kind = Test
 	}
 	return d.Name != "_"

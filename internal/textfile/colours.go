@@ -1,12 +1,12 @@
 package textfile
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
-var colourCode = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[mK]`) })
+var colourCode = lazy.Regexp(`\x1b\[[0-9;]*[mK]`)
 
 // StripColours removes the colour codes that captured terminal output is full of.
 func StripColours(text string) string {

@@ -4,16 +4,16 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/internal/lazy"
 	"github.com/engram9/engram9/internal/markdown"
 	"github.com/engram9/engram9/internal/naming"
 )
 
 // lazily spares a command that tells no history the compiling of a pattern.
 func lazily(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + pattern) })
+	return lazy.Regexp("(?i)" + pattern)
 }
 
 const moves = `switched|moved|migrated|changed|upgraded|downgraded|updated|raised|lowered|increased|decreased|reduced|bumped|reverted|returned|renamed|went`

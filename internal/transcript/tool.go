@@ -4,15 +4,15 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/engram9/engram9/internal/lazy"
 	"github.com/engram9/engram9/internal/textfile"
 	"github.com/engram9/engram9/internal/wording"
 )
 
 // pattern compiles expr on first use, so that it costs other commands nothing.
 func pattern(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+	return lazy.Regexp(expr)
 }
 
 var (

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 var (
@@ -19,9 +21,7 @@ var (
 		}
 	})
 	// An offset settles the matter, so a zone's name may follow it.
-	offsetPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^( \d{4})? ?(?:utc|gmt)? ?([+-])(\d\d?):?(\d\d)?(?: [a-z]{3,5}| ?\(.*\)|\[.*\])?( \d{4})?$`)
-	})
+	offsetPattern = lazy.Regexp(`^( \d{4})? ?(?:utc|gmt)? ?([+-])(\d\d?):?(\d\d)?(?: [a-z]{3,5}| ?\(.*\)|\[.*\])?( \d{4})?$`)
 )
 
 // cutClock removes the time of day and its zone from s. It returns the rest,

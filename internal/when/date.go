@@ -3,17 +3,15 @@ package when
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // A token is a number with its ordinal ending, a word, or any other character
 // that does not separate the parts of a date.
-var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(\d+)(?:st|nd|rd|th)?|[a-z]+|[^ ,./-]`)
-})
+var tokenPattern = lazy.Regexp(`(\d+)(?:st|nd|rd|th)?|[a-z]+|[^ ,./-]`)
 
 var errShortYear = errors.New("is ambiguous: it has no four-digit year; write it as 2026-03-04")
 

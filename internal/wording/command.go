@@ -1,11 +1,12 @@
 package wording
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
-var shellWord = regexp.MustCompile(`^[\w@%+=:,./-][\w@%+=:,./~-]*$`)
+var shellWord = lazy.Regexp(`^[\w@%+=:,./-][\w@%+=:,./~-]*$`)
 
 // Command returns an engram9 command line that is safe to paste into a shell.
 // words are our own, and argument is anyone's.
@@ -18,7 +19,7 @@ func Command(words, argument string) string {
 
 // Quote returns an argument as one word of a shell's command line.
 func Quote(argument string) string {
-	if shellWord.MatchString(argument) {
+	if shellWord().MatchString(argument) {
 		return argument
 	}
 	return "'" + strings.ReplaceAll(argument, "'", `'\''`) + "'"

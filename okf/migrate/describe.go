@@ -3,11 +3,10 @@ package migrate
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/engram9/engram9/internal/lazy"
 	"github.com/engram9/engram9/internal/markdown"
 )
 
@@ -61,7 +60,7 @@ func (p *page) firstLine(o *outline, events map[string]bool) string {
 	return text
 }
 
-var bracketPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\[[^\[\]]*\]\]|\s*\[[^\[\]]*\]`) })
+var bracketPattern = lazy.Regexp(`\[\[[^\[\]]*\]\]|\s*\[[^\[\]]*\]`)
 
 // plain returns part of the page without markup, source tags or footnotes.
 func (p *page) plain(s span, events map[string]bool) string {

@@ -2,10 +2,10 @@ package migrate
 
 import (
 	"path"
-	"regexp"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // demoteFrontmatter turns frontmatter that an index or a log may not have into a
@@ -25,9 +25,7 @@ func (p *page) demoteFrontmatter() error {
 	return nil
 }
 
-var entryPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^## +(?:\[(\d{4}-\d\d-\d\d)\](?:$|\s)|(\d{4}-\d\d-\d\d)[\s:])[\s:|–—-]*`)
-})
+var entryPattern = lazy.Regexp(`^## +(?:\[(\d{4}-\d\d-\d\d)\](?:$|\s)|(\d{4}-\d\d-\d\d)[\s:])[\s:|–—-]*`)
 
 // dateHeadings splits a log's "## [2026-04-24] save | Title" into the bare date
 // that the format requires, once a day, and a heading below it.

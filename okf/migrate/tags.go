@@ -1,10 +1,10 @@
 package migrate
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // A citation is an event that a page's source tags name.
@@ -13,7 +13,7 @@ type citation struct {
 	tiers []string
 }
 
-var tagPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*([\w.:-]+)(?:\s+(T[123]))?\s*$`) })
+var tagPattern = lazy.Regexp(`^\s*([\w.:-]+)(?:\s+(T[123]))?\s*$`)
 
 // parseTag reads the "evt_042 T1" between a source tag's brackets, or several with
 // commas between. An id of another form counts if it is among known.

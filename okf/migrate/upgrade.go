@@ -3,12 +3,11 @@ package migrate
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/engram9/engram9/internal/lazy"
 	"github.com/engram9/engram9/internal/markdown"
 	"github.com/engram9/engram9/internal/wikilink"
 	"github.com/engram9/engram9/okf"
@@ -33,7 +32,7 @@ func (p *page) declareVersion() error {
 	return nil
 }
 
-var actorPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^((human|process):\S+|[\w.-]+/[\w.-]*\d[\w.-]*)$`) })
+var actorPattern = lazy.Regexp(`^((human|process):\S+|[\w.-]+/[\w.-]*\d[\w.-]*)$`)
 
 // convertTimestamp makes "generated" of "timestamp" on a page that names its
 // producer. Elsewhere the timestamp stays, and readers fall back on it.
@@ -129,12 +128,8 @@ func (p *page) citeByNumber(o *outline, list span, references []reference) (unci
 }
 
 var (
-	markerPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:(?:[-*+] +)?\[(\d+)\]:? +|(\d+)[.)] +|[-*+] +)`)
-	})
-	addressPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\[([^\]]*)\]\(<?((?:[^\s()<>]|\([^\s()]*\))+)|(https?://[^\s<>]*[^\s<>.,;])`)
-	})
+	markerPattern  = lazy.Regexp(`^(?:(?:[-*+] +)?\[(\d+)\]:? +|(\d+)[.)] +|[-*+] +)`)
+	addressPattern = lazy.Regexp(`\[([^\]]*)\]\(<?((?:[^\s()<>]|\([^\s()]*\))+)|(https?://[^\s<>]*[^\s<>.,;])`)
 )
 
 // references reads a list of citations, one a line. It returns none, with a notice,
