@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"context"
 	"os"
-	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,19 +22,15 @@ type Commit struct {
 	Truncated bool      // a shallow clone ends here, so the change may be older
 }
 
-// maxPathspecs is where naming the folder gets cheaper than naming its files,
-// since git tries every pathspec on every tree entry.
-const maxPathspecs = 32
-
-// Added returns, for each path, the earliest commit reachable from HEAD that
-// added it. Paths that were never committed are left out.
-func (r *Repo) Added(ctx context.Context, paths []string) (map[string]Commit, error) {
+// Added returns, for each of some paths below dir, the earliest commit reachable from
+// HEAD that added it. Paths that were never committed are left out.
+func (r *Repo) Added(ctx context.Context, dir string, paths []string) (map[string]Commit, error) {
 	added := map[string]Commit{}
 	head, err := r.Head(ctx)
 	if err != nil || head.Commit == "" || len(paths) == 0 {
 		return added, err
 	}
-	adders, err := r.adders(ctx, head.Commit, paths)
+	adders, err := r.adders(ctx, head.Commit, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -66,43 +60,6 @@ func (r *Repo) Added(ctx context.Context, paths []string) (map[string]Commit, er
 var plainLog = []string{
 	"--no-renames", "--no-follow", "--no-relative", "--no-show-signature", "--no-notes", "--no-color",
 	"--no-ext-diff", "--no-textconv", "--encoding=UTF-8", "-O/dev/null",
-}
-
-// adders maps the paths, and maybe others, to the commits that first added them.
-func (r *Repo) adders(ctx context.Context, tip ID, paths []string) (map[string]ID, error) {
-	out, err := git(r.root, "log",
-		// -c counts a merge as adding a file only if no parent had it.
-		"--full-history", "--date-order", "--root", "-c", "--diff-filter=A", "--raw", "-z", "--format=%H").
-		with(plainLog...).with(string(tip), "--").with(pathspecs(paths)...).output(ctx)
-	if err != nil {
-		return nil, err
-	}
-	adders := map[string]ID{}
-	var commit ID
-	for fields := splitNUL(out); len(fields) > 0; fields = fields[1:] {
-		switch field := strings.TrimSpace(fields[0]); {
-		case ID(field).valid():
-			commit = ID(field)
-		case strings.HasPrefix(field, ":") && len(fields) > 1:
-			fields = fields[1:]
-			adders[fields[0]] = commit // older commits come later
-		}
-	}
-	return adders, nil
-}
-
-// pathspecs returns a short list that covers all the paths.
-func pathspecs(paths []string) []string {
-	specs := slices.Clone(paths)
-	for {
-		slices.Sort(specs)
-		if specs = slices.Compact(specs); len(specs) <= maxPathspecs {
-			return specs
-		}
-		for i, spec := range specs {
-			specs[i] = path.Dir(spec)
-		}
-	}
 }
 
 func decodeCommit(id ID, data []byte) Commit {

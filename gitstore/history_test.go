@@ -10,16 +10,20 @@ import (
 func TestAdded(t *testing.T) {
 	t.Parallel()
 	f := unborn(t)
-	f.equal("paths found when unborn", len(must(f.open().Added(t.Context(), []string{"kb/a"}))), 0)
+	f.equal("paths found when unborn", len(must(f.open().Added(t.Context(), ".", []string{"kb/a"}))), 0)
 	want := map[string]ID{}
 	want["kb/root"] = f.userCommits("kb/root", "some text\n")
 	want["kb/é ["] = f.commit("kb/é [", "signed")
 	want["kb/renamed"] = f.commit("kb/root", deleted, "kb/renamed", "some text\n")
+	remember := func() { must(f.open().Added(t.Context(), ".", []string{"kb/root"})) } // what later answers build on
+	remember()
 	f.userCommits("kb/root", "added again")
 	f.git("switch -q -c side")
 	want["kb/side"] = f.userCommits("kb/side", "side")
+	remember()
 	f.git("switch -q main")
 	want["kb/main"] = f.userCommits("kb/main", "main")
+	remember()
 	f.git("merge -q --no-commit side")
 	want["kb/merge"] = f.userCommits("kb/merge", "merge", "kb/main", "edited in the merge")
 	for _, setting := range []string{
@@ -33,13 +37,11 @@ func TestAdded(t *testing.T) {
 	r := f.open()
 	var paths []string
 	for path, id := range want {
-		f.equal(path+" alone", must(r.Added(t.Context(), []string{path}))[path].ID, id)
+		f.equal(path+" alone", must(r.Added(t.Context(), ".", []string{path}))[path].ID, id)
 		paths = append(paths, path)
 	}
-	for i := range 5000 {
-		paths = append(paths, fmt.Sprintf("kb/%d/never", i))
-	}
-	added := must(r.Added(t.Context(), paths))
+	paths = append(paths, "kb/never")
+	added := must(r.Added(t.Context(), ".", paths))
 	f.equal("paths found", len(added), len(want))
 	for path, id := range want {
 		f.equal(path, added[path].ID, id)
@@ -57,7 +59,7 @@ func TestAddedInAShallowClone(t *testing.T) {
 	boundary := f.userCommits("c", "c")
 	f.clone("--depth=1")
 	f.commit("kb/new", "new")
-	added := must(f.open().Added(t.Context(), []string{"kb/page.md", "kb/new"}))
+	added := must(f.open().Added(t.Context(), ".", []string{"kb/page.md", "kb/new"}))
 	f.equal("old file's commit", added["kb/page.md"].ID, boundary)
 	f.equal("old file is truncated", added["kb/page.md"].Truncated, true)
 	f.equal("new file is truncated", added["kb/new"].Truncated, false)

@@ -45,15 +45,16 @@ func (s *Store) Init(ctx context.Context) (created bool, r Receipt, err error) {
 // locked runs write as the only writer in this work tree, on a store that is set
 // up and a repository that is safe to write.
 func (s *Store) locked(ctx context.Context, write func() error) error {
+	return s.lockedAt(ctx, Quick, write)
+}
+
+// lockedAt is locked for a write that may have to look at the work tree.
+func (s *Store) lockedAt(ctx context.Context, depth Depth, write func() error) error {
 	if s.repo == nil {
 		if err := s.makeRepo(ctx); err != nil {
 			return err
 		}
 	}
-	if err := s.warmUp(ctx); err != nil {
-		return err
-	}
-	defer func() { s.loading(); s.loading = nil }()
 	unlock, err := s.lock(ctx)
 	if err != nil {
 		return err
@@ -65,6 +66,13 @@ func (s *Store) locked(ctx context.Context, write func() error) error {
 	if err := s.readConfig(ctx); err != nil {
 		return err
 	}
+	if depth >= Scan {
+		defer s.takeLook(ctx)()
+	}
+	if err := s.warmUp(ctx); err != nil {
+		return err
+	}
+	defer func() { s.loading(); s.loading = nil }()
 	if s.blank {
 		if err := s.setUp(ctx); err != nil {
 			return err

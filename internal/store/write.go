@@ -41,8 +41,7 @@ func (s *Store) Write(ctx context.Context, decide Decision) (r Receipt, err erro
 // CatchUp is a compile that nobody asked for, so it does only what a write would:
 // it writes pages only where they are woven, and leaves hand edits and merges alone.
 func (s *Store) CatchUp(ctx context.Context, decide Decision) (r Receipt, err error) {
-	err = s.locked(ctx, func() error {
-		defer s.takeLook(ctx)()
+	err = s.lockedAt(ctx, Scan, func() error {
 		if r.Deferred = s.repo.Busy() != nil; !r.Deferred {
 			r, err = s.record(ctx, Scan, s.wholeLog(decide), landing{catchUp: true})
 		}
