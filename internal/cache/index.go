@@ -73,7 +73,8 @@ func (tx *Tx) index(n int64, d search.Document) error {
 	}
 	b.added[doc] = true
 	b.docs, b.words, b.size = b.docs+1, b.words+words, b.size+len(postings)
-	if b.size+16*len(b.rows) > maxBacklog {
+	// A full block's rows will gain no more, and a small map is a quick one.
+	if search.Block(doc+1) != search.Block(doc) || b.size+16*len(b.rows) > maxBacklog {
 		return tx.flush()
 	}
 	return nil

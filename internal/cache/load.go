@@ -117,6 +117,9 @@ func (l *Load) add(file int64, line logfile.Line) error {
 	if err != nil || topic == "" {
 		return err
 	}
+	if l.first == 1 && !l.dirty[topic] { // the cache was empty, so this is all of it so far
+		l.tx.memo.keep(topic, nil)
+	}
 	l.dirty[topic] = true
 	l.tx.memo.extend(topic, row{n, e})
 	if d, ok := documentOf(e); ok {

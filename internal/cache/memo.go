@@ -18,7 +18,7 @@ type memo struct {
 }
 
 // maxMemo bounds a memo, in bytes of the events' lines.
-const maxMemo = 48 << 20
+const maxMemo = 40 << 20
 
 func (m *memo) reset() { m.topics, m.size = make(map[string][]row), 0 }
 
@@ -36,7 +36,10 @@ func (m *memo) keep(topic string, rows []row) {
 func (m *memo) extend(topic string, r row) {
 	if rows, ok := m.topics[topic]; ok && m.size < maxMemo {
 		m.topics[topic], m.size = append(rows, r), m.size+len(r.event.Line)
-	} else {
+	} else if ok {
+		for _, r := range rows {
+			m.size -= len(r.event.Line)
+		}
 		delete(m.topics, topic)
 	}
 }
