@@ -111,19 +111,23 @@ func (s *Store) History(ctx context.Context, subjectOrID string) (History, error
 		if err != nil {
 			return err
 		}
-		events := slices.Clone(records)
-		for _, b := range story.Beliefs {
-			if events = append(events, b.Event); b.Closer != nil {
-				events = append(events, b.Closer)
-			}
-		}
-		proofs, err := s.store.Proofs(ctx, tx, events)
+		proofs, err := s.store.Proofs(ctx, tx, append(eventsOf(story.Beliefs), records...))
 		h = history(story.Subject, story.Beliefs, proofs)
 		h.summarise(story)
 		h.trace(records, proofs)
 		return err
 	})
 	return h, err
+}
+
+// eventsOf returns what stated some beliefs, and what closed them.
+func eventsOf(beliefs []*compiler.Belief) (events []*event.Event) {
+	for _, b := range beliefs {
+		if events = append(events, b.Event); b.Closer != nil {
+			events = append(events, b.Closer)
+		}
+	}
+	return events
 }
 
 func history(subject string, beliefs []*compiler.Belief, proofs map[*event.Event]store.Proof) History {

@@ -76,7 +76,7 @@ func (s *session) app() *cli.App {
 			s.ingestCommand(), s.distillCommand(), s.compileCommand(), s.archiveCommand(), s.restoreCommand(),
 			s.reviewCommand(), s.diffCommand(), s.statusCommand(), s.eventsCommand(), s.verifyCommand(),
 			s.validateCommand(), s.migrateCommand(), s.importCommand(), s.exportCommand(),
-			s.acmCommand(), s.executionCommand(), s.connectCommand(), s.mcpCommand(), s.serveCommand(), s.syncCommand(), s.repoCommand(), s.evalCommand(), s.hookCommand(), s.demoCommand(), s.completionCommand(),
+			s.acmCommand(), s.executionCommand(), s.connectCommand(), s.mcpCommand(), s.serveCommand(), s.syncCommand(), s.repoCommand(), s.viewCommand(), s.evalCommand(), s.hookCommand(), s.demoCommand(), s.completionCommand(),
 		},
 	}
 	for _, c := range app.Commands {

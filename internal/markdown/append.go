@@ -42,7 +42,7 @@ func takesFootnote(word string) bool {
 
 // LeavesOpen reports whether a whole page would swallow text placed after it.
 func LeavesOpen(page string) bool {
-	if isTangled(page) {
+	if Tangled(page) {
 		return true
 	}
 	last := parse(goldmark.DefaultParser(), page+"\n\nafter\n").root.LastChild()

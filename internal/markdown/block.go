@@ -33,7 +33,7 @@ const maxRounds = 6
 // an escape can change how the lines after it parse.
 func settle(src string) (document, bool) {
 	for range maxRounds {
-		if isTangled(src) {
+		if Tangled(src) {
 			break
 		}
 		doc := parse(allowedParser(), src)

@@ -11,7 +11,7 @@ import (
 // Labels, code and the numbers of list items stay; white space is collapsed.
 func Plain(text string) string {
 	text = trimBlankLines(printable(text))
-	if isTangled(text) {
+	if Tangled(text) {
 		return oneLine(text)
 	}
 	var out strings.Builder

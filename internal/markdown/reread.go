@@ -17,7 +17,7 @@ import (
 // Literal undoes Inline. Emphasis is dropped, and a link keeps its label, followed
 // by its destination unless that is relative.
 func Literal(text string) string {
-	if isTangled(text) {
+	if Tangled(text) {
 		return oneLine(unescape(text))
 	}
 	// The prefix keeps a line that begins like a list or a quote from being read as one.
@@ -90,7 +90,7 @@ func (d document) codeSpans(n ast.Node) (spans [][2]int) {
 // Canonical returns a form of text that reformatting does not change: wrapping,
 // bullets, escapes, the marks of emphasis and the padding of tables.
 func Canonical(text string) string {
-	if isTangled(text) {
+	if Tangled(text) {
 		return text
 	}
 	doc := parse(allowedParser(), text)
@@ -144,7 +144,7 @@ func CutFootnotes(text string, cut func(label string) bool) (rest string, labels
 		return text, nil
 	}
 	var code [][2]int
-	if (strings.ContainsAny(text, "`~\t") || strings.Contains(text, "    ")) && !isTangled(text) {
+	if (strings.ContainsAny(text, "`~\t") || strings.Contains(text, "    ")) && !Tangled(text) {
 		doc := parse(allowedParser(), text)
 		for n := range nodes(doc.root) {
 			code = append(code, doc.codeSpans(n)...)

@@ -19,8 +19,8 @@ const (
 
 var blockParser = sync.OnceValue(func() parser.Parser { return parser.NewParser(allowedBlocks()...) })
 
-// isTangled reports whether parsing src could take long.
-func isTangled(src string) bool {
+// Tangled reports whether parsing src could take long.
+func Tangled(src string) bool {
 	return len(src) > alwaysQuick && (hasTangledBlocks(src) || hasTangledInlines(src))
 }
 

@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 	"io/fs"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/engram9/engram9/compiler"
@@ -17,25 +15,36 @@ import (
 // current on any branch. Only a path that the cache lists is ever opened.
 func (s *Store) Page(ctx context.Context, name string) (text string, err error) {
 	err = s.Read(ctx, Quick, func(tx *cache.Tx) error {
-		pages, err := tx.PagesIn(path.Dir(name))
+		pages, err := tx.PagesAt([]string{name})
 		if err != nil {
 			return err
-		}
-		i := slices.IndexFunc(pages, func(p cache.Page) bool { return p.Path == name })
-		switch {
-		case i < 0:
+		} else if len(pages) == 0 {
 			return fault.Usage("%w", fs.ErrNotExist).At(wikiDir+"/"+name, 0)
-		case pages[i].Authored:
-			data, err := s.wikiFile(s.head, name)
-			text, _ = redact.New(false).Text(strings.ToValidUTF8(decoded(data), "\ufffd"))
-			return err
 		}
-		return tx.EachPage([]string{pages[i].Slug}, func(p *compiler.Page) error {
-			if p.Path == name {
-				text = string(p.Standalone())
-			}
-			return nil
-		})
+		texts, err := s.Texts(tx, pages)
+		text = texts[name]
+		return err
 	})
 	return text, err
+}
+
+// Texts is [Store.Page] for many pages, by path.
+func (s *Store) Texts(tx *cache.Tx, pages []cache.Page) (map[string]string, error) {
+	texts, redactor := make(map[string]string, len(pages)), redact.New(false)
+	var slugs []string
+	for _, p := range pages {
+		if !p.Authored {
+			slugs = append(slugs, p.Slug)
+			continue
+		}
+		data, err := s.wikiFile(s.head, p.Path)
+		if err != nil {
+			return nil, err
+		}
+		texts[p.Path], _ = redactor.Text(strings.ToValidUTF8(decoded(data), "\ufffd"))
+	}
+	return texts, tx.EachPage(slugs, func(p *compiler.Page) error {
+		texts[p.Path] = string(p.Standalone())
+		return nil
+	})
 }
