@@ -1,10 +1,14 @@
 package gitstore
 
 import (
+	"cmp"
+	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 )
 
@@ -113,3 +117,21 @@ func differingNames(before, after tree) []string {
 }
 
 func byPath(a, b Entry) int { return strings.Compare(a.Path, b.Path) }
+
+// FolderID returns the ID that a folder of ordinary files on disk would have in a commit.
+// It is "" for any other.
+func FolderID(dir string) ID {
+	entries, err := os.ReadDir(dir)
+	d := tree{}.draft()
+	for _, e := range entries {
+		if !e.Type().IsRegular() {
+			return ""
+		}
+		data, failure := os.ReadFile(filepath.Join(dir, e.Name()))
+		d.changes[e.Name()], err = node{filemode.Regular, BlobID(data)}, cmp.Or(err, failure)
+	}
+	if err != nil {
+		return ""
+	}
+	return objectID(plumbing.TreeObject, d.tree().encode())
+}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -43,8 +42,9 @@ func (r *Repo) Commit(ctx context.Context, c Change) (ID, error) {
 	if err := r.checkReady(ctx); err != nil {
 		return "", err
 	}
-	unmerged := meanwhile(func() error { return r.checkUnmerged(ctx, c.Files) })
-	defer unmerged()
+	if err := r.checkUnmerged(ctx, c.Files); err != nil {
+		return "", err
+	}
 	settings, err := r.config(ctx)
 	if err != nil {
 		return "", err
@@ -55,17 +55,10 @@ func (r *Repo) Commit(ctx context.Context, c Change) (ID, error) {
 		return "", err
 	}
 	// Wait for the index with HEAD unlocked: its holder may need HEAD to finish.
-	if err := retryLocked(func() error { return r.publish(ctx, settings, objects, c, id, unmerged) }, r.Busy); err != nil {
+	if err := retryLocked(func() error { return r.publish(ctx, settings, objects, c, id) }, r.Busy); err != nil {
 		return "", err
 	}
 	return id, nil
-}
-
-// meanwhile starts some work, and returns a function that waits for its result.
-func meanwhile(work func() error) func() error {
-	result := sync.OnceValue(work)
-	go result()
-	return result
 }
 
 func (r *Repo) checkReady(ctx context.Context) error {

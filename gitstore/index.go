@@ -14,6 +14,9 @@ const maxArgumentBytes = 24 << 10
 // checkUnmerged returns ErrBusy if updating the index would silently settle a
 // conflict. Some conflicts, such as those of "git stash pop", leave no other trace.
 func (r *Repo) checkUnmerged(ctx context.Context, files []File) error {
+	if r.plainlyMerged() {
+		return nil
+	}
 	out, err := git(r.root, "ls-files", "--unmerged", "-z").output(ctx)
 	if err != nil || out == "" {
 		return err

@@ -23,7 +23,7 @@ const refPatience = 30 * time.Second
 // nothing, and nobody can commit an index that lacks our files on top of a
 // HEAD that has them, which would revert them. If we die on the way, git sees
 // its input end and drops the lock.
-func (r *Repo) publish(ctx context.Context, settings config, objects *batch, c Change, id ID, unmerged func() error) error {
+func (r *Repo) publish(ctx context.Context, settings config, objects *batch, c Change, id ID) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func (r *Repo) publish(ctx context.Context, settings config, objects *batch, c C
 	if err != nil {
 		return err
 	}
-	err = cmp.Or(unmerged(), r.checkHead(ctx, c.Parent)) // the lock vouches for the commit, not the branch
+	err = r.checkHead(ctx, c.Parent) // the lock vouches for the commit, not the branch
 	if err == nil {
 		err = r.writeThen(c.Files, func() error { return r.updateIndex(ctx, settings, c.Files) })
 	}

@@ -60,7 +60,7 @@ func usesOf(beliefs []*compiler.Belief) []Use {
 	uses := []Use{}
 	for _, b := range beliefs {
 		for _, e := range b.Outcomes {
-			uses = append(uses, Use{e.ID, b.Name, e.Result == event.Success, e.Timestamp})
+			uses = append(uses, Use{e.ID, b.Name, e.Result == event.Success, e.Timestamp.Add(time.Duration(e.Seq) * time.Microsecond)})
 		}
 	}
 	return uses

@@ -77,31 +77,38 @@ func BenchmarkSpeed(b *testing.B) {
 		sizes = append(sizes, 1_000_000)
 	}
 	for b.Loop() {
-		var smaller sample
+		var merged []sample
+		var rebuilds []func(int) sample
 		for _, events := range sizes {
 			p := newProject(b, program, filepath.Join(root, fmt.Sprint(events)), events/10)
 			p.fill(events, 100_000)
 			p.settle()
-			full := r.store(p, events)
-			if events == 100_000 && full.peak > maxFullMemory {
-				b.Errorf("compile --full takes %d MiB", full.peak>>20)
-			}
-			if smaller.took > 0 {
-				r.row("compile --full / at a tenth of the size", events, full, smaller, 12)
-			}
-			smaller = full
+			merged, rebuilds = append(merged, r.store(p, events)), append(rebuilds, p.compile(`"pages_written":0`, "--full"))
+		}
+		full := inTurn(5, rebuilds[:2]...)
+		full = append(full, inTurn(1, rebuilds[2:]...)...)
+		for i, events := range sizes {
+			r.row("compile, one merged event / --full", events, merged[i], full[i], 0.05)
+		}
+		r.row("compile --full / at a tenth of the size", sizes[1], full[1], full[0], 12)
+		if full[1].peak > maxFullMemory {
+			b.Errorf("compile --full takes %d MiB", full[1].peak>>20)
+		}
+		if *million {
+			r.row("compile --full / at a tenth of the size", sizes[2], full[2], full[1], 0)
 		}
 		r.history(newProject(b, program, filepath.Join(root, "history"), 1000), 10_000)
 	}
 	b.ReportMetric(0, "ns/op")
 }
 
-// store measures one size of store, and returns its full compile.
-func (r race) store(p *project, events int) (full sample) {
-	compile := func(want string, flags ...string) func(int) sample {
-		return func(int) sample { return p.time(want, p.program, append([]string{"compile", "--json"}, flags...)...) }
-	}
-	m := inTurn(turns, compile(`"pages_written":0`), func(int) sample { return p.time("nothing to commit", "git", "status") })
+func (p *project) compile(want string, flags ...string) func(int) sample {
+	return func(int) sample { return p.time(want, p.program, append([]string{"compile", "--json"}, flags...)...) }
+}
+
+// store measures one size of store, and returns its compile after a merge.
+func (r race) store(p *project, events int) sample {
+	m := inTurn(turns, p.compile(`"pages_written":0`), func(int) sample { return p.time("nothing to commit", "git", "status") })
 	r.row("compile, idle / git status", events, m[0], m[1], 2)
 
 	for _, q := range questions {
@@ -122,10 +129,7 @@ func (r race) store(p *project, events int) (full sample) {
 		})
 	r.row("remember / git add, commit -S", events, m[0], m[1], 1)
 
-	merged := inTurn(turns, func(i int) sample { p.merge(i); return compile(`"pages_written":1`)(i) })[0]
-	full = inTurn(3, compile(`"pages_written":0`, "--full"))[0]
-	r.row("compile, one merged event / --full", events, merged, full, 0.05)
-	return full
+	return inTurn(turns, func(i int) sample { p.merge(i); return p.compile(`"pages_written":1`)(i) })[0]
 }
 
 func (r race) history(p *project, commits int) {

@@ -49,7 +49,7 @@ func Open(ctx context.Context, dir string) (*Cache, error) {
 		name = (&url.URL{Scheme: "file", Path: path}).String()
 	}
 	// Unsynced, a power cut could mix old and new pages in a way that SQLite cannot see.
-	db, err := sql.Open("sqlite", name+"?_pragma=busy_timeout(50)&_pragma=synchronous(normal)&_pragma=cache_size(-72000)")
+	db, err := sql.Open("sqlite", name+"?_pragma=busy_timeout(50)&_pragma=synchronous(normal)&_pragma=cache_size(-56000)")
 	if err != nil {
 		return nil, classify(err)
 	}

@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"cmp"
 	"errors"
 	"hash/fnv"
 	"maps"
@@ -18,6 +19,7 @@ type Load struct {
 	first, next int64 // the range of the events added
 	dirty       map[string]bool
 	tombstones  *compiler.Tombstones
+	dropped     []string // the statements that make the indexes again
 }
 
 // Load begins a load. It counts for nothing until Finish.
@@ -25,8 +27,21 @@ func (tx *Tx) Load() (*Load, error) {
 	tombstones, err := tx.Tombstones()
 	l := &Load{tx: tx, dirty: make(map[string]bool), tombstones: tombstones}
 	err = errors.Join(err, tx.scan(`SELECT coalesce(max(n), 0) + 1 FROM events`, nil, &l.first))
-	l.next = l.first
+	if l.next = l.first; l.first == 1 && err == nil {
+		err = l.dropIndexes()
+	}
 	return l, err
+}
+
+// dropIndexes is for a load into an empty cache. Sorting all its events once is
+// quicker than putting each in its place.
+func (l *Load) dropIndexes() (err error) {
+	for _, name := range []string{"events_by_id", "events_by_topic", "events_by_gist"} {
+		var definition string
+		err = cmp.Or(err, l.tx.scan(`SELECT sql FROM sqlite_schema WHERE name = ?`, args{name}, &definition), l.tx.exec(`DROP INDEX `+name))
+		l.dropped = append(l.dropped, definition)
+	}
+	return err
 }
 
 // Restamp notes that a file with unchanged contents is now read from elsewhere.
@@ -185,6 +200,11 @@ const newRefs = `WITH new (n, ties, topic) AS (
 // Finish folds every topic that the load touched, and records the tree that the
 // cache now reflects. It calls progress as it goes.
 func (l *Load) Finish(tree string, progress func(done, total int)) error {
+	for _, definition := range l.dropped {
+		if err := l.tx.exec(definition); err != nil {
+			return err
+		}
+	}
 	err := l.checkTombstones()
 	if err == nil && l.next > l.first {
 		err = errors.Join(

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/engram9/engram9/gitstore"
-	"github.com/engram9/engram9/internal/cache"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/signing"
 )
@@ -69,10 +68,13 @@ func (s *Store) lockedAt(ctx context.Context, depth Depth, write func() error) e
 	if depth >= Scan {
 		defer s.takeLook(ctx)()
 	}
-	if err := s.warmUp(ctx); err != nil {
+	defer s.warmUp(ctx)()
+	if depth == Quick && !s.blank {
+		s.use(ctx, Quick, func() error { return nil }) // work that needs no settings; a failure will come again
+	}
+	if err := s.repo.CheckWritable(ctx); err != nil {
 		return err
 	}
-	defer func() { s.loading(); s.loading = nil }()
 	if s.blank {
 		if err := s.setUp(ctx); err != nil {
 			return err
@@ -84,26 +86,17 @@ func (s *Store) lockedAt(ctx context.Context, depth Depth, write func() error) e
 	return write()
 }
 
-// warmUp checks that the repository can be written. Git takes a while to say, and the
-// key a while to load, so the cache is opened meanwhile.
-func (s *Store) warmUp(ctx context.Context) error {
-	writable := make(chan error, 1)
-	go func() { writable <- s.repo.CheckWritable(ctx) }()
-	if s.cache == nil && !s.blank {
-		s.cache, _ = cache.Open(ctx, s.stateDir()) // if this fails, use tries again
-	}
-	if err := <-writable; err != nil {
-		return err
-	}
+// warmUp has git read its settings, and then loads the key, while the caller goes on.
+func (s *Store) warmUp(ctx context.Context) (done func()) {
 	key := s.Key
 	s.loading = sync.OnceValues(func() (*signing.Key, error) {
-		if key != nil {
-			return key, nil
+		if gitKey := s.repo.SSHSigningKey(ctx); key == nil {
+			return signing.Load(gitKey)
 		}
-		return signing.Load(s.repo.SSHSigningKey(ctx))
+		return key, nil
 	})
 	go s.loading()
-	return nil
+	return func() { s.loading(); s.loading = nil }
 }
 
 // patience is how long a write waits for others. It outlasts the largest ingest,

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -201,7 +202,10 @@ func (s signer) Sign(namespace string, message []byte) ([]byte, error) {
 }
 
 func (s *Store) commit(ctx context.Context, c *change, l landing) (gitstore.ID, error) {
-	files := append(slices.Clip(c.files), s.ownKeyFile())
+	files := slices.Clip(c.files)
+	if !s.listsOwnKey() {
+		files = append(files, s.ownKeyFile())
+	}
 	if len(l.events) == 0 && !l.compile {
 		l.events = c.backlog()
 	}
@@ -229,6 +233,15 @@ func (s *Store) commit(ctx context.Context, c *change, l landing) (gitstore.ID, 
 func (s *Store) ownKeyFile() gitstore.File {
 	public := s.Key.Public()
 	return gitstore.File{Path: path.Join(signersDir, public.Digest()+".pub"), Data: []byte(public.String() + "\n")}
+}
+
+// listsOwnKey reports whether HEAD is seen to have the signing key. The folder of
+// keys seldom changes and so is packed, and the disk's copy is the quicker to read.
+func (s *Store) listsOwnKey() bool {
+	listed, _ := s.committed(s.head, signersDir)
+	own := s.ownKeyFile()
+	data, _ := os.ReadFile(s.file(own.Path))
+	return listed.Dir && bytes.Equal(data, own.Data) && listed.ID == gitstore.FolderID(s.file(signersDir))
 }
 
 // placed returns files with their paths in the repository.
