@@ -40,7 +40,7 @@ type Verdict struct {
 type auditor struct {
 	Audit
 	scope    string
-	trail    []Passage
+	trail    []passage
 	chains   map[string]evidence.Chain // by session
 	findings []Finding
 }
@@ -51,7 +51,7 @@ func (a Audit) Check() Verdict {
 	u := &auditor{Audit: a, scope: a.Authority.Mandates[nearest].Scope, chains: make(map[string]evidence.Chain)}
 	u.checkMandate(a.Authority.Check(nearest))
 	u.findings = append(u.findings, a.History...)
-	u.trail = ReadTrail(u.text(TrailFile))
+	u.trail = readTrail(u.text(TrailFile))
 	for _, name := range slices.Sorted(maps.Keys(a.Files)) {
 		if IsSession(name) {
 			u.checkSession(name)
@@ -64,7 +64,7 @@ func (a Audit) Check() Verdict {
 	if a.Files[orientation] == nil {
 		orientation = RetrospectFile
 	}
-	queue, hasQueue := ReadQueue(u.text(orientation))
+	queue, hasQueue := readQueue(u.text(orientation))
 	v := Verdict{Scope: u.scope, Level: Minimal, Entries: len(u.trail), Sessions: len(u.chains), Findings: u.findings}
 	v.Convergence = converge(a.Authority, u.trail, queue, hasQueue)
 	if slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.Severity == Error }) {
@@ -133,7 +133,7 @@ func (u *auditor) checkSession(name string) {
 		u.add(Warning, "late-mandate", name, first.Line, hint, "the session ended before the mandate's first commit, at %s", instant(u.Mandated))
 	}
 	acted := slices.IndexFunc(c.Entries, func(e evidence.Entry) bool { return e.Act != nil })
-	if acted >= 0 && !slices.ContainsFunc(u.trail, func(p Passage) bool { return p.Step == Interpretation }) {
+	if acted >= 0 && !slices.ContainsFunc(u.trail, func(p passage) bool { return p.Step == Interpretation }) {
 		u.add(Error, "work-before-interpretation", name, c.Entries[acted].Line, `have the agent run "engram9 acm begin" first, and compile`,
 			"the model called a tool, and the trail has no interpretation")
 	}
@@ -142,7 +142,7 @@ func (u *auditor) checkSession(name string) {
 func (u *auditor) checkEntry(i int) {
 	p, severity := u.trail[i], Error
 	// The trail cannot be corrected in place, so owning up has to be enough.
-	if p.ID != "" && slices.ContainsFunc(u.trail, func(later Passage) bool { return later.Reverses == p.ID }) {
+	if p.ID != "" && slices.ContainsFunc(u.trail, func(later passage) bool { return later.Reverses == p.ID }) {
 		severity = Warning
 	}
 	const hint = `the agent begins, and then withdraws the entry with "engram9 acm log --reverses ID"`
@@ -178,7 +178,7 @@ func (u *auditor) interpreted(i int) bool {
 }
 
 // contradiction says how the evidence differs from what an entry cites, or is "".
-func (u *auditor) contradiction(p Passage, c Citation) string {
+func (u *auditor) contradiction(p passage, c Citation) string {
 	chain, ok := u.chains[c.Session]
 	if !ok {
 		return "the evidence has no such session"
@@ -203,7 +203,7 @@ func (u *auditor) contradiction(p Passage, c Citation) string {
 	return ""
 }
 
-func (p Passage) author() string {
+func (p passage) author() string {
 	if p.Agent == "" {
 		return "the entry"
 	}

@@ -1,4 +1,4 @@
-package acm_test
+package acm
 
 import (
 	"fmt"
@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/engram9/engram9/acm"
 	"github.com/engram9/engram9/acm/evidence"
 )
 
@@ -19,7 +18,7 @@ func TestTheTraceIsHeldToTheEvidence(t *testing.T) {
 	citing := func(citation string) string {
 		return "## 1 March 2026 - start\n- evidence: " + citation + "\n### Interpretation of the ask\nSmall.\n### Decision\nDrop it.\n"
 	}
-	m := acm.ReadMandate(".", []byte("Keep it small."), nil)
+	m := ReadMandate(".", []byte("Keep it small."), nil)
 	m.Committed = true
 	for _, c := range []struct {
 		trail, session string
@@ -37,8 +36,8 @@ func TestTheTraceIsHeldToTheEvidence(t *testing.T) {
 		{citing(sid), session, 2 * time.Hour, "full late-mandate"},
 		{"", session, -1, "none work-before-interpretation"},
 	} {
-		v := acm.Audit{Authority: acm.Authority{Mandates: []acm.Mandate{m}}, Mandated: noon.Add(c.mandated), Files: map[string][]byte{
-			acm.TrailFile: []byte(c.trail), "sessions/" + sid + ".jsonl": []byte(c.session), acm.OrientationFile: []byte("# Queue\n"),
+		v := Audit{Authority: Authority{Mandates: []Mandate{m}}, Mandated: noon.Add(c.mandated), Files: map[string][]byte{
+			TrailFile: []byte(c.trail), "sessions/" + sid + ".jsonl": []byte(c.session), OrientationFile: []byte("# Queue\n"),
 		}}.Check()
 		got := string(v.Level)
 		for _, f := range v.Findings {
@@ -48,7 +47,7 @@ func TestTheTraceIsHeldToTheEvidence(t *testing.T) {
 			t.Errorf("%q: got %s, want %s", c.trail, got, c.want)
 		}
 	}
-	shortened := acm.Change{Scope: ".", Name: "sessions/a.jsonl", Before: []byte(session), After: first, Mandated: true}.Check()
+	shortened := Change{Scope: ".", Name: "sessions/a.jsonl", Before: []byte(session), After: first, Mandated: true}.Check()
 	if len(shortened) != 1 || shortened[0].Rule != "rewritten-evidence" {
 		t.Errorf("dropping the last entry: %+v", shortened)
 	}
@@ -61,7 +60,7 @@ func TestReadQueue(t *testing.T) {
 		"## WORK QUEUE\n\n_None._\n<!-- - a -->":                                          "[] true",
 		"Next steps\n---\nLook at the pager.":                                             "[Look at the pager.] true",
 	} {
-		if got := fmt.Sprintln(acm.ReadQueue(text)); got != want+"\n" {
+		if got := fmt.Sprintln(readQueue(text)); got != want+"\n" {
 			t.Errorf("%q: got %s", text, got)
 		}
 	}

@@ -49,7 +49,7 @@ func (a Authority) Err() error {
 // the file, and wraps ErrNoMandate, ErrMalformed, ErrUnconfirmed or ErrUncommitted.
 func (a Authority) Check(i int) error {
 	m := a.Mandates[i]
-	_, confirmed := a.ConfirmedBy(i)
+	_, confirmed := a.confirmedBy(i)
 	switch {
 	case m.Problem != nil:
 		return m.Problem
@@ -80,8 +80,8 @@ func (a Authority) Principals(i int) []Principal {
 	return nil
 }
 
-// ConfirmedBy returns the principal who signed the mandate at an index, if one did.
-func (a Authority) ConfirmedBy(i int) (Principal, bool) {
+// confirmedBy returns the principal who signed the mandate at an index, if one did.
+func (a Authority) confirmedBy(i int) (Principal, bool) {
 	for _, p := range a.Principals(i) {
 		if p.Fingerprint == a.Mandates[i].Signer {
 			return p, true

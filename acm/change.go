@@ -27,13 +27,13 @@ func (c Change) Check() (findings []Finding) {
 	}
 	before, _ := textfile.Decode(c.Before)
 	after, _ := textfile.Decode(c.After)
-	if !c.Mandated && before == "" && (len(ReadTrail(after)) > 0 || c.Name != TrailFile) {
+	if !c.Mandated && before == "" && (len(readTrail(after)) > 0 || c.Name != TrailFile) {
 		findings = append(findings, found(Error, "late-mandate", file, 0, "%s records work, and the scope had no mandate then", c.By).next(hint))
 	}
 	line := firstLost(before, after, c.Merge)
 	if line > 0 && c.Name == TrailFile {
 		purged := make(map[string]bool)
-		for _, p := range ReadTrail(after) {
+		for _, p := range readTrail(after) {
 			purged[p.ID] = p.ID != "" && strings.TrimSpace(after[p.bodyStart:p.bodyEnd]) == purgedText
 		}
 		if firstLost(blank(before, purged), after, c.Merge) == 0 {

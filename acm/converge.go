@@ -14,7 +14,7 @@ type Convergence struct {
 	Waiting   []string `json:"waiting"` // why it has not converged
 }
 
-func converge(a Authority, trail []Passage, queue []string, hasQueue bool) Convergence {
+func converge(a Authority, trail []passage, queue []string, hasQueue bool) Convergence {
 	c := Convergence{Queue: append([]string{}, queue...), Waiting: []string{}}
 	if !hasQueue {
 		c.Waiting = append(c.Waiting, OrientationFile+" has no work queue")
@@ -29,9 +29,9 @@ func converge(a Authority, trail []Passage, queue []string, hasQueue bool) Conve
 }
 
 // unreviewed says why the work as it stands has no clean review, or is "".
-func unreviewed(a Authority, trail []Passage) string {
-	own := func(review Passage) bool {
-		return review.Agent == "" || slices.ContainsFunc(trail, func(p Passage) bool { return p.works && strings.EqualFold(p.Agent, review.Agent) })
+func unreviewed(a Authority, trail []passage) string {
+	own := func(review passage) bool {
+		return review.Agent == "" || slices.ContainsFunc(trail, func(p passage) bool { return p.works && strings.EqualFold(p.Agent, review.Agent) })
 	}
 	why := "nobody has reviewed the work"
 	for i, review := range slices.Backward(trail) {

@@ -41,7 +41,7 @@ type Mandate struct {
 	Denied     []string    `json:"denied_effects"`
 
 	// Signer is the fingerprint of the key whose signature holds over Text, or "".
-	// [Authority.ConfirmedBy] says whether that is a principal's.
+	// It need not be a principal's.
 	Signer string `json:"signer"`
 
 	Committed   bool   `json:"committed"`   // HEAD holds this very text

@@ -20,10 +20,10 @@ var (
 	comment      = lazy.Regexp(`(?s)<!--.*?-->`)
 )
 
-// ReadQueue returns the open items of an orientation's work queue, and whether it has a
+// readQueue returns the open items of an orientation's work queue, and whether it has a
 // section for one. Ticked and struck items are done. In a section with no list, any
 // words but "none" and its like are work.
-func ReadQueue(text string) (open []string, found bool) {
+func readQueue(text string) (open []string, found bool) {
 	var section []string
 	depth, fenced := 0, false // of the queue's heading, while under it
 	end := func() { open, section, depth = append(open, openItems(section)...), nil, 0 }

@@ -12,9 +12,9 @@ import (
 
 const bom = "\ufeff"
 
-// A Passage is one entry as a trail's file has it: written by engram9, if it has an ID,
+// A passage is one entry as a trail's file has it: written by engram9, if it has an ID,
 // or else by hand. One by hand has the Step that its headings or markers first show, if any.
-type Passage struct {
+type passage struct {
 	Entry
 	ID    string
 	Agent string
@@ -32,10 +32,10 @@ type Passage struct {
 
 var datedHeading = lazy.Regexp(`^ {0,3}#{1,3}\s+[\[*]*(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d? \pL{3,9}\.?,? \d{4}|\pL{3,9}\.? \d\d?,? \d{4})(.*)`)
 
-// ReadTrail returns the entries of a trail. Each begins at a heading that begins with a date,
+// readTrail returns the entries of a trail. Each begins at a heading that begins with a date,
 // and may go on with a list of fields. Nothing else is required, and nothing is an error.
-func ReadTrail(text string) []Passage {
-	var trail []Passage
+func readTrail(text string) []passage {
+	var trail []passage
 	number, offset, inFields := 0, 0, false
 	for raw := range strings.Lines(text) {
 		number, offset = number+1, offset+len(raw)
@@ -55,7 +55,7 @@ func ReadTrail(text string) []Passage {
 	return trail
 }
 
-func opening(line string) (p Passage, ok bool) {
+func opening(line string) (p passage, ok bool) {
 	if !strings.HasPrefix(strings.TrimLeft(line, " "), "#") {
 		return p, false
 	}
@@ -89,7 +89,7 @@ func labelled(line string) (label, value string) {
 	return strings.ToLower(strings.Trim(label, "-+*_> \t")), strings.TrimSpace(value)
 }
 
-func (p *Passage) readField(label, value string) {
+func (p *passage) readField(label, value string) {
 	switch label {
 	case "id":
 		if strings.HasPrefix(value, "evt_") { // people number their entries too
@@ -128,7 +128,7 @@ func (p *Passage) readField(label, value string) {
 	}
 }
 
-func (p *Passage) readBody(line string, start, end int) {
+func (p *passage) readBody(line string, start, end int) {
 	p.readLabel(labelled(line))
 	if p.ID != "" {
 		// What a person adds below our entry is no part of its text.
@@ -148,7 +148,7 @@ func (p *Passage) readBody(line string, start, end int) {
 }
 
 // readLabel notes what a heading or a label shows of an entry.
-func (p *Passage) readLabel(label, value string) {
+func (p *passage) readLabel(label, value string) {
 	switch {
 	case label == "quality bar", label == "bar":
 		p.bar = p.bar || value != ""
@@ -164,7 +164,7 @@ func (p *Passage) readLabel(label, value string) {
 	}
 }
 
-// ReviewText returns the text of a review, with its bounds where [ReadTrail] looks for them.
+// ReviewText returns the text of a review, with its bounds where the trail's reader looks for them.
 func ReviewText(summary, bar, examined string, findings []string) string {
 	oneLine := func(s string) string { return strings.Join(strings.Fields(s), " ") }
 	text := "Quality bar: " + oneLine(bar) + "\n\nExamined: " + oneLine(examined) + "\n\nFindings:"

@@ -27,7 +27,7 @@ func ExtendTrail(file []byte, events []*event.Event) ([]byte, error) {
 		return nil, errors.New("the file is not UTF-8 text")
 	}
 	file = PurgeTrail(file, events)
-	held := idsIn(ReadTrail(string(file)))
+	held := idsIn(readTrail(string(file)))
 	var added strings.Builder
 	for _, e := range events {
 		if entry, ok := EntryOf(e); ok && !held[shownID(e)] {
@@ -46,8 +46,8 @@ func MergeTrails(base, ours, theirs []byte) ([]byte, bool) {
 	}
 	tail := strings.ReplaceAll(strings.TrimPrefix(string(theirs[len(base):]), bom), "\r\n", "\n")
 	tail = strings.TrimPrefix(tail, trailTitle)
-	held := idsIn(ReadTrail(string(ours)))
-	for _, p := range slices.Backward(ReadTrail(tail)) {
+	held := idsIn(readTrail(string(ours)))
+	for _, p := range slices.Backward(readTrail(tail)) {
 		if held[p.ID] {
 			tail = strings.TrimSuffix(tail[:p.start], divider) + tail[p.bodyEnd:]
 		}
@@ -60,7 +60,7 @@ func MergeTrails(base, ours, theirs []byte) ([]byte, bool) {
 
 func isUTF8(file []byte) bool { return utf8.Valid(file) && bytes.IndexByte(file, 0) < 0 }
 
-func idsIn(trail []Passage) map[string]bool {
+func idsIn(trail []passage) map[string]bool {
 	ids := make(map[string]bool, len(trail))
 	for _, p := range trail {
 		ids[p.ID] = p.ID != ""
@@ -104,7 +104,7 @@ func PurgeTrail(file []byte, events []*event.Event) []byte {
 
 // blank puts purgedText in the place of some entries' quotes.
 func blank(text string, ids map[string]bool) string {
-	for _, p := range slices.Backward(ReadTrail(text)) {
+	for _, p := range slices.Backward(readTrail(text)) {
 		if ids[p.ID] && p.bodyStart > 0 {
 			text = text[:p.bodyStart] + endingLike([]byte(text[:p.bodyEnd]), purgedText+"\n") + text[p.bodyEnd:]
 		}

@@ -280,3 +280,19 @@ func TestLockTakesTurns(t *testing.T) {
 	go unlock()
 	must(r.Lock(t.Context()))()
 }
+
+func TestAConflictIsSeenInAnyIndex(t *testing.T) {
+	t.Parallel()
+	for _, layout := range []string{"--index-version 2", "--index-version 4", "--split-index"} {
+		f := project(t)
+		f.equal("a plain index is read in process", f.open().plainlyMerged(), true)
+		f.git("switch -q -c other")
+		f.userCommits("kb/page.md", "theirs")
+		f.git("switch -q main")
+		f.userCommits("kb/page.md", "ours")
+		f.gitStops("merge --squash other")
+		f.git("update-index " + layout)
+		_, err := f.try("kb/page.md", "new")
+		f.fails(err, "unresolved conflict")
+	}
+}

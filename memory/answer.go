@@ -74,3 +74,9 @@ func quoteOf(hits []Hit, question string) (quote string, share float64) {
 func (h Hit) about() string {
 	return strings.Join([]string{h.Subject, h.Key, h.Heading, h.Actor}, " ")
 }
+
+// Tokens counts what a model read and wrote, as far as its back end reports it.
+type Tokens struct {
+	Input  int `json:"input"`
+	Output int `json:"output"`
+}

@@ -2,11 +2,13 @@ package memory_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -14,6 +16,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/engram9/engram9/acm/execution"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/testenv"
 	"github.com/engram9/engram9/memory"
@@ -111,14 +114,30 @@ func TestFrozenFormat1(t *testing.T) {
 	if stale := must(s.Check(ctx, memory.CompileOptions{})).Stale; len(stale) > 0 {
 		t.Errorf("these would be rewritten: %v", stale)
 	}
-	var logged int
+	logged, kinds := 0, make(map[string]bool)
 	for name, text := range tree(filepath.Join(dir, "raw")) {
+		for line := range strings.Lines(text) {
+			var e struct{ Kind string }
+			json.Unmarshal([]byte(line), &e)
+			kinds[e.Kind] = true
+		}
 		if logged += strings.Count(text, "\n") - strings.Count(text, `{"kind":"purged"`); name != "events.jsonl" {
 			logged-- // the seal
 		}
 	}
-	if st := must(s.Status(ctx)); st.EventCount != logged || st.Meter.Conflicts != 2 || st.Meter.Outcomes != 2 || st.ArchivedPageCount != 1 {
-		t.Errorf("status = %+v, want %d events, a conflict of two, two outcomes and an archived page", st, logged)
+	for _, file := range must(filepath.Glob("../compiler/event/*.go")) {
+		for _, m := range regexp.MustCompile(` Kind = "(\w+)"`).FindAllSubmatch(must(os.ReadFile(file)), -1) {
+			if !kinds[string(m[1])] {
+				t.Errorf("the frozen store has no %s event", m[1])
+			}
+		}
+	}
+	lessons := must(s.RecallApplicable(ctx, execution.RecallRequest{ConsumerAgentID: "b", ConsumerExecutionID: "x", Context: execution.Object(`{"task":"research"}`)}))
+	if logged++; lessons.MemorySlice.Confidence != 0.8 || len(must(s.History(ctx, "atlas")).Lineage) != 5 || len(must(s.Trail(ctx))) != 4 {
+		t.Errorf("governance is not as it was written: %+v", lessons)
+	}
+	if st := must(s.Status(ctx)); st.UncompiledCount != 0 || st.EventCount != logged || st.Meter.Conflicts != 2 || st.Meter.Outcomes != 3 || st.ArchivedPageCount != 1 {
+		t.Errorf("status = %+v, want %d events, a conflict of two, three outcomes and an archived page", st, logged)
 	}
 	var story []string
 	for _, e := range must(s.History(ctx, "api")).Entries {

@@ -2,6 +2,7 @@ package main
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 	"text/template"
 
@@ -40,10 +41,14 @@ fish:         engram9 completion fish | source`,
 	}
 }
 
-// flagNames returns a command's flags as they are usually typed.
+// flagNames returns a command's flags, and those of the commands below it, as they are usually typed.
 func flagNames(c *cli.Command) string {
 	names := []string{"--help"}
-	for _, f := range c.Flags {
+	flags := slices.Clone(c.Flags)
+	for _, sub := range c.Subcommands {
+		flags = append(flags, sub.Flags...)
+	}
+	for _, f := range flags {
 		switch name := f.Names()[0]; {
 		case len(name) == 1:
 			names = append(names, "-"+name)
@@ -51,5 +56,6 @@ func flagNames(c *cli.Command) string {
 			names = append(names, "--"+name)
 		}
 	}
-	return strings.Join(names, " ")
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), " ")
 }

@@ -16,7 +16,7 @@ func (s *session) historyCommand() *cli.Command {
 	return &cli.Command{
 		Name: "history", ArgsUsage: "SUBJECT|ID",
 		Usage: "show how a belief changed, and who signed each change",
-		Flags: []cli.Flag{&cli.BoolFlag{Name: "summary", Usage: "tell only the values in turn, with each change's date and reason"}},
+		Flags: []cli.Flag{switchFlag("summary", "tell only the values in turn, with each change's date and reason")},
 		Description: `The subject may be loose, as in "the api's port".
 
 Each entry names the commit that added it. Its seal is the signature inside the log

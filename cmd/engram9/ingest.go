@@ -13,7 +13,7 @@ import (
 
 func (s *session) ingestCommand() *cli.Command {
 	return &cli.Command{
-		Name: "ingest", ArgsUsage: "PATH...|-",
+		Name: "ingest", ArgsUsage: "PATH…|-",
 		Usage: "record documents, notes, transcripts, event records or commit messages, as one commit",
 		Description: `Reads Markdown, plain text, JSON event records and Helix exports from files, folders or
 standard input. Run it again after editing: only what changed is recorded.

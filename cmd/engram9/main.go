@@ -63,25 +63,23 @@ func isHook(args []string, line commandLine) bool {
 func (s *session) app() *cli.App {
 	app := &cli.App{
 		Name:            "engram9",
-		Usage:           "memory for AI agents, kept in git",
-		UsageText:       "engram9 COMMAND [ARGUMENTS] [FLAGS]",
+		HelpName:        "engram9",
 		Version:         version(),
 		HideHelpCommand: true,
 		Writer:          s.out.w,
 		ErrWriter:       io.Discard,
 		ExitErrHandler:  func(*cli.Context, error) {},
 		OnUsageError:    usageError,
-		Commands: []*cli.Command{
-			s.initCommand(), s.rememberCommand(), s.recallCommand(), s.contextCommand(), s.outcomeCommand(), s.historyCommand(), s.forgetCommand(),
-			s.ingestCommand(), s.distillCommand(), s.compileCommand(), s.archiveCommand(), s.restoreCommand(),
-			s.reviewCommand(), s.diffCommand(), s.statusCommand(), s.eventsCommand(), s.verifyCommand(),
-			s.validateCommand(), s.migrateCommand(), s.importCommand(), s.exportCommand(),
-			s.acmCommand(), s.executionCommand(), s.connectCommand(), s.mcpCommand(), s.serveCommand(), s.syncCommand(), s.repoCommand(), s.viewCommand(), s.evalCommand(), s.hookCommand(), s.demoCommand(), s.completionCommand(),
-		},
+	}
+	groups := s.groups()
+	app.CustomAppHelpTemplate = overview(groups)
+	for _, g := range groups {
+		app.Commands = append(app.Commands, g.commands...)
 	}
 	for _, c := range app.Commands {
 		s.addModelFlags(c)
 		furnish(c, app.Name)
+		c.HelpName = c.Name // the library puts the program's name before these, and no others
 	}
 	return app
 }

@@ -31,9 +31,9 @@ func (s *session) addModelFlags(c *cli.Command) {
 		&cli.StringFlag{Name: "model", Usage: "the `NAME` of the model to use; by default none is", EnvVars: []string{"ENGRAM9_MODEL"}},
 		&cli.IntFlag{Name: "llm-retry-attempts", Value: model.DefaultAttempts, Hidden: !serves, Usage: "try a call to the model `N` times"},
 		&cli.DurationFlag{Name: "llm-retry-backoff", Value: model.DefaultBackoff, Hidden: !serves, Action: notNegative("llm-retry-backoff"),
-			Usage: "the `TIME` before the second attempt, which then doubles"},
+			Usage: "the `DURATION` before the second attempt, which then doubles"},
 		&cli.DurationFlag{Name: "llm-call-timeout", Value: model.DefaultTimeout, Hidden: !serves, Action: notNegative("llm-call-timeout"),
-			Usage: "the `TIME` that one attempt may take; 0 for no limit"})
+			Usage: "the `DURATION` that one attempt may take; 0 for no limit"})
 	if !serves {
 		return
 	}

@@ -22,8 +22,8 @@ func (s *session) serveCommand() *cli.Command {
 An interrupt stops the server once the requests under way are answered.`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "addr", Value: "127.0.0.1:9090", Usage: "listen on `HOST:PORT`; port 0 picks a free one"},
-			&cli.DurationFlag{Name: "compile-interval", Value: 30 * time.Minute, Usage: "the `TIME` between compiles, such as 5m; 0 for none"},
-			&cli.DurationFlag{Name: "batch-delay", Value: batch.DefaultDelay, Usage: "with a model, the `TIME` that a batch of notes waits to fill up"},
+			&cli.DurationFlag{Name: "compile-interval", Value: 30 * time.Minute, Usage: "the `DURATION` between compiles, such as 5m; 0 for none"},
+			&cli.DurationFlag{Name: "batch-delay", Value: batch.DefaultDelay, Usage: "with a model, the `DURATION` that a batch of notes waits to fill up"},
 			toolsFlag(),
 		},
 		Before: expect(0, 0),

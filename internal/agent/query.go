@@ -21,8 +21,8 @@ const (
 	queryTokens   = 4096 // of one reply
 )
 
-// ErrNoAnswer means that a model reached a bound without an answer that could be given.
-var ErrNoAnswer = errors.New("the model gave no answer that could be used")
+// errNoAnswer means that a model reached a bound without an answer that could be given.
+var errNoAnswer = errors.New("the model gave no answer that could be used")
 
 // A Passage is a fact, a section or an authored page, as a model is shown it.
 type Passage struct {
@@ -110,13 +110,13 @@ func Answer(ctx context.Context, m model.Model, library Library, q Question, usa
 			if flaw == nil {
 				return mv.Answer, nil
 			} else if repaired {
-				return nil, fmt.Errorf("%w: %v", ErrNoAnswer, flaw)
+				return nil, fmt.Errorf("%w: %v", errNoAnswer, flaw)
 			}
 			repaired, response = true, fmt.Sprintf("That answer cannot be given: %v. Correct it, or reply that there is no answer.", flaw)
 		case mv.NoAnswer:
 			return nil, nil
 		case in.spent():
-			return nil, fmt.Errorf("%w: it was still looking after %d look-ups", ErrNoAnswer, len(in.made))
+			return nil, fmt.Errorf("%w: it was still looking after %d look-ups", errNoAnswer, len(in.made))
 		default:
 			var valid bool
 			if response, valid, err = in.lookUp(ctx, mv); err != nil {
@@ -125,7 +125,7 @@ func Answer(ctx context.Context, m model.Model, library Library, q Question, usa
 				missteps++
 			}
 			if missteps == maxMissteps {
-				return nil, fmt.Errorf("%w: %d of its look-ups were invalid or repeated", ErrNoAnswer, missteps)
+				return nil, fmt.Errorf("%w: %d of its look-ups were invalid or repeated", errNoAnswer, missteps)
 			} else if in.spent() {
 				response += "\nThat was the last look-up. Answer now, or reply that there is no answer."
 			}

@@ -36,20 +36,23 @@ func (s *store) run(stdin []byte, args ...string) time.Duration {
 }
 
 // fill ingests events in batches that each touch every page, and then compiles.
-// One in five has a key, so that some supersede others.
 func (s *store) fill(events, size int) (total time.Duration) {
 	for first := 0; first < events; first += size {
-		var records []byte
-		for i := first; i < min(first+size, events); i++ {
-			key := ""
-			if s.random.IntN(5) == 0 {
-				key = fmt.Sprint("setting ", s.random.IntN(10))
-			}
-			records = fmt.Appendf(records, `{"subject":%q,"key":%q,"content":%q}`+"\n", s.subject(i), key, s.sentence())
-		}
-		total += s.run(records, "ingest", "-")
+		total += s.run(s.records(first, min(first+size, events)), "ingest", "-")
 	}
 	return total + s.run(nil, "compile")
+}
+
+// records returns some events. One in five has a key, so that some supersede others.
+func (s *store) records(from, to int) (records []byte) {
+	for i := from; i < to; i++ {
+		key := ""
+		if s.random.IntN(5) == 0 {
+			key = fmt.Sprint("setting ", s.random.IntN(10))
+		}
+		records = fmt.Appendf(records, `{"subject":%q,"key":%q,"content":%q}`+"\n", s.subject(i), key, s.sentence())
+	}
+	return records
 }
 
 func (s *store) remember(i int) time.Duration {

@@ -127,7 +127,7 @@ func (l *Load) add(file int64, line logfile.Line) error {
 		err = l.tx.exec(`INSERT INTO tombstones VALUES (?)`, n)
 	}
 	if err == nil && e.ACM != nil {
-		err = l.tx.exec(`INSERT INTO records VALUES (?, ?, ?)`, n, string(e.Kind), e.Actor)
+		err = l.tx.exec(`INSERT INTO records VALUES (?, ?)`, n, string(e.Kind))
 	}
 	if err != nil || topic == "" {
 		return err

@@ -7,11 +7,6 @@ func (tx *Tx) Records(kind event.Kind) ([]*event.Event, error) {
 	return tx.events(`SELECT line FROM records CROSS JOIN events USING (n) WHERE kind = ? ORDER BY at, seq, id`, string(kind))
 }
 
-// RecordsBy returns those of Records that have one actor, in any letter case.
-func (tx *Tx) RecordsBy(kind event.Kind, actor string) ([]*event.Event, error) {
-	return tx.events(`SELECT line FROM records CROSS JOIN events USING (n) WHERE kind = ? AND actor = ? ORDER BY at, seq, id`, string(kind), actor)
-}
-
 // RecordsOn returns the events that hold a record and target an id, oldest first.
 func (tx *Tx) RecordsOn(id string) ([]*event.Event, error) {
 	return tx.events(`SELECT line FROM refs CROSS JOIN records USING (n) CROSS JOIN events USING (n)

@@ -31,8 +31,8 @@ CREATE INDEX events_by_gist ON events (gist) WHERE gist IS NOT NULL;
 CREATE INDEX events_by_place ON events (place) WHERE place IS NOT NULL;
 
 -- The events that hold a record of governance.
-CREATE TABLE records (n INTEGER PRIMARY KEY, kind TEXT NOT NULL, actor TEXT NOT NULL COLLATE NOCASE);
-CREATE INDEX records_by_kind ON records (kind, actor);
+CREATE TABLE records (n INTEGER PRIMARY KEY, kind TEXT NOT NULL);
+CREATE INDEX records_by_kind ON records (kind);
 
 -- The events that are tombstones, and the lines of those that the rest were censored by.
 CREATE TABLE tombstones (n INTEGER PRIMARY KEY);

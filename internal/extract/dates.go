@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/engram9/engram9/internal/when"
 )
 
 const (
@@ -103,15 +105,10 @@ func isoDate(s string) (time.Time, bool) {
 }
 
 func monthOf(t token) time.Month {
-	if len(t.low) < 3 || t.is(literal|modal) {
+	if t.is(literal | modal) {
 		return 0
 	}
-	for m := time.January; m <= time.December; m++ {
-		if name := m.String(); strings.EqualFold(t.low, name) || strings.EqualFold(t.low, name[:3]) {
-			return m
-		}
-	}
-	return 0
+	return when.Month(t.low)
 }
 
 func dayOfMonth(t token) int {

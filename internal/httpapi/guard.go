@@ -3,13 +3,11 @@ package httpapi
 import (
 	"crypto/sha256"
 	"crypto/subtle"
-	"net"
 	"net/http"
-	"net/netip"
-	"net/url"
 	"strings"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/loopback"
 )
 
 // TokenVariable names the environment variable that holds the bearer token.
@@ -17,7 +15,7 @@ const TokenVariable = "ENGRAM9_TOKEN"
 
 // Exposure returns the warning, if one is due, for serving at a bound address.
 func Exposure(addr, token string) *fault.Error {
-	if token != "" || loopback(addr) {
+	if token != "" || loopback.Is(addr) {
 		return nil
 	}
 	return fault.New("%s is open to other machines and there is no token, so anyone who can reach it can read and write this memory", addr).
@@ -26,13 +24,9 @@ func Exposure(addr, token string) *fault.Error {
 
 // admit says why a request may not be served, if it may not.
 func (s *Server) admit(w http.ResponseWriter, r *http.Request) error {
-	local, _ := r.Context().Value(http.LocalAddrContextKey).(net.Addr)
-	switch {
-	// A web page can point its own name at 127.0.0.1, and so become same-origin.
-	case local != nil && loopback(local.String()) && !thisMachine(r.Host):
-		return statusError{http.StatusForbidden, fault.New("the Host header does not name this machine").Next("use localhost or 127.0.0.1")}
-	case crossSite(r):
-		return statusError{http.StatusForbidden, fault.New("requests from another site's pages are refused")}
+	switch err := loopback.Admit(r); {
+	case err != nil:
+		return statusError{http.StatusForbidden, err}
 	case s.Token != "" && !bears(r, s.Token):
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		return statusError{http.StatusUnauthorized, fault.New("the token is missing or wrong").Next(`send "Authorization: Bearer" and the server's %s`, TokenVariable)}
@@ -40,28 +34,6 @@ func (s *Server) admit(w http.ResponseWriter, r *http.Request) error {
 		return tooLarge(r)
 	}
 	return nil
-}
-
-func hostOf(addr string) string { return strings.ToLower((&url.URL{Host: addr}).Hostname()) }
-
-func loopback(addr string) bool {
-	ip, _ := netip.ParseAddr(hostOf(addr))
-	return ip.Unmap().IsLoopback()
-}
-
-// thisMachine reports whether a Host header is one that no DNS server has a say in.
-func thisMachine(host string) bool {
-	ip, _ := netip.ParseAddr(hostOf(host))
-	return loopback(host) || ip.IsUnspecified() || hostOf(host) == "localhost"
-}
-
-var origins = http.NewCrossOriginProtection()
-
-// crossSite judges every request as a POST, since the stock check lets any GET by.
-func crossSite(r *http.Request) bool {
-	post := *r
-	post.Method = http.MethodPost
-	return origins.Check(&post) != nil
 }
 
 func bears(r *http.Request, token string) bool {

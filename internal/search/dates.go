@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/engram9/engram9/internal/when"
 )
 
 // Dates are terms too, spelled by these layouts. No word begins as they do.
@@ -168,14 +170,7 @@ func datesAsked(words []string, now time.Time) (terms, years []string) {
 	return terms, years
 }
 
-func monthOf(w string) int {
-	for m := time.January; m <= time.December; m++ {
-		if name := m.String(); strings.EqualFold(w, name) || strings.EqualFold(w, name[:3]) {
-			return int(m)
-		}
-	}
-	return 0
-}
+func monthOf(w string) int { return int(when.Month(w)) }
 
 // TellsTime reports whether text says when something happened or will.
 func TellsTime(text string) bool {

@@ -65,7 +65,7 @@ func (d Document) Postings() (map[string]Posting, int) {
 	var flags uint8
 	if d.Speaker != "" {
 		flags |= inTurn
-		for _, term := range SpeakerTerms(d.Speaker) {
+		for _, term := range speakerTerms(d.Speaker) {
 			add(term, 2, 0)
 		}
 	}
@@ -84,9 +84,9 @@ func (d Document) Postings() (map[string]Posting, int) {
 	return postings, words
 }
 
-// SpeakerTerms returns the terms that find a speaker's turns, one for each word
+// speakerTerms returns the terms that find a speaker's turns, one for each word
 // of the name. No word of a text is such a term.
-func SpeakerTerms(name string) []string {
+func speakerTerms(name string) []string {
 	var terms []string
 	for _, w := range words(strings.ToLower(fold(name))) {
 		terms = append(terms, SpeakerTerm(lookUp(w).stem))

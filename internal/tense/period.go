@@ -166,12 +166,10 @@ func latest(m time.Month, now time.Time) period {
 }
 
 func month(word string) time.Month {
-	for m := time.January; m <= time.December; m++ {
-		if name := strings.ToLower(m.String()); word == name || word == name[:3] || word == "sept" && m == time.September {
-			return m
-		}
+	if word == "sept" {
+		return time.September
 	}
-	return 0
+	return when.Month(word)
 }
 
 func year(word string) int {

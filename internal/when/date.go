@@ -133,3 +133,13 @@ func isFiller(word string) bool {
 func abbreviates(word, name string) bool {
 	return len(word) >= 3 && len(word) <= len(name) && strings.EqualFold(word, name[:len(word)])
 }
+
+// Month returns the month that a word names, whole or in three letters, or 0.
+func Month(word string) time.Month {
+	for m := time.January; m <= time.December; m++ {
+		if name := m.String(); strings.EqualFold(word, name) || strings.EqualFold(word, name[:3]) {
+			return m
+		}
+	}
+	return 0
+}

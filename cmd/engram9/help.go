@@ -1,0 +1,41 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
+
+// A group is some commands, under a heading of the help.
+type group struct {
+	heading  string
+	commands []*cli.Command
+}
+
+func (s *session) groups() []group {
+	under := func(heading string, commands ...*cli.Command) group { return group{heading, commands} }
+	return []group{
+		under("EVERY DAY", s.initCommand(), s.rememberCommand(), s.recallCommand(), s.historyCommand(), s.compileCommand()),
+		under("ADD", s.ingestCommand(), s.distillCommand(), s.repoCommand(), s.outcomeCommand()),
+		under("LOOK", s.viewCommand(), s.contextCommand(), s.statusCommand(), s.eventsCommand()),
+		under("TIDY", s.reviewCommand(), s.forgetCommand(), s.archiveCommand(), s.restoreCommand()),
+		under("SHARE", s.diffCommand(), s.verifyCommand(), s.syncCommand()),
+		under("AGENTS", s.connectCommand(), s.mcpCommand(), s.serveCommand(), s.hookCommand(), s.acmCommand(), s.executionCommand()),
+		under("OKF BUNDLES", s.validateCommand(), s.migrateCommand(), s.importCommand(), s.exportCommand()),
+		under("OTHER", s.demoCommand(), s.evalCommand(), s.completionCommand()),
+	}
+}
+
+// overview is the help of the program. The library's own would sort the groups by name.
+func overview(groups []group) string {
+	var text strings.Builder
+	text.WriteString("engram9 - memory for AI agents, kept in git\n\nUSAGE:\n   engram9 COMMAND [ARGUMENTS] [FLAGS]\n")
+	for _, g := range groups {
+		fmt.Fprintf(&text, "\n%s:\n", g.heading)
+		for _, c := range g.commands {
+			fmt.Fprintf(&text, "   %-12s %s\n", c.Name, c.Usage)
+		}
+	}
+	return text.String() + "\n\"engram9 COMMAND --help\" lists a command's flags, and \"engram9 --version\" prints the version.\n"
+}
