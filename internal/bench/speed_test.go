@@ -81,7 +81,7 @@ func BenchmarkSpeed(b *testing.B) {
 		var rebuilds []func(int) sample
 		for _, events := range sizes {
 			p := newProject(b, program, filepath.Join(root, fmt.Sprint(events)), events/10)
-			p.fill(events, 100_000)
+			p.fill(events, events)
 			p.settle()
 			merged, rebuilds = append(merged, r.store(p, events)), append(rebuilds, p.compile(`"pages_written":0`, "--full"))
 		}
