@@ -27,7 +27,8 @@ type batch struct {
 	objects    []object
 	added      map[ID]bool
 	compressor *zlib.Writer
-	keep       string // the file that shields their pack, if they are in one
+	trees      []object // if set, save leaves these to saveTrees
+	keep       string   // the file that shields their pack, if they are in one
 }
 
 type object struct {
@@ -63,11 +64,31 @@ func (b *batch) deflate(to *bytes.Buffer, data []byte) {
 
 // save stores the objects durably. Call release once something refers to them.
 func (b *batch) save(ctx context.Context) error {
-	if len(b.objects) > maxLoose || len(b.objects) > 0 && b.repo.collecting() {
+	if all := len(b.objects) + len(b.trees); all > maxLoose || all > 0 && b.repo.collecting() {
 		return b.savePack(ctx)
 	}
-	err := b.saveLoose()
+	err := b.saveLoose(b.objects)
 	if os.IsNotExist(err) { // a gc removed a temporary file or an empty folder
+		return b.savePack(ctx)
+	}
+	return cannotStore(err)
+}
+
+// deferTrees keeps the trees back from save. Nothing needs them until the ref moves, so
+// they can wait for the disk while git rewrites the index.
+func (b *batch) deferTrees() {
+	b.objects = slices.DeleteFunc(b.objects, func(o object) bool {
+		if o.kind == plumbing.TreeObject {
+			b.trees = append(b.trees, o)
+		}
+		return o.kind == plumbing.TreeObject
+	})
+}
+
+// saveTrees stores what deferTrees kept back. HEAD must be locked, which holds a gc off.
+func (b *batch) saveTrees(ctx context.Context) error {
+	err := b.saveLoose(b.trees)
+	if os.IsNotExist(err) {
 		return b.savePack(ctx)
 	}
 	return cannotStore(err)
@@ -81,6 +102,7 @@ func (b *batch) exposed() bool {
 
 // savePack stores the objects as a fetch does: in one pack, marked to be kept.
 func (b *batch) savePack(ctx context.Context) (err error) {
+	b.objects, b.trees = append(b.objects, b.trees...), nil
 	pack, out := b.pack(), ""
 	index := git(b.repo.root, "index-pack", "--stdin", "--keep="+b.repo.tempPrefix())
 	for range 5 {

@@ -52,10 +52,10 @@ const diskBlock = 4096
 
 // saveLoose stores objects one a file, as git does. Each is synced before it gets
 // its name, all at once so that they can share one wait for the disk.
-func (b *batch) saveLoose() error {
+func (b *batch) saveLoose(objects []object) error {
 	var writers sync.WaitGroup
-	errs := make([]error, len(b.objects))
-	for i, o := range b.objects {
+	errs := make([]error, len(objects))
+	for i, o := range objects {
 		path, content := loosePath(b.repo.objectsDir(), o.id), append(objectHeader(o.kind, o.data), o.data...)
 		if freshen(path, content) {
 			continue

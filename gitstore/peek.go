@@ -1,8 +1,10 @@
 package gitstore
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/binary"
+	"io"
 	"os"
 	"path/filepath"
 )
@@ -15,21 +17,29 @@ func (r *Repo) plainlyMerged() bool {
 		header, flagsAt, nameAt = 12, 60, 62
 		stageBits, lengthBits   = 0x3000, 0x0fff
 	)
-	index, _ := os.ReadFile(filepath.Join(r.gitDir, "index"))
-	if len(index) < header || string(index[:8]) != "DIRC\x00\x00\x00\x02" {
+	file, err := os.Open(filepath.Join(r.gitDir, "index"))
+	if err != nil {
 		return false
 	}
-	at := header
-	for range binary.BigEndian.Uint32(index[8:]) {
-		if at+nameAt > len(index) {
+	defer file.Close()
+	index := bufio.NewReaderSize(file, 64<<10)
+	start, err := index.Peek(header)
+	if err != nil || string(start[:8]) != "DIRC\x00\x00\x00\x02" {
+		return false
+	}
+	entries := binary.BigEndian.Uint32(start[8:])
+	for index.Discard(header); entries > 0; entries-- {
+		entry, err := index.Peek(nameAt)
+		if err != nil {
 			return false
 		}
-		flags := int(binary.BigEndian.Uint16(index[at+flagsAt:]))
+		flags := int(binary.BigEndian.Uint16(entry[flagsAt:]))
 		if flags&stageBits != 0 || flags&lengthBits == lengthBits {
 			return false
 		}
-		at += (nameAt + flags&lengthBits + 8) &^ 7
+		index.Discard((nameAt + flags&lengthBits + 8) &^ 7)
 	}
 	// A split index keeps its other entries elsewhere, and has an extension to say so.
-	return at < len(index) && !bytes.Contains(index[at:], []byte("link\x00\x00"))
+	extensions, err := io.ReadAll(index)
+	return err == nil && len(extensions) > 0 && !bytes.Contains(extensions, []byte("link\x00\x00"))
 }

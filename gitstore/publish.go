@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/engram9/engram9/internal/fault"
@@ -29,13 +30,19 @@ func (r *Repo) publish(ctx context.Context, settings config, objects *batch, c C
 	}
 	ctx = context.WithoutCancel(ctx) // stopping halfway helps nobody
 	defer objects.release()
+	objects.deferTrees()
 	transaction, err := r.prepare(ctx, settings, objects, c, id)
 	if err != nil {
 		return err
 	}
 	err = r.checkHead(ctx, c.Parent) // the lock vouches for the commit, not the branch
 	if err == nil {
+		var treesErr error
+		var saving sync.WaitGroup
+		saving.Go(func() { treesErr = objects.saveTrees(ctx) })
 		err = r.writeThen(c.Files, func() error { return r.updateIndex(ctx, settings, c.Files) })
+		saving.Wait()
+		err = cmp.Or(err, treesErr)
 	}
 	if err == nil && id != "" {
 		_, err = transaction.ask("commit", refPatience)

@@ -33,9 +33,11 @@ var ErrDamaged = errors.New("the cache is unusable")
 // A Cache is an open cache. It is not safe for concurrent use, but any number of
 // processes may have the same file open.
 type Cache struct {
-	db     *sql.DB
-	memo   memo
-	cursor Cursor
+	db       *sql.DB
+	conn     *sql.Conn
+	prepared map[string]*sql.Stmt // a write runs the same statements in several transactions
+	memo     memo
+	cursor   Cursor
 }
 
 // Open opens the cache in dir, or in memory if dir is empty.
@@ -53,11 +55,15 @@ func Open(ctx context.Context, dir string) (*Cache, error) {
 	if err != nil {
 		return nil, classify(err)
 	}
-	db.SetMaxOpenConns(1)
-	c := &Cache{db: db}
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		db.Close()
+		return nil, classify(err)
+	}
+	c := &Cache{db: db, conn: conn, prepared: make(map[string]*sql.Stmt)}
 	c.memo.reset()
 	if err := c.prepare(ctx); err != nil {
-		db.Close()
+		c.Close()
 		return nil, err
 	}
 	return c, nil
@@ -71,7 +77,7 @@ func (c *Cache) prepare(ctx context.Context) error {
 		return err
 	}
 	if err := patiently(ctx, func() error {
-		_, err := c.db.ExecContext(ctx, `PRAGMA journal_mode = wal`)
+		_, err := c.conn.ExecContext(context.WithoutCancel(ctx), `PRAGMA journal_mode = wal`)
 		return classify(err)
 	}); err != nil {
 		return err
@@ -86,13 +92,18 @@ func (c *Cache) prepare(ctx context.Context) error {
 }
 
 // Close releases the cache.
-func (c *Cache) Close() error { return c.db.Close() }
+func (c *Cache) Close() error {
+	for _, stmt := range c.prepared {
+		stmt.Close()
+	}
+	return errors.Join(c.conn.Close(), c.db.Close())
+}
 
 // Settle begins to move the write-ahead log into the database, which means waiting for
 // the disk. The cache must not be used until wait has returned.
 func (c *Cache) Settle() (wait func()) {
 	var settling sync.WaitGroup
-	settling.Go(func() { c.db.Exec(`PRAGMA wal_checkpoint(PASSIVE)`) }) // what it leaves is as safe where it is
+	settling.Go(func() { c.conn.ExecContext(context.Background(), `PRAGMA wal_checkpoint(PASSIVE)`) }) // what it leaves is as safe where it is
 	return settling.Wait
 }
 
@@ -114,14 +125,12 @@ func (c *Cache) Update(ctx context.Context, write func(*Tx) error) error {
 }
 
 func (c *Cache) transact(ctx context.Context, begin string, run func(*Tx) error) error {
-	conn, err := c.db.Conn(ctx)
-	if err != nil {
-		return classify(err)
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-	defer conn.Close()
 	// The driver spends a goroutine on each statement that can be cancelled, so
 	// Tx checks ctx itself, between statements.
-	quiet := context.WithoutCancel(ctx)
+	conn, quiet := c.conn, context.WithoutCancel(ctx)
 	if err := patiently(ctx, func() error {
 		_, err := conn.ExecContext(quiet, begin)
 		if err != nil {
@@ -131,9 +140,10 @@ func (c *Cache) transact(ctx context.Context, begin string, run func(*Tx) error)
 	}); err != nil {
 		return err
 	}
-	tx := &Tx{ctx: ctx, conn: conn, prepared: make(map[string]*sql.Stmt), memo: &c.memo, cursor: c.cursor}
+	tx := &Tx{ctx: ctx, conn: conn, prepared: c.prepared, memo: &c.memo, cursor: c.cursor}
 	var version int64
-	if err = tx.scan(`PRAGMA data_version`, nil, &version); err == nil {
+	err := tx.scan(`PRAGMA data_version`, nil, &version)
+	if err == nil {
 		if version != c.memo.version {
 			c.memo.reset()
 		}
@@ -142,9 +152,6 @@ func (c *Cache) transact(ctx context.Context, begin string, run func(*Tx) error)
 	}
 	if err == nil {
 		err = tx.flush()
-	}
-	for _, stmt := range tx.prepared {
-		stmt.Close()
 	}
 	if err == nil {
 		_, err = conn.ExecContext(quiet, `COMMIT`)

@@ -81,7 +81,7 @@ func (c *Cache) Scrub(ctx context.Context) (clean bool, err error) {
 	}
 	run := func(statement string) error {
 		return patiently(ctx, func() error {
-			_, err := c.db.ExecContext(ctx, statement)
+			_, err := c.conn.ExecContext(context.WithoutCancel(ctx), statement)
 			return classify(err)
 		})
 	}
@@ -89,7 +89,7 @@ func (c *Cache) Scrub(ctx context.Context) (clean bool, err error) {
 		return false, err
 	}
 	for start := time.Now(); time.Since(start) < scrubPatience; time.Sleep(10 * time.Millisecond) {
-		err := c.db.QueryRowContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&blocked, new(int), new(int))
+		err := c.conn.QueryRowContext(context.WithoutCancel(ctx), `PRAGMA wal_checkpoint(TRUNCATE)`).Scan(&blocked, new(int), new(int))
 		if err != nil && !busy(err) {
 			return false, classify(err)
 		}
