@@ -55,19 +55,25 @@ func (r *Repo) publish(ctx context.Context, settings config, objects *batch, c C
 // cannot get as far as pruning, as it needs the same lock to expire the reflog.
 // So this is the moment to look for one that started before.
 func (r *Repo) prepare(ctx context.Context, settings config, objects *batch, c Change, id ID) (*dialogue, error) {
-	transaction, err := r.lockHead(ctx, settings, c, id, objects.save)
+	if err := objects.save(ctx); err != nil {
+		return nil, err
+	}
+	transaction, err := r.lockHead(ctx, settings, c, id)
 	if !objects.exposed() {
 		return transaction, err
 	}
 	if err == nil {
 		transaction.end()
 	}
-	return r.lockHead(ctx, settings, c, id, objects.savePack)
+	if err := objects.savePack(ctx); err != nil {
+		return nil, err
+	}
+	return r.lockHead(ctx, settings, c, id)
 }
 
-// lockHead prepares a transaction that moves HEAD from c.Parent to id, and calls save
-// while git starts. Ending the dialogue without "commit" aborts it.
-func (r *Repo) lockHead(ctx context.Context, settings config, c Change, id ID, save func(context.Context) error) (*dialogue, error) {
+// lockHead prepares a transaction that moves HEAD from c.Parent to id. Ending
+// the dialogue without "commit" aborts it.
+func (r *Repo) lockHead(ctx context.Context, settings config, c Change, id ID) (*dialogue, error) {
 	subject, _, _ := strings.Cut(cleanMessage(c.Message), "\n")
 	update := git(r.root, "update-ref", "-m", fmt.Sprintf("engram9: %.200s", subject), "--stdin")
 	update.env = settings.identity(committer).variables()
@@ -76,10 +82,6 @@ func (r *Repo) lockHead(ctx context.Context, settings config, c Change, id ID, s
 		fmt.Sprint("reftable.lockTimeout=", lockPatience.Milliseconds()))
 	transaction, err := update.start(ctx)
 	if err != nil {
-		return nil, err
-	}
-	if err := save(ctx); err != nil {
-		transaction.end()
 		return nil, err
 	}
 	r.claimLocks(transaction, c.Parent, id)
