@@ -2,9 +2,11 @@ package main
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/viewer"
 	"github.com/engram9/engram9/internal/wording"
 	"github.com/engram9/engram9/memory"
@@ -25,6 +27,9 @@ func (s *session) viewCommand() *cli.Command {
 }
 
 func (s *session) view(c *cli.Context, store *memory.Store) error {
+	if out, _ := filepath.Abs(c.String("out")); c.IsSet("out") && strings.HasPrefix(filepath.ToSlash(out)+"/", store.Dir()+"/wiki/") {
+		return fault.Usage("this is inside the wiki").At(c.String("out"), 0).Next("name a folder outside it")
+	}
 	s.log.progress("Reading the store", 0, 0)
 	v, err := viewer.New(c.Context, store)
 	if err != nil {

@@ -112,6 +112,8 @@ func (x *comparison) beliefs(before, after []*compiler.Belief) {
 		case x.before.find(b) != nil || heirs[b] || b.Status == compiler.Extracted || b.StandsIn():
 		case b.Status != compiler.Current:
 			x.History = append(x.History, x.fact(b))
+		case b.IsNote() && b.Integration() == event.Skipped: // no compile will take it up
+			x.History = append(x.History, x.fact(b))
 		case b.IsNote():
 			x.Notes = append(x.Notes, x.fact(b))
 		default:
@@ -129,7 +131,7 @@ func (x *comparison) beliefs(before, after []*compiler.Belief) {
 func (x *comparison) credit(b *compiler.Belief) {
 	was := cmp.Or(x.before.find(b), &compiler.Belief{})
 	wins, uses := b.Credit.Wins-was.Credit.Wins, b.Credit.Uses-was.Credit.Uses
-	if uses > 0 && !b.StandsIn() {
+	if shared := b.ACM != nil && b.Successor != nil; uses > 0 && !b.StandsIn() && !shared { // a later version shows it
 		x.Credited = append(x.Credited, Credit{x.fact(b), wins, uses - wins, b.Credit.Reliability(), x.author(b.Outcomes[len(b.Outcomes)-1])})
 	}
 	if e := b.Confirmed; e != nil && !b.StandsIn() && (was.Confirmed == nil || event.Compare(e, was.Confirmed) > 0) {
