@@ -1,7 +1,7 @@
 // Package gitstore turns files into signed commits in a repository that a
 // person is working in, and reads trees and history back.
 //
-// Objects are read with go-git and written as loose files. The git program,
+// Objects are written as loose files, and packed ones read with go-git. The git program,
 // 2.34 or later, makes every change to refs, the index and config, so its
 // locks and formats are honoured. Paths are slash-separated and relative to
 // the work tree's root.

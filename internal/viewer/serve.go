@@ -22,29 +22,52 @@ type Viewer struct {
 
 	mu    sync.Mutex
 	files files
-	until time.Time // when the store is next read
+	took  time.Duration // to read the store
+	due   time.Time     // when to read it again
 }
 
 // New reads a store.
 func New(ctx context.Context, store *memory.Store) (*Viewer, error) {
 	v := &Viewer{read: func() (*site, error) { return read(ctx, store) }}
-	_, err := v.current()
-	return v, err
+	return v, v.refresh()
 }
 
-// current reads the store again once it has rested twenty times as long as that takes,
-// so a small one is always fresh and a large one is still quick.
-func (v *Viewer) current() (files, error) {
+// The store is read again once it has rested for many times as long as that takes. A
+// request waits for a quick read, and otherwise gets the site as it was.
+const (
+	rest  = 20
+	quick = 500 * time.Millisecond
+)
+
+func (v *Viewer) refresh() error {
+	start := time.Now()
+	s, err := v.read()
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if start := time.Now(); start.After(v.until) {
-		s, err := v.read()
-		if err != nil {
-			return nil, err
-		}
-		v.files, v.until = s.files(), time.Now().Add(20*time.Since(start))
+	if err != nil {
+		v.took, v.due = 0, start // the next request tries again, and is told
+		return err
 	}
-	return v.files, nil
+	v.files, v.took = s.files(), time.Since(start)
+	v.due = time.Now().Add(rest * v.took)
+	return nil
+}
+
+func (v *Viewer) current() (_ files, err error) {
+	v.mu.Lock()
+	due, slow := time.Now().After(v.due), v.took > quick
+	if due {
+		v.due = time.Now().Add(time.Hour) // until the read ends
+	}
+	v.mu.Unlock()
+	if due && slow {
+		go v.refresh()
+	} else if due {
+		err = v.refresh()
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.files, err
 }
 
 // Serve answers requests until ctx ends.

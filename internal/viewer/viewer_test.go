@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
@@ -95,7 +96,7 @@ func TestASiteStandsAlone(t *testing.T) {
 
 func TestTheServerOnlyReads(t *testing.T) {
 	t.Parallel()
-	_, v := fixture(t)
+	store, v := fixture(t)
 	server := httptest.NewServer(v)
 	defer server.Close()
 	for request, want := range map[string]int{
@@ -108,6 +109,10 @@ func TestTheServerOnlyReads(t *testing.T) {
 		if response.Body.Close(); response.StatusCode != want {
 			t.Errorf("%s: %s", request, response.Status)
 		}
+	}
+	must(store.Remember(t.Context(), memory.Statement{Subject: "new", Text: "It came later"}))
+	if v.took, v.due = 0, (time.Time{}); must(v.current())["page/semantic/new.html"] == nil {
+		t.Error("a later write is not shown")
 	}
 }
 
