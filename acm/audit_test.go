@@ -57,7 +57,7 @@ func TestReadQueue(t *testing.T) {
 	for text, want := range map[string]string{
 		"# Notes\n- not a queue": "[] false",
 		"## What the next runs should test\n\n1. a\n   - detail\n2. ~~b~~\n## Other\n- c": "[a] true",
-		"## WORK QUEUE\n\n_None._\n<!-- - a -->":                                          "[] true",
+		"## WORK\u00a0QUEUE\n\n_None._\n<!-- - a -->":                                     "[] true",
 		"Next steps\n---\nLook at the pager.":                                             "[Look at the pager.] true",
 	} {
 		if got := fmt.Sprintln(readQueue(text)); got != want+"\n" {

@@ -27,6 +27,7 @@ func readQueue(text string) (open []string, found bool) {
 	var section []string
 	depth, fenced := 0, false // of the queue's heading, while under it
 	end := func() { open, section, depth = append(open, openItems(section)...), nil, 0 }
+	text = strings.ReplaceAll(text, "\u00a0", " ")
 	lines := strings.Split(comment().ReplaceAllString(text, ""), "\n")
 	for i, line := range lines {
 		if trimmed := strings.TrimSpace(line); strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~") {
