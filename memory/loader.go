@@ -3,7 +3,6 @@ package memory
 import (
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -82,11 +81,8 @@ func (l *loader) loadFile(file string) error {
 		return fault.Usage("%w", errOwnFile).At(file, 0).Next(`"engram9 compile" reads the store's own files`)
 	}
 	f, err := os.Open(file)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
 	if err != nil {
-		return fault.Usage("%w", err).At(file, 0).Next("check the path and its permissions")
+		return fault.Usage("%w", fault.Pathless(err)).At(file, 0).Next("check the path and its permissions")
 	}
 	defer f.Close()
 	if info, err := f.Stat(); err == nil && !info.Mode().IsRegular() {

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"strings"
 
@@ -55,10 +53,10 @@ func openConversation(file string) (*os.File, error) {
 		return nil, fault.Usage("this is a folder").At(file, 0).Next(`give one file; "engram9 ingest" reads a folder of transcripts`)
 	}
 	f, err := os.Open(file)
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fault.Usage("%w", pathErr.Err).At(file, 0).Next(`check the path, or give "-" to read standard input`)
+	if err != nil {
+		return nil, fault.Usage("%w", fault.Pathless(err)).At(file, 0).Next(`check the path, or give "-" to read standard input`)
 	}
-	return f, err
+	return f, nil
 }
 
 func (s *session) describeDistilled(r memory.Distilled) {

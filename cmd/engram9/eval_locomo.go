@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 
 	"github.com/urfave/cli/v2"
@@ -29,8 +27,8 @@ func (s *session) evalLoCoMo(c *cli.Context) error {
 	}
 	name := c.Args().First()
 	data, err := os.ReadFile(name)
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return fault.Usage("%w", failure.Err).At(name, 0).Next("name a LoCoMo file, such as locomo10.json")
+	if err != nil {
+		return fault.Usage("%w", fault.Pathless(err)).At(name, 0).Next("name a LoCoMo file, such as locomo10.json")
 	}
 	text, err := textfile.Decode(data)
 	if err != nil {

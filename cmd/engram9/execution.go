@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 	"strings"
@@ -55,7 +54,7 @@ func (s *session) readRequest(file string, into any) error {
 	if file == "-" {
 		file = "stdin"
 	} else if f, err := os.Open(file); err != nil {
-		return fault.Usage("%w", errors.Unwrap(err)).At(file, 0).Next("name a JSON file, or - for standard input")
+		return fault.Usage("%w", fault.Pathless(err)).At(file, 0).Next("name a JSON file, or - for standard input")
 	} else {
 		defer f.Close()
 		from = f

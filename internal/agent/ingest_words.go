@@ -1,12 +1,11 @@
 package agent
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/engram9/engram9/internal/extract"
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // A token is a word, a number or version, or one character of a script without spaces.
@@ -21,10 +20,9 @@ func (t token) telling() bool {
 	return t.exact || t.is&(extract.Function|extract.Preposition|extract.Negation) == 0
 }
 
-var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
-	const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}`
-	return regexp.MustCompile(`[vV]?\d+(?:[.,:]\d+)*|[` + unspaced + `]|[^\PL` + unspaced + `][^\PL` + unspaced + `]*(?:'[a-z]+|\+\+|#)?`)
-})
+const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}`
+
+var tokenPattern = lazy.Regexp(`[vV]?\d+(?:[.,:]\d+)*|[` + unspaced + `]|[^\PL` + unspaced + `][^\PL` + unspaced + `]*(?:'[a-z]+|\+\+|#)?`)
 
 const spelledNumbers = " zero two three four five six seven eight nine ten eleven twelve twenty thirty hundred thousand million "
 

@@ -161,10 +161,7 @@ func about(path string, failure *fault.Error) *fault.Error {
 }
 
 func unreadable(err error) *fault.Error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fault.Usage("%w", err).Next("check the path and its permissions")
+	return fault.Usage("%w", fault.Pathless(err)).Next("check the path and its permissions")
 }
 
 func unrecognised() *fault.Error {

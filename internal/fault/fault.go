@@ -5,6 +5,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 )
 
 // An Error is a failure that a user can act on.
@@ -85,4 +86,13 @@ func Split(err error) []error {
 		all = append(all, Split(e)...)
 	}
 	return all
+}
+
+// Pathless drops the operation and the path from a file's error, for a message that
+// names the file itself.
+func Pathless(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	return err
 }

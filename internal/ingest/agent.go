@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // An agentFile holds a coding agent's instructions or its memory.
@@ -34,7 +35,7 @@ var (
 	}
 )
 
-var memoryFolder = pattern(`(?i)(?:^|/)\.claude/(?:projects/[^/]+/)?memory(?:/|$)`)
+var memoryFolder = lazy.Regexp(`(?i)(?:^|/)\.claude/(?:projects/[^/]+/)?memory(?:/|$)`)
 
 func agentFileAt(name string) (agentFile, bool) {
 	file := agentFile{folders: foldersOf(name)}
@@ -96,7 +97,7 @@ func (f agentFile) saysNothing(title string) bool {
 		slices.ContainsFunc(agentKinds, func(kind agentKind) bool { return slug(title) == slug(kind.stem) })
 }
 
-var importLine = pattern(`^\s*@[^\s@]+\s*$`)
+var importLine = lazy.Regexp(`^\s*@[^\s@]+\s*$`)
 
 // isImport reports whether line only pulls in another file, as "@AGENTS.md" does.
 func isImport(line string, _ int) bool {

@@ -9,6 +9,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // A block is a top-level piece of a Markdown document.
@@ -94,7 +95,7 @@ func newBlock(node ast.Node, source string, line int) block {
 	return block{kind: node.Kind(), text: text, gap: gap, line: line}
 }
 
-var headingID = pattern(`\s*\{#[^{}]*\}$`)
+var headingID = lazy.Regexp(`\s*\{#[^{}]*\}$`)
 
 func headingWords(heading *ast.Heading, source string, edits edits) string {
 	lines := heading.Lines()
@@ -105,7 +106,7 @@ func headingWords(heading *ast.Heading, source string, edits edits) string {
 	return headingID().ReplaceAllString(strings.TrimSpace(text), "")
 }
 
-var htmlComment = pattern(`(?s)<!--.*?-->`)
+var htmlComment = lazy.Regexp(`(?s)<!--.*?-->`)
 
 func isComment(b block) bool {
 	return b.kind == ast.KindHTMLBlock && isBlank(htmlComment().ReplaceAllString(b.text, ""))

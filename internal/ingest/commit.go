@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/engram9/engram9/internal/lazy"
 	"github.com/engram9/engram9/internal/textfile"
 )
 
@@ -20,15 +21,15 @@ type Commit struct {
 
 var (
 	// Trailers that name people, or that only a tool reads. "Fixes: #12" stays.
-	trailer = pattern(`(?i)^\s*(?:(?:[\w-]+-by|cc|change-id|reviewed-on|git-svn-id|auto-submit|run-trybot|[\w-]*trybot-result|engram9-\w+): |` +
+	trailer = lazy.Regexp(`(?i)^\s*(?:(?:[\w-]+-by|cc|change-id|reviewed-on|git-svn-id|auto-submit|run-trybot|[\w-]*trybot-result|engram9-\w+): |` +
 		`[\w-]+: [^<>]*<[^<>\s]+@[^<>\s]+>\s*$|\(cherry picked from commit \w+\)$)`)
-	mergeHeadline = pattern(`^Merge (?:(?:remote-tracking )?branch(?:es)? |pull request #\d+ |tag '|commit '|[0-9a-f]{7,} into |\S+ into \S+$)`)
-	conflictList  = pattern(`(?m)^(?:# )?Conflicts:(?:\n#?[ \t].*|\n#)*`)
-	blankLines    = pattern(`\n{3,}`)
+	mergeHeadline = lazy.Regexp(`^Merge (?:(?:remote-tracking )?branch(?:es)? |pull request #\d+ |tag '|commit '|[0-9a-f]{7,} into |\S+ into \S+$)`)
+	conflictList  = lazy.Regexp(`(?m)^(?:# )?Conflicts:(?:\n#?[ \t].*|\n#)*`)
+	blankLines    = lazy.Regexp(`\n{3,}`)
 
-	ownHeadline = pattern(`^(?:init: set up the knowledge store|purge: take a text out of the store|import: \d+ files?|remember: earlier writes|` +
+	ownHeadline = lazy.Regexp(`^(?:init: set up the knowledge store|purge: take a text out of the store|import: \d+ files?|remember: earlier writes|` +
 		`compile: (?:bring the store up to date|(?:\d+ (?:hand edits?|facts? from notes|pages?)(?:, )?)+))$`)
-	ownVerb = pattern(`^(?:remember|supersede|ingest|compile|consolidate|retract|end|confirm|credit|archive|restore|purge|import)[(:]`)
+	ownVerb = lazy.Regexp(`^(?:remember|supersede|ingest|compile|consolidate|retract|end|confirm|credit|archive|restore|purge|import)[(:]`)
 )
 
 // Said returns c's message without its trailers. It returns "" for a commit that

@@ -10,11 +10,12 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 var (
-	numberedName = pattern(`(?i)^((?:m?adr|dr|decision)[-_ ]?)?(\d{1,6})(?:$|[-_. ])`)
-	datedName    = pattern(`^(?:19|20)\d\d(?:$|\D)`)
+	numberedName = lazy.Regexp(`(?i)^((?:m?adr|dr|decision)[-_ ]?)?(\d{1,6})(?:$|[-_. ])`)
+	datedName    = lazy.Regexp(`^(?:19|20)\d\d(?:$|\D)`)
 )
 
 // Number returns the number in a decision record's file name, such as 25 for
@@ -61,7 +62,7 @@ func findDecision(name string, front properties, parts []part) (decision, bool) 
 	return d, d.status.value != "" && (hasDecisionName(name) || slices.ContainsFunc(parts, isDecisionPart))
 }
 
-var decisionFolder = pattern(`(?i)^(?:m?adrs?|(?:architecture[-_ ])?decisions?(?:[-_ ](?:records?|log))?)$`)
+var decisionFolder = lazy.Regexp(`(?i)^(?:m?adrs?|(?:architecture[-_ ])?decisions?(?:[-_ ](?:records?|log))?)$`)
 
 func hasDecisionName(name string) bool {
 	// Chapters are numbered too, but with fewer digits.
@@ -70,7 +71,7 @@ func hasDecisionName(name string) bool {
 		slices.ContainsFunc(foldersOf(name), decisionFolder().MatchString)
 }
 
-var decisionHeading = pattern(`(?i)^[\d. ]*(?:the )?decision(?: outcome| made)?:?$`)
+var decisionHeading = lazy.Regexp(`(?i)^[\d. ]*(?:the )?decision(?: outcome| made)?:?$`)
 
 // isDecisionPart reports whether p is, or lies under, the Decision heading.
 func isDecisionPart(p part) bool {
@@ -101,7 +102,7 @@ func continuesLine(line string) bool {
 }
 
 // A field is written "Status: x", "* Status: x", "**Status:** x" or "**Status**: x".
-var fieldLine = pattern(`(?i)^\s*(?:[-*+]\s+)?[*_]*(status|date|super[sc]edes|super[sc]eded[- _]by)[*_]*\s*:(?:[*_]+\s)?(.*?)(?:\\|<br ?/?>)?\s*$`)
+var fieldLine = lazy.Regexp(`(?i)^\s*(?:[-*+]\s+)?[*_]*(status|date|super[sc]edes|super[sc]eded[- _]by)[*_]*\s*:(?:[*_]+\s)?(.*?)(?:\\|<br ?/?>)?\s*$`)
 
 // takeFields returns blocks without the lines that give the status and date.
 func (d *decision) takeFields(blocks []block) []block {
@@ -162,7 +163,7 @@ func (d decision) document(name, title string, faults *report) (Document, []part
 	return doc, append([]part{first}, d.body...)
 }
 
-var titleNumber = pattern(`(?i)^\[?(?:(?:m?adr|decision)[-_ #]*(\d{1,6})\]?[.:)]?|(\d{1,6})(?:[.:)]| [-–—])|(0\d{1,5}))(?:\s+[-–—]?\s*|$)|^adr:\s*`)
+var titleNumber = lazy.Regexp(`(?i)^\[?(?:(?:m?adr|decision)[-_ #]*(\d{1,6})\]?[.:)]?|(\d{1,6})(?:[.:)]| [-–—])|(0\d{1,5}))(?:\s+[-–—]?\s*|$)|^adr:\s*`)
 
 // decisionTitle prefers the file's number, because records are often started by
 // copying another and keep its number in their heading.

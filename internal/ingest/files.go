@@ -92,9 +92,7 @@ func exists(path string) bool {
 }
 
 func unreadable(path string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
+	err = fault.Pathless(err)
 	hint := "check the path"
 	if errors.Is(err, fs.ErrPermission) {
 		hint = "check its permissions"

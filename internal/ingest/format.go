@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/engram9/engram9/internal/fault"
@@ -71,9 +70,9 @@ func byExtension(name string) Format {
 
 var (
 	// The second line counts too, lest one damaged line turn records into prose.
-	recordsStart = pattern(`^\s*(?:(?:\[\s*)?\{\s*(?:["'}]|\w+\s*:)|\[\s*\]\s*$|[^\x60~#\n].*[^:\n]\n\{".*\}\s*(?:\{"|={7}|$))`)
-	markdownMark = pattern(`\A\s*---[ \t]*\n[\w-]+:|(?m)^#{1,6}[ \t]+\S|\S.*\n={3,}[ \t]*$`)
-	fencedBlock  = pattern("(?ms)^(?:```|~~~).*?^(?:```|~~~)")
+	recordsStart = lazy.Regexp(`^\s*(?:(?:\[\s*)?\{\s*(?:["'}]|\w+\s*:)|\[\s*\]\s*$|[^\x60~#\n].*[^:\n]\n\{".*\}\s*(?:\{"|={7}|$))`)
+	markdownMark = lazy.Regexp(`\A\s*---[ \t]*\n[\w-]+:|(?m)^#{1,6}[ \t]+\S|\S.*\n={3,}[ \t]*$`)
+	fencedBlock  = lazy.Regexp("(?ms)^(?:```|~~~).*?^(?:```|~~~)")
 )
 
 func detect(name, text string) Format {
@@ -88,11 +87,6 @@ func detect(name, text string) Format {
 		return Markdown
 	}
 	return Text
-}
-
-// pattern compiles expr on first use, so that it costs other commands nothing.
-func pattern(expr string) func() *regexp.Regexp {
-	return lazy.Regexp(expr)
 }
 
 // IsDocument reports whether a file's name says that it holds prose, not records.

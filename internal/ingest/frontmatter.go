@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 const maxFrontmatter = 1 << 20
@@ -18,8 +20,8 @@ type property struct {
 type properties map[string]property
 
 var (
-	frontmatterBlock = pattern(`(?s)\A\s*?(?m:^)---[ \t]*\n(.*?)(?m:^(?:---|\.\.\.)[ \t]*$)`)
-	yamlKey          = pattern(`\A[\w-]+:`)
+	frontmatterBlock = lazy.Regexp(`(?s)\A\s*?(?m:^)---[ \t]*\n(.*?)(?m:^(?:---|\.\.\.)[ \t]*$)`)
+	yamlKey          = lazy.Regexp(`\A[\w-]+:`)
 )
 
 // cutFrontmatter returns the body of a document and the line on which it starts.

@@ -7,17 +7,18 @@ import (
 	"time"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 const gitLogHint = `pass what "git log --name-only" prints, or the repository's folder`
 
 var (
-	gitLogStart = pattern(`(?i)\A\s*commit [0-9a-f]{7,64}\b.*\n\s*(?:merge|author):`)
-	commitLine  = pattern(`(?i)^commit ([0-9a-f]{7})[0-9a-f]*(?:\s|$)`)
-	headerLine  = pattern(`(?i)^(merge|author|date|authordate|commit|commitdate):\s*(.*)`)
-	statLine    = pattern(`^ (\S.*?) +\| +(?:\d|Bin\b)`)
-	statusLine  = pattern(`^(?:[A-Z]\d*|[\d-]+\t[\d-]+|:\d{6} [^\t]+)\t(.*)`) // --name-status, --numstat, --raw
-	renamed     = pattern(`\{[^{}]* => ([^{}]*)\}|^[^{}]* => `)
+	gitLogStart = lazy.Regexp(`(?i)\A\s*commit [0-9a-f]{7,64}\b.*\n\s*(?:merge|author):`)
+	commitLine  = lazy.Regexp(`(?i)^commit ([0-9a-f]{7})[0-9a-f]*(?:\s|$)`)
+	headerLine  = lazy.Regexp(`(?i)^(merge|author|date|authordate|commit|commitdate):\s*(.*)`)
+	statLine    = lazy.Regexp(`^ (\S.*?) +\| +(?:\d|Bin\b)`)
+	statusLine  = lazy.Regexp(`^(?:[A-Z]\d*|[\d-]+\t[\d-]+|:\d{6} [^\t]+)\t(.*)`) // --name-status, --numstat, --raw
+	renamed     = lazy.Regexp(`\{[^{}]* => ([^{}]*)\}|^[^{}]* => `)
 )
 
 // The forms of git's --date that give a whole date.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 const (
@@ -17,7 +18,7 @@ const (
 	helixHint   = `write it again with "helix export-portable"`
 )
 
-var helixMark = pattern(`"format"\s*:\s*"` + helixFormat + `"`)
+var helixMark = lazy.Regexp(`"format"\s*:\s*"` + helixFormat + `"`)
 
 // withoutAsides empties comment lines and the fence around a model's reply.
 func withoutAsides(text string) string {

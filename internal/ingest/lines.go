@@ -3,6 +3,8 @@ package ingest
 import (
 	"strings"
 	"unicode"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // lineLength returns the length of s's first line, without its line end.
@@ -73,7 +75,7 @@ func fenceOf(line string) string {
 	return line[:len(line)-len(info)]
 }
 
-var bullet = pattern(`^[ \t]*(?:[-*+•◦▪–]|\d{1,3}[.)])[ \t]+`)
+var bullet = lazy.Regexp(`^[ \t]*(?:[-*+•◦▪–]|\d{1,3}[.)])[ \t]+`)
 
 // cutBullet removes a list item's marker from the start of line.
 func cutBullet(line string) (rest string, found bool) {

@@ -10,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/lazy"
 	"github.com/engram9/engram9/internal/when"
 )
 
@@ -122,4 +123,4 @@ func readDate(p property, faults *report) (time.Time, string) {
 	return date, date.Format(time.RFC3339) + remark
 }
 
-var dateRemark = pattern(`(?i)\s+\(|;|,?\s+(?:last )?(?:updated|amended|revised)\b`)
+var dateRemark = lazy.Regexp(`(?i)\s+\(|;|,?\s+(?:last )?(?:updated|amended|revised)\b`)

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // The OKF types of the pages that documents become.
@@ -17,7 +18,7 @@ const (
 	decisionType  = "decision"
 )
 
-var procedureWord = pattern(`\b(?:run ?books?|playbooks?|how ?tos?|contributing|contribution guide(?:lines)?|procedures)\b`)
+var procedureWord = lazy.Regexp(`\b(?:run ?books?|playbooks?|how ?tos?|contributing|contribution guide(?:lines)?|procedures)\b`)
 
 // ordinaryDocument names a document that is no agent file or decision record.
 func ordinaryDocument(name, title string) Document {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 const recordHint = `write each record as an object, such as {"content": "The API listens on port 8080."}`
@@ -131,7 +132,7 @@ func opensRecords(s string) bool {
 	return ok && (inside == "" || strings.IndexByte("{]\n", inside[0]) >= 0)
 }
 
-var jsonComment = pattern(`(?m)(?:^|\s)(?://|/\*)`)
+var jsonComment = lazy.Regexp(`(?m)(?:^|\s)(?://|/\*)`)
 
 // isOtherJSON reports whether text, which gave only the errors in bad, was
 // never meant to hold records. Settings files may have comments.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // A standing is what a status says.
@@ -16,23 +18,23 @@ type standing struct {
 
 // The patterns see lower-case text in which "§0", "§1"… stand for links.
 var (
-	inlineLink  = pattern(`\[[^\[\]]*\]\(\s*(?:<([^<>]*)>|([^\s()]*))[^()]*\)`)
-	struckOut   = pattern(`~~.*?~~`)
-	sentenceEnd = pattern(`[.;]\s|\n`)
-	partial     = pattern(`\b(?:partly|partial(?:ly)?|parts?|mostly|largely|except)\b`)
+	inlineLink  = lazy.Regexp(`\[[^\[\]]*\]\(\s*(?:<([^<>]*)>|([^\s()]*))[^()]*\)`)
+	struckOut   = lazy.Regexp(`~~.*?~~`)
+	sentenceEnd = lazy.Regexp(`[.;]\s|\n`)
+	partial     = lazy.Regexp(`\b(?:partly|partial(?:ly)?|parts?|mostly|largely|except)\b`)
 
 	// A word counts where it opens a clause about the record itself.
-	statusClause = pattern(`(?:^[^\pL§]*|[,(→>–—]\s*|\s-\s)` +
+	statusClause = lazy.Regexp(`(?:^[^\pL§]*|[,(→>–—]\s*|\s-\s)` +
 		`(?:(?:and|but|then|now|later|wholly|fully|this|it|adr|decision|record|is|was|has|been) )*` +
 		`(?:(accepted|approved|adopted|active|implemented)` +
 		`|(draft|proposed|proposal|pending|wip|(?:in|under) (?:review|discussion|progress))` +
 		`|(deprecated|rejected|withdrawn|obsolete|retired|abandoned|declined|reverted|archived)` +
 		`|(super[sc]eded|replaced|obsoleted)|(super[sc]edes|replaces))\b`)
 	// After the status proper, "Rejected options are below" is only prose.
-	clauseGoesOn = pattern(`^\s*(?:$|[^\pL\s]|(?:by|on|in|as|since|because)\b)`)
-	byWhat       = pattern(`^[^§]*?\b(?:by|with|see)\b`)
-	nothing      = pattern(`^[\s:–—-]*(?:n/?a|none|nothing|tbd)?\W*$`)
-	nextRef      = pattern(`^(?:[\s:,&]|and\b)*(?:§(\d+)|(?:(?:m?adrs?|decision|record)[- #]*)?(\d{1,6})(-\d)?\b)\s*(['’]s|section)?`)
+	clauseGoesOn = lazy.Regexp(`^\s*(?:$|[^\pL\s]|(?:by|on|in|as|since|because)\b)`)
+	byWhat       = lazy.Regexp(`^[^§]*?\b(?:by|with|see)\b`)
+	nothing      = lazy.Regexp(`^[\s:–—-]*(?:n/?a|none|nothing|tbd)?\W*$`)
+	nextRef      = lazy.Regexp(`^(?:[\s:,&]|and\b)*(?:§(\d+)|(?:(?:m?adrs?|decision|record)[- #]*)?(\d{1,6})(-\d)?\b)\s*(['’]s|section)?`)
 )
 
 // readStatus interprets the status of the file name and the notes that follow

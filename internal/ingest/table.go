@@ -5,9 +5,11 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
-var tableRule = pattern(`^[\s|:]*-[\s|:-]*$`)
+var tableRule = lazy.Regexp(`^[\s|:]*-[\s|:-]*$`)
 
 // tableAsFields rewrites a table of metadata that gives a status, running either
 // down or across, as a list of "Name: value" lines. Other blocks stay as they are.

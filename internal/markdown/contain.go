@@ -47,7 +47,7 @@ func isContained(src string) bool {
 		page = "> " + strings.ReplaceAll(page, "\n", "\n> ") + "\n\n" + page
 	}
 	doc := parse(pageParser(), page)
-	for n := range nodes(doc.root) {
+	for n := range Nodes(doc.root) {
 		if doc.isForbidden(n) {
 			return false
 		}

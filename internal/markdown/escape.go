@@ -11,7 +11,7 @@ import (
 // more into the text than allowedParser did.
 func (d document) escapeEdits() []edit {
 	var edits []edit
-	for n := range nodes(d.root) {
+	for n := range Nodes(d.root) {
 		if n.Kind() == ast.KindThematicBreak {
 			edits = append(edits, d.ruleEdits(n)...)
 		}
@@ -73,7 +73,7 @@ func isAlert(line string) bool {
 }
 
 func hasCodeSpan(block ast.Node) bool {
-	for n := range nodes(block) {
+	for n := range Nodes(block) {
 		if n.Kind() == ast.KindCodeSpan {
 			return true
 		}

@@ -11,7 +11,7 @@ import (
 func (d document) layoutEdits() []edit {
 	var edits []edit
 	codeAt := map[int]int{} // where code starts, by the offset of its line
-	for n := range nodes(d.root) {
+	for n := range Nodes(d.root) {
 		if n.Type() == ast.TypeBlock && n.IsRaw() {
 			for _, line := range lines(n) {
 				codeAt[d.lineStart(min(line.Start, line.Stop-1))] = line.Start

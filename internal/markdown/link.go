@@ -72,7 +72,7 @@ func (p linkLocator) CloseBlock(parent ast.Node, r text.Reader, pc parser.Contex
 
 func (d document) relativeLinks() []link {
 	var links []link
-	for n := range nodes(d.root) {
+	for n := range Nodes(d.root) {
 		if l, ok := noted[link](n); ok && scheme(l.dest) == "" && !strings.HasPrefix(l.dest, "//") {
 			links = append(links, l)
 		}

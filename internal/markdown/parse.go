@@ -51,8 +51,8 @@ func parse(p parser.Parser, src string) document {
 	return document{src, p.Parse(text.NewReader([]byte(src)))}
 }
 
-// nodes yields root and its descendants in the order of the text.
-func nodes(root ast.Node) iter.Seq[ast.Node] {
+// Nodes yields root and its descendants in the order of the text.
+func Nodes(root ast.Node) iter.Seq[ast.Node] {
 	return func(yield func(ast.Node) bool) {
 		_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 			if entering && !yield(n) {

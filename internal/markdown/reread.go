@@ -146,7 +146,7 @@ func CutFootnotes(text string, cut func(label string) bool) (rest string, labels
 	var code [][2]int
 	if (strings.ContainsAny(text, "`~\t") || strings.Contains(text, "    ")) && !Tangled(text) {
 		doc := parse(allowedParser(), text)
-		for n := range nodes(doc.root) {
+		for n := range Nodes(doc.root) {
 			code = append(code, doc.codeSpans(n)...)
 			if fence, ok := n.(*ast.FencedCodeBlock); ok && fence.Info != nil {
 				code = append(code, [2]int{fence.Info.Segment.Start, fence.Info.Segment.Stop})

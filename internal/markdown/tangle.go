@@ -63,7 +63,7 @@ func isRule(prefix string, i int) bool { return at(prefix, i-1) == prefix[i] }
 
 func hasTangledInlines(src string) bool {
 	var work int64
-	for n := range nodes(parse(blockParser(), src).root) {
+	for n := range Nodes(parse(blockParser(), src).root) {
 		if n.IsRaw() {
 			continue
 		}

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // An allowlist names matches of a gitleaks rule that are not secrets.
@@ -18,7 +20,7 @@ type allowlist struct {
 }
 
 func (a *allowlist) prepare() {
-	a.pattern = lazyPattern("(?:" + strings.Join(a.Regexes, ")|(?:") + ")")
+	a.pattern = lazy.Regexp("(?:" + strings.Join(a.Regexes, ")|(?:") + ")")
 }
 
 func (a *allowlist) allows(text string, match, secret span) bool {

@@ -77,7 +77,7 @@ const (
 
 func decodeRule(source string) *ruleSpec {
 	rule := &decode[struct{ Rules []ruleSpec }](ruleHeader + source).Rules[0]
-	rule.pattern = lazyPattern(strings.ReplaceAll(rule.Regex, namePrefix, ""))
+	rule.pattern = lazy.Regexp(strings.ReplaceAll(rule.Regex, namePrefix, ""))
 	for i := range rule.Allowlists {
 		rule.Allowlists[i].prepare()
 	}
@@ -113,10 +113,6 @@ func decode[T any](source string) T {
 		panic("redact: the gitleaks rules do not decode: " + err.Error())
 	}
 	return value
-}
-
-func lazyPattern(expr string) func() *regexp.Regexp {
-	return lazy.Regexp(expr)
 }
 
 // find applies the rule to one window of text.

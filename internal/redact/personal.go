@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/engram9/engram9/internal/lazy"
+)
 
 // findAddresses finds e-mail addresses, but not what merely looks like one:
 // logins at hosts, packages at versions and images at scales.
@@ -40,8 +44,8 @@ func isLogin(text string, address span) bool {
 }
 
 var (
-	cardPattern  = lazyPattern(`\b(?:[2-6]\d{3}[ -]\d{4}[ -]\d{4}[ -]\d{4}|3\d{3}[ -]\d{6}[ -]\d{4,5}|(?:[3-6]\d|2[2-7])\d{12,14}|4\d{12})\b`)
-	phonePattern = lazyPattern(`\+[1-9]\d{0,2}[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d{1,12}(?:[ .-]\d{2,8}){0,4}\b` + // international
+	cardPattern  = lazy.Regexp(`\b(?:[2-6]\d{3}[ -]\d{4}[ -]\d{4}[ -]\d{4}|3\d{3}[ -]\d{6}[ -]\d{4,5}|(?:[3-6]\d|2[2-7])\d{12,14}|4\d{12})\b`)
+	phonePattern = lazy.Regexp(`\+[1-9]\d{0,2}[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d{1,12}(?:[ .-]\d{2,8}){0,4}\b` + // international
 		`|(?:\b1[ .-])?(?:\([2-9]\d\d\) ?\d{3}[ .-]|\b[2-9]\d\d(?:-\d{3}-|\.\d{3}\.| \d{3} ))\d{4}\b` + // North American
 		`|\b0[1-9]\d{0,3}[ -]\d{3,4}[ -]\d{4}\b|\b0[1-9]\d{3} \d{6}\b|\b0[1-9](?: \d\d){4}\b`) // with a trunk prefix
 )

@@ -140,7 +140,7 @@ func readFiles(folder string) (map[string][]byte, error) {
 		if data, err := os.ReadFile(file); err == nil {
 			files[name] = data
 		} else if !errors.Is(err, fs.ErrNotExist) {
-			return nil, fault.New("%w", pathless(err)).At(fromHere(file), 0).Next("make it an ordinary file that can be read")
+			return nil, fault.New("%w", fault.Pathless(err)).At(fromHere(file), 0).Next("make it an ordinary file that can be read")
 		}
 	}
 	return files, nil

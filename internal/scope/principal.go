@@ -141,5 +141,5 @@ func fromHere(file string) string {
 }
 
 func unwritable(file string, err error) error {
-	return fault.New("cannot be written: %w", pathless(err)).At(fromHere(file), 0).Next("check that %s is a folder that you may write to", acm.Folder)
+	return fault.New("cannot be written: %w", fault.Pathless(err)).At(fromHere(file), 0).Next("check that %s is a folder that you may write to", acm.Folder)
 }

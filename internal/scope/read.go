@@ -102,15 +102,7 @@ func readFile(name string) ([]byte, error) {
 }
 
 func unreadable(name string, err error) error {
-	return fault.New("%w: %w", acm.ErrMalformed, pathless(err)).At(name, 0).Next("make it an ordinary file that can be read")
-}
-
-// pathless is for a message that names the file itself.
-func pathless(err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return failure.Err
-	}
-	return err
+	return fault.New("%w: %w", acm.ErrMalformed, fault.Pathless(err)).At(name, 0).Next("make it an ordinary file that can be read")
 }
 
 // holderOf returns the holder of a mandate that [In] read, given the same repo.

@@ -4,7 +4,6 @@ import (
 	"crypto/ed25519"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -146,8 +145,8 @@ func readKeyFile(path string) (string, error) {
 		return "", errors.New("not a regular file of at most 1 MiB")
 	}
 	data, err := os.ReadFile(path)
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return "", failure.Err
+	if err != nil {
+		return "", fault.Pathless(err)
 	}
-	return string(data), err
+	return string(data), nil
 }

@@ -3,6 +3,8 @@ package transcript
 import (
 	"cmp"
 	"strings"
+
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // gemini replays a session's change log. The older form, one object, is its first
@@ -103,7 +105,7 @@ func (g *gemini) add(r *geminiRecord) {
 	g.messages = append(g.messages, geminiTurn{r.ID, t.entries})
 }
 
-var slashCommand = pattern(`^/[a-z][\w:-]*(?:\s|$)`)
+var slashCommand = lazy.Regexp(`^/[a-z][\w:-]*(?:\s|$)`)
 
 func (g *gemini) end() {
 	for _, m := range g.messages {

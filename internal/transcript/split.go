@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/lazy"
 )
 
 // maxRecord bounds one line, or one conversation of an export.
@@ -84,7 +85,7 @@ func (s *splitter) next() ([]byte, int, error) {
 	}
 }
 
-var exportKey = pattern(`"conversations"\s*:\s*$`)
+var exportKey = lazy.Regexp(`"conversations"\s*:\s*$`)
 
 // scan reads to the end of a value, of which depth brackets are already open. If
 // the value wraps a list of conversations, it steps in and leaves s.value empty.

@@ -1,10 +1,14 @@
 package transcript
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/engram9/engram9/internal/lazy"
+)
 
 var (
 	// Products wrap in these tags what they add to a message.
-	addedTag = pattern(`<(system[-_]reminder|(?:local-)?command-[a-z]+|bash-(?:input|stdout|stderr)|[a-z-]+-hook|hook_[a-z]+|ide_[a-z_]+|` +
+	addedTag = lazy.Regexp(`<(system[-_]reminder|(?:local-)?command-[a-z]+|bash-(?:input|stdout|stderr)|[a-z-]+-hook|hook_[a-z]+|ide_[a-z_]+|` +
 		`(?:task|subagent)[-_]notification|teammate-message|(?:environment|session|goal)_context|user_(?:instructions|shell_command|action)|` +
 		`turn_aborted|skill|state_snapshot|INSTRUCTIONS|think|thinking|oai-mem-citation|engram9[\w-]*)(?: [^<>\n]*)?>`)
 

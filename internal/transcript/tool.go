@@ -2,7 +2,6 @@ package transcript
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 
 	"github.com/engram9/engram9/internal/lazy"
@@ -10,18 +9,13 @@ import (
 	"github.com/engram9/engram9/internal/wording"
 )
 
-// pattern compiles expr on first use, so that it costs other commands nothing.
-func pattern(expr string) func() *regexp.Regexp {
-	return lazy.Regexp(expr)
-}
-
 var (
-	shellTool  = pattern(`(?i)^$|bash|shell|terminal|exec|command|^(?:run|sh|cmd)$`)
-	shellFlag  = pattern(`^-l?c$|^-Command$`)
-	ourTool    = pattern(`(?i)engram9|(?:\b|_)memory_(?:search|context|write|get|forget|history|outcome|distill)$`)
-	ourCommand = pattern(`(?:^|[;&|(\n\x60])\s*(?:(?:\w+=\S*|sudo|env|exec|time|do|then|xargs|timeout \S+|go run)\s+)*["']?(?:\S*[/\\])?engram9(?:\.exe|@\S+)?["']?(?:[\s;|)]|$)`)
-	exitCode   = pattern(`(?im)(?:^|\\n)(?:exit code:?|process exited with code) (-?\d+)\s*(?:$|\\n)`)
-	noVerdict  = pattern(`^(?:Command running in background|The user doesn't want to|\[Request interrupted)`)
+	shellTool  = lazy.Regexp(`(?i)^$|bash|shell|terminal|exec|command|^(?:run|sh|cmd)$`)
+	shellFlag  = lazy.Regexp(`^-l?c$|^-Command$`)
+	ourTool    = lazy.Regexp(`(?i)engram9|(?:\b|_)memory_(?:search|context|write|get|forget|history|outcome|distill)$`)
+	ourCommand = lazy.Regexp(`(?:^|[;&|(\n\x60])\s*(?:(?:\w+=\S*|sudo|env|exec|time|do|then|xargs|timeout \S+|go run)\s+)*["']?(?:\S*[/\\])?engram9(?:\.exe|@\S+)?["']?(?:[\s;|)]|$)`)
+	exitCode   = lazy.Regexp(`(?im)(?:^|\\n)(?:exit code:?|process exited with code) (-?\d+)\s*(?:$|\\n)`)
+	noVerdict  = lazy.Regexp(`^(?:Command running in background|The user doesn't want to|\[Request interrupted)`)
 )
 
 // command returns the shell command in a call's arguments, if it has one.

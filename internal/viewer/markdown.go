@@ -5,6 +5,7 @@ import (
 	"html/template"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -55,21 +56,11 @@ func (s *site) target(from *page, destination string) *page {
 	return s.byPath[path.Join(path.Dir(from.Path), u.Path)]
 }
 
-func nodes(doc ast.Node) (all []ast.Node) {
-	ast.Walk(doc, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if entering {
-			all = append(all, n)
-		}
-		return ast.WalkContinue, nil
-	})
-	return all
-}
-
 func (s *site) linksOf(p *page) (linked []*page) {
 	if !strings.Contains(p.body, ".md") || markdown.Tangled(p.body) {
 		return nil
 	}
-	for _, n := range nodes(converter().Parser().Parse(text.NewReader([]byte(p.body)))) {
+	for n := range markdown.Nodes(converter().Parser().Parse(text.NewReader([]byte(p.body)))) {
 		if link, ok := n.(*ast.Link); ok {
 			if to := s.target(p, string(link.Destination)); to != nil {
 				linked = append(linked, to)
@@ -87,7 +78,7 @@ func (s *site) html(p *page) (template.HTML, error) {
 	}
 	source := []byte(p.body)
 	doc := converter().Parser().Parse(text.NewReader(source))
-	for _, n := range nodes(doc) {
+	for _, n := range slices.Collect(markdown.Nodes(doc)) { // all first, since the loop moves them
 		switch n := n.(type) {
 		case *ast.HTMLBlock:
 			code := ast.NewCodeBlock()

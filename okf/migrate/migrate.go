@@ -12,7 +12,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"slices"
 
@@ -48,7 +47,7 @@ type Notice struct {
 func Plan(ctx context.Context, dir string) (*Migration, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return nil, fault.Usage("%w", cause(err)).At(dir, 0).Next("name a folder of Markdown files")
+		return nil, fault.Usage("%w", fault.Pathless(err)).At(dir, 0).Next("name a folder of Markdown files")
 	}
 	defer root.Close()
 	w, err := survey(ctx, root.FS())
@@ -78,17 +77,9 @@ func Plan(ctx context.Context, dir string) (*Migration, error) {
 }
 
 func unreadable(name string, err error) Notice {
-	n := Notice{Path: name, Message: cause(err).Error(), Hint: "check its permissions", Unreadable: true}
+	n := Notice{Path: name, Message: fault.Pathless(err).Error(), Hint: "check its permissions", Unreadable: true}
 	if f, ok := errors.AsType[*fault.Error](err); ok {
 		n.Path, n.Line, n.Message, n.Hint = cmp.Or(f.File, name), f.Line, f.Err.Error(), f.Hint
 	}
 	return n
-}
-
-// cause strips the name of the system call, and the path, from an error.
-func cause(err error) error {
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return e.Err
-	}
-	return err
 }

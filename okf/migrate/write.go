@@ -23,7 +23,7 @@ type WriteOptions struct {
 func (m *Migration) Write(opts WriteOptions) error {
 	root, err := os.OpenRoot(m.dir)
 	if err != nil {
-		return fault.Usage("%w", cause(err)).At(m.dir, 0)
+		return fault.Usage("%w", fault.Pathless(err)).At(m.dir, 0)
 	}
 	defer root.Close()
 	modes := make([]fs.FileMode, len(m.Changes))
@@ -42,7 +42,7 @@ func (m *Migration) Write(opts WriteOptions) error {
 	}
 	for i, c := range m.Changes {
 		if err := c.write(root, modes[i], opts); err != nil {
-			return fault.Usage("cannot write: %w", cause(err)).At(m.name(c.Path), 0).Next("the files before it are migrated; put this right, and run this again")
+			return fault.Usage("cannot write: %w", fault.Pathless(err)).At(m.name(c.Path), 0).Next("the files before it are migrated; put this right, and run this again")
 		}
 	}
 	return nil

@@ -42,7 +42,7 @@ func openBundle(dir string, opts Options) (*bundle, error) {
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return nil, fault.Usage("%w", cause(err)).At(dir, 0).Next("name the folder that holds the bundle")
+		return nil, fault.Usage("%w", fault.Pathless(err)).At(dir, 0).Next("name the folder that holds the bundle")
 	}
 	b := &bundle{opts: opts, root: root, version: version(opts.Version), entries: map[string]entry{}}
 	b.similar = sync.OnceValue(b.bySpelling)
@@ -132,13 +132,5 @@ func cannotRead(name string, err error) Issue {
 	if errors.Is(err, frontmatter.ErrTooLarge) {
 		return overLimit.at(name, 1, "the page is over the limit of %d MiB; split it", frontmatter.MaxPage>>20)
 	}
-	return unreadable.at(name, 1, "%v; make it readable, or move it out of the bundle", cause(err))
-}
-
-// cause drops the operation and the path, which the caller names itself.
-func cause(err error) error {
-	if e, ok := errors.AsType[*fs.PathError](err); ok {
-		return e.Err
-	}
-	return err
+	return unreadable.at(name, 1, "%v; make it readable, or move it out of the bundle", fault.Pathless(err))
 }
