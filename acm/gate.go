@@ -37,7 +37,8 @@ func (a Authority) Entry(step Step) Entry {
 		entry.Digest = a.Digest()
 	}
 	for _, m := range a.Mandates {
-		if entry.Scope, entry.Revision = m.Scope, cmp.Or(m.Commit, entry.Revision); !step.isWork() {
+		entry.Scope, entry.Revision = m.Scope, cmp.Or(m.Commit, entry.Revision)
+		if !step.isWork() {
 			entry.Mandates = append(entry.Mandates, MandateRef{Scope: m.Scope, Digest: m.Digest, Commit: m.Commit})
 		}
 	}

@@ -67,7 +67,11 @@ func (b *batch) save(ctx context.Context) error {
 	if all := len(b.objects) + len(b.trees); all > maxLoose || all > 0 && b.repo.collecting() {
 		return b.savePack(ctx)
 	}
-	err := b.saveLoose(b.objects)
+	return b.saveFew(ctx, b.objects)
+}
+
+func (b *batch) saveFew(ctx context.Context, objects []object) error {
+	err := b.saveLoose(objects)
 	if os.IsNotExist(err) { // a gc removed a temporary file or an empty folder
 		return b.savePack(ctx)
 	}
@@ -86,13 +90,7 @@ func (b *batch) deferTrees() {
 }
 
 // saveTrees stores what deferTrees kept back. HEAD must be locked, which holds a gc off.
-func (b *batch) saveTrees(ctx context.Context) error {
-	err := b.saveLoose(b.trees)
-	if os.IsNotExist(err) {
-		return b.savePack(ctx)
-	}
-	return cannotStore(err)
-}
+func (b *batch) saveTrees(ctx context.Context) error { return b.saveFew(ctx, b.trees) }
 
 // exposed reports whether a gc may delete the saved objects, or has done so.
 func (b *batch) exposed() bool {

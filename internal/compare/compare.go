@@ -110,9 +110,7 @@ func (x *comparison) beliefs(before, after []*compiler.Belief) {
 	for _, b := range after {
 		switch {
 		case x.before.find(b) != nil || heirs[b] || b.Status == compiler.Extracted || b.StandsIn():
-		case b.Status != compiler.Current:
-			x.History = append(x.History, x.fact(b))
-		case b.IsNote() && b.Integration() == event.Skipped: // no compile will take it up
+		case b.Status != compiler.Current, b.IsNote() && b.Integration() == event.Skipped: // no compile will take that up
 			x.History = append(x.History, x.fact(b))
 		case b.IsNote():
 			x.Notes = append(x.Notes, x.fact(b))

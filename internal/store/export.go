@@ -49,15 +49,23 @@ func (s *Store) Export(ctx context.Context) (files map[string][]byte, err error)
 			}
 			return nil
 		})
-		for _, folder := range folders(pages) {
-			for name, index := range folder.Indexes() {
+		paths, pathsErr := tx.PagePaths()
+		if err = errors.Join(err, pathsErr); err != nil {
+			return err
+		}
+		for _, dir := range indexedFolders(append(paths, indexFile), true) {
+			indexes, err := indexesOf(tx, dir)
+			if err != nil {
+				return err
+			}
+			for name, index := range indexes {
 				if files[name] == nil {
 					files[name] = index
 				}
 			}
 		}
 		files[logFile] = log.Bytes()
-		return err
+		return nil
 	})
 	return files, err
 }
@@ -101,23 +109,4 @@ func replaceable(name string, data []byte) bool {
 func decoded(data []byte) string {
 	text, _ := textfile.Decode(data)
 	return text
-}
-
-// folders sorts pages into their folders, and adds the folders above those.
-func folders(pages []cache.Page) map[string]*compiler.Folder {
-	all := map[string]*compiler.Folder{".": {Path: "."}}
-	var folder func(dir string) *compiler.Folder
-	folder = func(dir string) *compiler.Folder {
-		if all[dir] == nil {
-			all[dir] = &compiler.Folder{Path: dir}
-			parent := folder(path.Dir(dir))
-			parent.Subfolders = append(parent.Subfolders, path.Base(dir))
-		}
-		return all[dir]
-	}
-	for _, p := range pages {
-		f := folder(path.Dir(p.Path))
-		f.Pages = append(f.Pages, p.Listing)
-	}
-	return all
 }

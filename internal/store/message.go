@@ -45,7 +45,7 @@ func headline(c *change, l landing, subjects []string) string {
 	if len(subjects) == 1 {
 		scope = "(" + subjects[0] + ")"
 	}
-	switch {
+	switch records := governed(l.events); {
 	case c.purging:
 		return "purge: take a text out of the store"
 	case len(l.imported) > 0:
@@ -58,8 +58,8 @@ func headline(c *change, l landing, subjects []string) string {
 		return "compile: " + compiled(c, l.events)
 	case len(l.events) == 0:
 		return "remember: earlier writes"
-	case governed(l.events) != "":
-		return governed(l.events)
+	case records != "":
+		return records
 	case l.events[len(l.events)-1].Kind == event.Verdict:
 		return "notes: " + wording.Count(len(l.events)-len(events), "verdict") + ", " + wording.Count(len(events), "fact")
 	case len(events) > 0 && !slices.ContainsFunc(events, func(e *event.Event) bool { return e.SourceType != naming.Compaction }):
@@ -92,15 +92,17 @@ func headline(c *change, l landing, subjects []string) string {
 	return verb + scope + ": " + object
 }
 
+var recordNames = map[event.Kind]string{
+	event.Trail: "trail: entry", event.Execution: "execution: record", event.Grant: "execution: grant",
+	event.Influence: "execution: influence", event.Evaluation: "execution: evaluation",
+}
+
 // governed describes a write by its records of governance, which say more than the
 // facts that come with them. It returns "" if there are none.
 func governed(events []*event.Event) string {
 	var lines []string
 	for _, e := range events {
-		what := map[event.Kind]string{
-			event.Trail: "trail: entry", event.Execution: "execution: record", event.Grant: "execution: grant",
-			event.Influence: "execution: influence", event.Evaluation: "execution: evaluation",
-		}[e.Kind]
+		what := recordNames[e.Kind]
 		if entry, ok := acm.EntryOf(e); ok {
 			what = "trail: " + inert(string(entry.Step))
 		}

@@ -122,24 +122,31 @@ func indexedFolders(names []string, all bool) []string {
 	return slices.Sorted(maps.Keys(dirs))
 }
 
-// weaveIndex weaves a folder's index, if it should have one, and returns the files that it may have had.
-func (w *weaver) weaveIndex(dir string, wanted map[string]bool) (old []string, err error) {
-	pages, pagesErr := w.tx.PagesIn(dir)
-	folder := compiler.Folder{Path: dir}
-	if folder.Subfolders, err = w.tx.Subfolders(dir); errors.Join(err, pagesErr) != nil {
-		return nil, errors.Join(err, pagesErr)
+// indexesOf returns the files that list a folder: none if it has no pages, unless it is the wiki itself.
+func indexesOf(tx *cache.Tx, dir string) (map[string][]byte, error) {
+	pages, pagesErr := tx.PagesIn(dir)
+	subfolders, err := tx.Subfolders(dir)
+	if err = errors.Join(pagesErr, err); err != nil || dir != "." && len(pages)+len(subfolders) == 0 {
+		return nil, err
 	}
+	folder := compiler.Folder{Path: dir, Subfolders: subfolders}
 	for _, p := range pages {
 		folder.Pages = append(folder.Pages, p.Listing)
 	}
-	if dir == "." || len(pages)+len(folder.Subfolders) > 0 {
-		indexes := folder.Indexes()
-		for name := range indexes {
-			wanted[name] = true
-		}
-		if err := w.putAll(indexes); err != nil {
-			return nil, err
-		}
+	return folder.Indexes(), nil
+}
+
+// weaveIndex weaves a folder's index, and returns the files that it may have had.
+func (w *weaver) weaveIndex(dir string, wanted map[string]bool) (old []string, err error) {
+	indexes, err := indexesOf(w.tx, dir)
+	if err != nil {
+		return nil, err
+	}
+	for name := range indexes {
+		wanted[name] = true
+	}
+	if err := w.putAll(indexes); err != nil {
+		return nil, err
 	}
 	old, err = w.publishedBelow(path.Join(dir, compiler.PartsFolder))
 	return append(slices.DeleteFunc(old, func(name string) bool { return path.Base(name) != indexFile }), path.Join(dir, indexFile)), err
