@@ -23,7 +23,7 @@ var (
 
 const (
 	turns         = 21
-	maxFullMemory = 500 << 20
+	maxFullMemory = 500_000_000
 )
 
 // questions pairs what someone would ask with what they would grep for instead. In

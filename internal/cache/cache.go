@@ -27,6 +27,13 @@ const fileName = "cache-8.db"
 //go:embed schema.sql
 var schema string
 
+var pragmas = []string{
+	"busy_timeout(50)",
+	"synchronous(normal)", // unsynced, a power cut could mix old and new pages in a way that SQLite cannot see
+	"cache_size(-24000)",
+	"temp_store(memory)", // or a large load writes every statement's undo journal to a file
+}
+
 // ErrDamaged marks a failure that a fresh cache might not have.
 var ErrDamaged = errors.New("the cache is unusable")
 
@@ -50,8 +57,7 @@ func Open(ctx context.Context, dir string) (*Cache, error) {
 		path := "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Join(dir, fileName)), "/")
 		name = (&url.URL{Scheme: "file", Path: path}).String()
 	}
-	// Unsynced, a power cut could mix old and new pages in a way that SQLite cannot see.
-	db, err := sql.Open("sqlite", name+"?_pragma=busy_timeout(50)&_pragma=synchronous(normal)&_pragma=cache_size(-56000)")
+	db, err := sql.Open("sqlite", name+"?"+url.Values{"_pragma": pragmas}.Encode())
 	if err != nil {
 		return nil, classify(err)
 	}

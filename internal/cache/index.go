@@ -1,7 +1,6 @@
 package cache
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"path"
@@ -45,8 +44,9 @@ type shelf struct {
 
 // A backlog holds changes to the index, so that each row is written once.
 type backlog struct {
-	rows        map[shelf][]byte // what to append
-	stale       map[shelf]bool   // rows that hold a removed document
+	block       int32             // that the added documents are in
+	rows        map[string][]byte // by term, what to append
+	stale       map[shelf]bool    // rows that hold a removed document
 	added, gone map[int32]bool
 	docs, words int
 	size        int
@@ -57,7 +57,7 @@ const maxBacklog = 1 << 20
 
 func (tx *Tx) pendingIndex() *backlog {
 	if tx.backlog == nil {
-		tx.backlog = &backlog{rows: make(map[shelf][]byte), stale: make(map[shelf]bool), added: make(map[int32]bool), gone: make(map[int32]bool)}
+		tx.backlog = &backlog{rows: make(map[string][]byte), stale: make(map[shelf]bool), added: make(map[int32]bool), gone: make(map[int32]bool)}
 	}
 	return tx.backlog
 }
@@ -65,18 +65,20 @@ func (tx *Tx) pendingIndex() *backlog {
 // index adds a document: event n, or the authored page -n.
 func (tx *Tx) index(n int64, d search.Document) error {
 	b, doc := tx.pendingIndex(), int32(n)
+	// Documents mostly come in order, so the last block's rows will gain no more.
+	if len(b.rows) > 0 && b.block != search.Block(doc) || b.size+16*len(b.rows) > maxBacklog {
+		if err := tx.flush(); err != nil {
+			return err
+		}
+		b = tx.pendingIndex()
+	}
 	postings, words := d.Postings()
 	for term, p := range postings {
-		s := shelf{term, search.Block(doc)}
 		p.Doc = doc
-		b.rows[s] = p.Append(b.rows[s])
+		b.rows[term] = p.Append(b.rows[term])
 	}
-	b.added[doc] = true
+	b.block, b.added[doc] = search.Block(doc), true
 	b.docs, b.words, b.size = b.docs+1, b.words+words, b.size+len(postings)
-	// A full block's rows will gain no more, and a small map is a quick one.
-	if search.Block(doc+1) != search.Block(doc) || b.size+16*len(b.rows) > maxBacklog {
-		return tx.flush()
-	}
 	return nil
 }
 
@@ -110,13 +112,12 @@ func (tx *Tx) flush() error {
 			return err
 		}
 	}
-	inOrder := func(a, b shelf) int { return cmp.Or(cmp.Compare(a.block, b.block), strings.Compare(a.term, b.term)) }
-	for batch := range slices.Chunk(slices.SortedFunc(maps.Keys(b.rows), inOrder), rowsAtOnce) {
-		var params args
-		for _, s := range batch {
-			params = append(params, s.block, s.term, b.rows[s])
+	for batch := range slices.Chunk(slices.Sorted(maps.Keys(b.rows)), rowsAtOnce) {
+		params := append(make(args, 0, 1+2*len(batch)), b.block)
+		for _, term := range batch {
+			params = append(params, term, b.rows[term])
 		}
-		if err := tx.exec(`INSERT INTO postings VALUES (?, ?, ?)`+strings.Repeat(`, (?, ?, ?)`, len(batch)-1)+`
+		if err := tx.exec(`INSERT INTO postings VALUES (?1, ?, ?)`+strings.Repeat(`, (?1, ?, ?)`, len(batch)-1)+`
 			ON CONFLICT DO UPDATE SET data = CAST(data || excluded.data AS BLOB)`, params...); err != nil {
 			return err
 		}

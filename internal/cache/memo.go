@@ -18,7 +18,7 @@ type memo struct {
 }
 
 // maxMemo bounds a memo, in bytes of the events' lines.
-const maxMemo = 20 << 20
+const maxMemo = 48 << 20
 
 func (m *memo) reset() { m.topics, m.size = make(map[string][]row), 0 }
 

@@ -85,7 +85,8 @@ func (c *Cache) Scrub(ctx context.Context) (clean bool, err error) {
 			return classify(err)
 		})
 	}
-	if err := run(`VACUUM`); err != nil {
+	defer run(`PRAGMA temp_store = memory`)
+	if err := run(`PRAGMA temp_store = file; VACUUM`); err != nil { // its copy is as large as the cache
 		return false, err
 	}
 	for start := time.Now(); time.Since(start) < scrubPatience; time.Sleep(10 * time.Millisecond) {
