@@ -15,7 +15,7 @@ import (
 // branch this is, and commits the lot.
 func (s *Store) Compile(ctx context.Context, depth Depth, decide Decision) (r Receipt, err error) {
 	defer s.forgetEdits()
-	err = s.lockedAt(ctx, Scan, func() error {
+	err = s.lockedAt(ctx, max(depth, Scan), func() error {
 		if err := s.mendWorkTree(ctx); err != nil {
 			return err
 		}

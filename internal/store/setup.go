@@ -69,8 +69,8 @@ func (s *Store) lockedAt(ctx context.Context, depth Depth, write func() error) e
 		defer s.takeLook(ctx)()
 	}
 	defer s.warmUp(ctx)()
-	if depth == Quick && !s.blank && s.cache == nil { // later, git has answered and there is no wait to fill
-		s.use(ctx, Quick, func() error { return nil }) // work that needs no settings; a failure will come again
+	if depth < Rebuild && !s.blank && s.cache == nil { // fill the wait for git's settings and its look
+		s.use(ctx, Quick, func() error { return nil }) // a failure will come again
 	}
 	if err := s.repo.CheckWritable(ctx); err != nil {
 		return err
