@@ -34,8 +34,12 @@ func (c Conversation) Read(plain func(string) []transcript.Message, visit func(t
 	known, r := detectWithin(encoding.Reader(c.Reader), size, func(head io.Reader) (bool, io.Reader) {
 		return transcript.Detect(head, func([]byte) bool { return false })
 	})
+	read := func(r io.Reader) ([]*fault.Error, error) {
+		summary, err := readTranscript(c.Name, r, visit, func() error { return nil })
+		return summary.Notices(c.Name), err
+	}
 	if known {
-		return c.readTranscript(textfile.Transcript.Reader(r, size), visit)
+		return read(textfile.Transcript.Reader(r, size))
 	}
 	var text string
 	data, err := textfile.PlainText.ReadSized(r, size)
@@ -47,7 +51,7 @@ func (c Conversation) Read(plain func(string) []transcript.Message, visit func(t
 	}
 	if start := strings.TrimSpace(text); jsonStart().MatchString(start) {
 		// Detect leaves lists of strings to ingest. Other JSON may be our own output, which is no fault.
-		notices, err := c.readTranscript(strings.NewReader(text), visit)
+		notices, err := read(strings.NewReader(text))
 		if errors.Is(err, transcript.ErrNotTranscript) && (json.Valid([]byte(start)) || !strings.Contains(start, `"role"`)) {
 			return []*fault.Error{fault.New("this JSON holds no messages").At(c.Name, 0).Next(`give a transcript, or a list of {"role", "content"}`)}, nil
 		}
@@ -64,14 +68,6 @@ func (c Conversation) Read(plain func(string) []transcript.Message, visit func(t
 	return nil, nil
 }
 
-func (c Conversation) readTranscript(r io.Reader, visit func(transcript.Message)) ([]*fault.Error, error) {
-	summary, err := readTranscript(c.Name, r, func(m transcript.Message) error {
-		visit(m)
-		return nil
-	})
-	return summary.Notices(c.Name), err
-}
-
 // WithoutSecrets redacts a message whole. Once it is cut into sentences, a
 // secret may be parted from its name.
 func WithoutSecrets(m transcript.Message) transcript.Message {
@@ -80,8 +76,11 @@ func WithoutSecrets(m transcript.Message) transcript.Message {
 }
 
 // readTranscript is transcript.Read without secrets, and with the file's name on its error.
-func readTranscript(file string, r io.Reader, visit func(transcript.Message) error) (transcript.Summary, error) {
-	summary, err := transcript.Read(r, func(m transcript.Message) error { return visit(WithoutSecrets(m)) })
+func readTranscript(file string, r io.Reader, visit func(transcript.Message), cancelled func() error) (transcript.Summary, error) {
+	summary, err := transcript.Read(r, func(m transcript.Message) error {
+		visit(WithoutSecrets(m))
+		return cancelled()
+	})
 	if _, damaged := errors.AsType[*textfile.DamageError](err); damaged || errors.Is(err, textfile.ErrTooLarge) {
 		return summary, textfile.Explain(file, err)
 	}
@@ -106,20 +105,17 @@ func detectWithin(r io.Reader, size int64, detect func(io.Reader) (bool, io.Read
 func (l *loader) loadTranscript(file string, r io.Reader) error {
 	turns := ingest.Turns{File: file}
 	keep := turns.Add
-	if l.talk != nil {
-		keep = l.talk()
+	if l.request.Talk != nil {
+		keep = l.request.Talk()
 	}
-	summary, err := readTranscript(file, r, func(m transcript.Message) error {
-		keep(m)
-		return l.cancelled()
-	})
+	summary, err := readTranscript(file, r, keep, l.cancelled)
 	if err != nil {
 		return err
 	}
 	l.Messages += summary.Messages
 	l.Notices = append(l.Notices, summary.Notices(file)...)
 	l.Withheld = append(l.Withheld, turns.Withheld...)
-	if l.talk == nil {
+	if l.request.Talk == nil {
 		l.Sources = append(l.Sources, Source{Input: turns.Input})
 	}
 	return nil

@@ -11,14 +11,13 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/engram9/engram9/internal/text/when"
-
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/input/ingest"
 	"github.com/engram9/engram9/internal/input/transcript"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/text/redact"
 	"github.com/engram9/engram9/internal/text/textfile"
+	"github.com/engram9/engram9/internal/text/when"
 )
 
 // A Request says what to read. Package memory's Intake describes the fields.
@@ -38,11 +37,13 @@ type Request struct {
 // A Source is one input that has been read.
 type Source struct {
 	ingest.Input
-	Name    string // its path from the top of the repository; for stdin, what the user called it
+	Name    string // its path from the top of the repository; for stdin, Stdin and what the user called it
 	Route   string // its path from the store, if both are in one repository
 	Partial bool   // some of it could not be read, so what seems gone may not be
-	Piped   bool   // it is no file
 }
+
+// Stdin begins the name of an input that is no file.
+const Stdin = "stdin:"
 
 // Loaded is all that a request read.
 type Loaded struct {
@@ -58,12 +59,12 @@ type Loaded struct {
 // A loader reads a request whole, before anything is written.
 type loader struct {
 	Loaded
+	request   Request
 	store     *store.Store
 	format    ingest.Format
 	encoding  textfile.Encoding
 	redactor  *redact.Redactor
 	since     time.Time // commits before it are left out
-	talk      func() func(transcript.Message)
 	seen      map[string]bool
 	named     []string     // the paths that the user gave
 	cancelled func() error // an export can take minutes to read
@@ -72,7 +73,7 @@ type loader struct {
 // Load reads files, folders and commits, under the names that they have to a store.
 func Load(ctx context.Context, st *store.Store, in Request) (_ Loaded, err error) {
 	since, _ := when.Parse(in.Since) // zero if it can only be a revision
-	l := &loader{store: st, redactor: st.Redactor(), since: since, talk: in.Talk, seen: make(map[string]bool), cancelled: ctx.Err}
+	l := &loader{request: in, store: st, redactor: st.Redactor(), since: since, seen: make(map[string]bool), cancelled: ctx.Err}
 	if l.format, err = ingest.ParseFormat(in.Format); err != nil {
 		return Loaded{}, err
 	}
@@ -82,12 +83,12 @@ func Load(ctx context.Context, st *store.Store, in Request) (_ Loaded, err error
 	switch err = checkInputName(in); {
 	case err != nil:
 	case l.format == ingest.GitLog:
-		in.Paths, err = l.loadHistories(ctx, in)
+		l.request.Paths, err = l.loadHistories(ctx, in)
 	case in.Since != "":
 		err = fault.Usage("--since applies only to commits").Next("add --format git-log")
 	}
 	if err == nil {
-		err = l.load(ctx, in)
+		err = l.load(ctx, l.request)
 	}
 	return l.Loaded, err
 }
@@ -102,21 +103,8 @@ func checkInputName(in Request) error {
 	return nil
 }
 
-// A route is how an input came to be read.
-type route int
-
-const (
-	alone  route = iota // it is the one path that the user named
-	named               // it is one of several
-	inWalk              // it was found in a folder
-)
-
 func (l *loader) load(ctx context.Context, in Request) error {
 	var folders []string
-	how := alone
-	if len(in.Paths) > 1 {
-		how = named
-	}
 	for _, path := range in.Paths { // files first, lest a walk pass over one that was named
 		info, err := os.Stat(path)
 		if err != nil {
@@ -124,7 +112,7 @@ func (l *loader) load(ctx context.Context, in Request) error {
 		}
 		if l.named = append(l.named, filepath.Clean(path)); info.IsDir() {
 			folders = append(folders, path)
-		} else if err := cmp.Or(l.loadFile(path, how), l.cancelled()); err != nil {
+		} else if err := cmp.Or(l.loadFile(path, false), l.cancelled()); err != nil {
 			return err
 		}
 	}
@@ -137,9 +125,9 @@ func (l *loader) load(ctx context.Context, in Request) error {
 		return nil
 	}
 	before := len(l.Sources)
-	err := l.read(in.Name, "stdin", in.Reader, l.encoding, alone)
-	if in.Name != "" && len(l.Sources) > before {
-		l.Sources[before].Piped = true
+	err := l.read(in.Name, "stdin", in.Reader, l.encoding, false)
+	if read := l.Sources[before:]; len(read) > 0 && read[0].Name != "" {
+		read[0].Name, read[0].Route = Stdin+read[0].Name, ""
 	}
 	return err
 }

@@ -4,7 +4,6 @@
 package bundle
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,10 +13,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/engram9/engram9/internal/text/markdown"
-
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/text/markdown"
 )
 
 // A File is one file of a bundle. Its path is clean, slash-separated and relative to
@@ -36,7 +34,17 @@ type entry struct {
 // over the others, such as those that git ignores. Hidden files are no part of a bundle, and so are in
 // neither list. With an error it returns nothing else.
 func Read(ctx context.Context, path string) (files []File, skipped []*fault.Error, err error) {
-	files, skipped, failure := read(ctx, path)
+	var failure *fault.Error
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		failure = unreadable(err)
+	case info.IsDir():
+		files, skipped, failure = readFolder(ctx, path)
+	case info.Mode().IsRegular():
+		files, skipped, failure = readArchive(path, info.Size())
+	default:
+		failure = unrecognised() // opening a pipe could wait for ever
+	}
 	if failure != nil {
 		return nil, nil, failure.At(path, 0)
 	}
@@ -45,50 +53,6 @@ func Read(ctx context.Context, path string) (files []File, skipped []*fault.Erro
 	}
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	return files, skipped, nil
-}
-
-func read(ctx context.Context, path string) ([]File, []*fault.Error, *fault.Error) {
-	switch info, err := os.Stat(path); {
-	case err != nil:
-		return nil, nil, unreadable(err)
-	case info.IsDir():
-		return readFolder(ctx, path)
-	case info.Mode().IsRegular():
-		return readArchive(path, info.Size())
-	}
-	return nil, nil, unrecognised() // opening a pipe could wait for ever
-}
-
-func readArchive(path string, size int64) ([]File, []*fault.Error, *fault.Error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, nil, unreadable(err)
-	}
-	defer f.Close()
-	head := make([]byte, tarBlock)
-	n, err := f.ReadAt(head, 0)
-	if err != nil && err != io.EOF {
-		return nil, nil, unreadable(err)
-	}
-	var l listing
-	var failure *fault.Error
-	switch head = head[:n]; {
-	case isTar(head): // first, since a tar begins with a name, which may be anything
-		if size > maxStream {
-			return nil, nil, tooLarge()
-		}
-		failure = l.addStream((*listing).addTar, f, size)
-	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("PK\x05\x06")):
-		failure = l.addZip(f, size)
-	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
-		failure = l.addStream((*listing).addGzip, f, size)
-	default:
-		failure = unrecognised()
-	}
-	if failure != nil {
-		return nil, nil, failure
-	}
-	return load(l.bundle(), damaged)
 }
 
 // load reads the entries that are safe to keep, once all are known to be within
@@ -123,8 +87,6 @@ func load(entries []entry, explain func(error) *fault.Error) (files []File, skip
 	return files, skipped, nil
 }
 
-var errLonger = errors.New("it is longer than its declared size")
-
 // readExactly is what makes the limits hold: they are checked against declared
 // sizes, and no more than that is ever read.
 func readExactly(r io.Reader, size int64) ([]byte, error) {
@@ -136,17 +98,11 @@ func readExactly(r io.Reader, size int64) ([]byte, error) {
 	case io.EOF:
 		return data, nil
 	case nil:
-		return nil, errLonger
+		return nil, errors.New("it is longer than its declared size")
 	default:
 		return nil, err
 	}
 }
-
-const (
-	symbolicLink = "a symbolic link"
-	hardLink     = "a hard link"
-	specialFile  = "a device or other special file"
-)
 
 // kindOf describes anything but a plain file.
 func kindOf(mode fs.FileMode) string {
@@ -154,9 +110,9 @@ func kindOf(mode fs.FileMode) string {
 	case mode.IsRegular():
 		return ""
 	case mode&fs.ModeSymlink != 0:
-		return symbolicLink
+		return "a symbolic link"
 	}
-	return specialFile
+	return "a device or other special file"
 }
 
 // about names the entry at fault.

@@ -21,9 +21,8 @@ type folder struct {
 	entries []entry
 	count   int
 
-	ignoredBelow func(dir string) ([]string, error) // nil if git's rules do not apply
-	ignored      map[string]bool
-	leftOut      []string
+	ignored map[string]bool // by git; nil if its rules do not apply
+	leftOut []string
 }
 
 func readFolder(ctx context.Context, dir string) ([]File, []*fault.Error, *fault.Error) {
@@ -32,13 +31,11 @@ func readFolder(ctx context.Context, dir string) ([]File, []*fault.Error, *fault
 		return nil, nil, unreadable(err)
 	}
 	defer root.Close()
-	f := folder{root: root, ignored: make(map[string]bool), ignoredBelow: func(below string) ([]string, error) {
-		return gitstore.IgnoredBelow(ctx, filepath.Join(dir, below))
-	}}
-	failure := f.list(".")
+	f := folder{root: root, ignored: make(map[string]bool)}
+	failure := f.list(ctx, ".")
 	if failure == nil && len(f.entries) == 0 && isIgnored(ctx, dir) { // such as a download, which the user has named
 		f = folder{root: root}
-		failure = f.list(".")
+		failure = f.list(ctx, ".")
 	}
 	if failure != nil {
 		return nil, nil, failure
@@ -67,21 +64,21 @@ func isIgnored(ctx context.Context, dir string) bool {
 }
 
 // askGit notes what git ignores below dir, if dir is the bundle's root or a repository's.
-func (f *folder) askGit(dir string) error {
-	if _, err := f.root.Lstat(path.Join(dir, ".git")); f.ignoredBelow == nil || err != nil && dir != "." {
+func (f *folder) askGit(ctx context.Context, dir string) error {
+	if _, err := f.root.Lstat(path.Join(dir, ".git")); f.ignored == nil || err != nil && dir != "." {
 		return nil
 	}
-	names, err := f.ignoredBelow(dir)
+	names, err := gitstore.IgnoredBelow(ctx, filepath.Join(f.root.Name(), dir))
 	for _, name := range names {
 		f.ignored[norm.NFC.String(path.Join(dir, name))] = true // git on macOS composes names
 	}
 	return err
 }
 
-func (f *folder) list(dir string) *fault.Error {
+func (f *folder) list(ctx context.Context, dir string) *fault.Error {
 	children, err := fs.ReadDir(f.root.FS(), dir)
 	if err == nil {
-		err = f.askGit(dir)
+		err = f.askGit(ctx, dir)
 	}
 	if err != nil {
 		return about(dir, unreadable(err))
@@ -92,14 +89,14 @@ func (f *folder) list(dir string) *fault.Error {
 		}
 		if name := path.Join(dir, child.Name()); f.ignored[norm.NFC.String(name)] {
 			f.leftOut = append(f.leftOut, name)
-		} else if err := f.add(name, child); err != nil {
+		} else if err := f.add(ctx, name, child); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (f *folder) add(name string, child fs.DirEntry) *fault.Error {
+func (f *folder) add(ctx context.Context, name string, child fs.DirEntry) *fault.Error {
 	if f.count++; f.count > maxEntries {
 		return tooMany()
 	}
@@ -111,7 +108,7 @@ func (f *folder) add(name string, child fs.DirEntry) *fault.Error {
 		return nil
 	}
 	if child.IsDir() {
-		return f.list(name)
+		return f.list(ctx, name)
 	}
 	info, err := child.Info()
 	if err != nil {

@@ -1,7 +1,6 @@
 package bundle
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -10,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/text/lazy"
 )
 
 // A tree holds the paths taken so far, as a file system that ignores case would.
@@ -80,25 +80,16 @@ func flaw(name string) string {
 		return "holds a character that Windows forbids"
 	case strings.HasSuffix(name, ".") || strings.HasSuffix(name, " "):
 		return "ends with a dot or a space"
-	case isDevice(name):
+	case deviceName().MatchString(strings.ToLower(name)):
 		return "Windows keeps for a device"
-	case shown == "" || shown[0] == '.' || isGitAlias(name):
+	case shown == "" || shown[0] == '.' || gitAlias().MatchString(strings.ToLower(name)):
 		return "can stand for a hidden file, such as .git"
 	}
 	return ""
 }
 
-func isDevice(name string) bool {
-	stem, _, _ := strings.Cut(strings.ToLower(name), ".")
-	stem = strings.TrimRight(stem, " ")
-	if strings.HasPrefix(stem, "com") || strings.HasPrefix(stem, "lpt") {
-		return utf8.RuneCountInString(stem) == 4 && strings.ContainsAny(stem, "0123456789¹²³")
-	}
-	return slices.Contains([]string{"con", "prn", "aux", "nul", "conin$", "conout$"}, stem)
-}
-
-// isGitAlias reports whether name is a Windows short name for one of git's files.
-func isGitAlias(name string) bool {
-	stem, n, _ := strings.Cut(strings.ToLower(name), "~")
-	return len(n) == 1 && '1' <= n[0] && n[0] <= '9' && slices.Contains([]string{"git", "gitmod", "gitatt", "gitign"}, stem)
-}
+var (
+	deviceName = lazy.Regexp(`^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[0-9¹²³]) *(?:\.|$)`)
+	// gitAlias matches a Windows short name for one of git's files.
+	gitAlias = lazy.Regexp(`^git(?:mod|att|ign)?~[1-9]$`)
+)

@@ -7,6 +7,7 @@ import (
 	"compress/gzip"
 	"errors"
 	"io"
+	"io/fs"
 	"strings"
 
 	"github.com/engram9/engram9/internal/fault"
@@ -99,11 +100,11 @@ func tarKind(h *tar.Header) string {
 	case tar.TypeReg, tar.TypeCont, tar.TypeGNUSparse:
 		return ""
 	case tar.TypeLink:
-		return hardLink
+		return "a hard link"
 	case tar.TypeSymlink:
-		return symbolicLink
+		return kindOf(fs.ModeSymlink)
 	}
-	return specialFile
+	return kindOf(fs.ModeIrregular)
 }
 
 // maxStream leaves each entry room for its headers and padding.

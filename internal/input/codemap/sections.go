@@ -53,7 +53,11 @@ func (m *Map) sections(folder string, units []*unit) []Section {
 	var packages, rest []Section
 	for _, u := range units {
 		if u.isPackage() {
-			what = append(what, "the "+languages[u.language]+" package "+markdown.Code(cmp.Or(u.goName(), u.name)))
+			name := u.name
+			if u.language == "go" {
+				name = cmp.Or(u.files[0].pkg, name)
+			}
+			what = append(what, "the "+languages[u.language]+" package "+markdown.Code(name))
 			packages = append(packages, u.sections(nil)...)
 		} else {
 			modules = append(modules, path.Base(u.path))
@@ -79,13 +83,6 @@ func (m *Map) sections(folder string, units []*unit) []Section {
 		all[i].Digest = cmp.Or(all[i].Digest, all[i].Text)
 	}
 	return all
-}
-
-func (u *unit) goName() string {
-	if u.language != "go" {
-		return ""
-	}
-	return u.files[0].pkg
 }
 
 // doc returns the first paragraph of u's doc comment, from the likeliest of its files.
@@ -169,10 +166,9 @@ func (u *unit) api(above []string) (all []Section) {
 			continue
 		}
 		section := u.definition(versions[s.id()])
-		if section.Headings = above; above == nil {
-			section.Headings = []string{groups[max(s.group(), 0)]}
+		if section.Headings = slices.Concat(above, []string{s.id()}); above == nil {
+			section.Headings = []string{groups[max(s.group(), 0)], s.id()}
 		}
-		section.Headings = append(slices.Clone(section.Headings), s.id())
 		all = append(all, section)
 		delete(versions, s.id())
 	}

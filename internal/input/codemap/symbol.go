@@ -55,7 +55,7 @@ func reduce(scanned *scan.File) *file {
 			f.tests = append(f.tests, fact.Name)
 		case !fact.Exported || f.isTest || isGo && owner != "" && !token.IsExported(owner):
 		default:
-			s := symbol{kind: fact.Kind, owner: owner, name: fact.Name, doc: sentence(fact.Doc), file: f.path}
+			s := symbol{kind: fact.Kind, owner: owner, name: fact.Name, doc: markdown.Summary(paragraph(fact.Doc), maxSentence), file: f.path}
 			if isGo {
 				s.signature = goSignature(fact, source[fact.ID])
 			} else {
@@ -84,8 +84,6 @@ func paragraph(doc string) string {
 	first, _, _ := strings.Cut(strings.TrimSpace(doc), "\n\n")
 	return strings.Join(strings.Fields(first), " ")
 }
-
-func sentence(doc string) string { return markdown.Summary(paragraph(doc), maxSentence) }
 
 var unwrapped = strings.NewReplacer("( ", "(", ", )", ")", " )", ")")
 

@@ -4,10 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/engram9/engram9/internal/text/markdown"
-
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/internal/text/frontmatter"
+	"github.com/engram9/engram9/internal/text/markdown"
 	"github.com/engram9/engram9/internal/wiki/naming"
 )
 
@@ -61,9 +60,6 @@ func (l *listing) rendered(b *compiler.Belief) *page {
 	}
 	return l.alone[b]
 }
-
-// struck returns b's line of history.
-func (l *listing) struck(b *compiler.Belief) string { return l.render(b.Alone(false)).marked().text }
 
 // marked returns the first item that has a footnote.
 func (p *page) marked() item {

@@ -141,16 +141,13 @@ func (r *reader) pageLinks(text string) []event.Link {
 	for _, dest := range markdown.Links(text) {
 		if u, err := url.Parse(dest); err == nil && u.Path != "" {
 			if page := path.Join(path.Dir(r.path), u.Path); naming.ValidPage(page) {
-				links = append(links, event.Link{Page: page, Title: linkTitle(text, dest, page), Href: dest})
+				title := naming.SubjectOf(page)
+				if before, _, ok := strings.Cut(text, "]("+dest); ok {
+					title = markdown.Literal(before[strings.LastIndexByte(before, '[')+1:])
+				}
+				links = append(links, event.Link{Page: page, Title: title, Href: dest})
 			}
 		}
 	}
 	return links
-}
-
-func linkTitle(text, dest, page string) string {
-	if before, _, ok := strings.Cut(text, "]("+dest); ok {
-		return markdown.Literal(before[strings.LastIndexByte(before, '[')+1:])
-	}
-	return naming.SubjectOf(page)
 }

@@ -1,6 +1,9 @@
 package ingest
 
 import (
+	"bytes"
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -132,4 +135,92 @@ func appendBlock(blocks []block, b block) []block {
 		blocks[len(blocks)-1].gap = ""
 	}
 	return blocks
+}
+
+// A referenceParser is goldmark's link parser, noting where each reference
+// link's label lies, which the tree does not say. Sections are shown apart, so
+// a link cannot rely on a definition elsewhere in the file.
+type referenceParser struct {
+	parser.InlineParser
+	inlined edits // which put each link's target in its label's place
+	growth  int   // the size of those targets
+}
+
+func (p *referenceParser) Parse(parent ast.Node, reader text.Reader, context parser.Context) ast.Node {
+	_, before := reader.Position()
+	node := p.InlineParser.Parse(parent, reader, context)
+	_, after := reader.Position()
+	note := func(reference *ast.ReferenceLink, destination, title []byte) {
+		if reference == nil || isFootnote(reference.Value) {
+			return
+		}
+		if p.growth += len(destination) + len(title); p.growth <= maxDocument {
+			// The label is the "[b]" of "[a][b]", or the empty span after "[a]".
+			p.inlined = append(p.inlined, markdown.Edit{Start: before.Start + 1, End: max(after.Start, before.Start+1), With: inlineTarget(destination, title)})
+		}
+	}
+	switch link := node.(type) {
+	case *ast.Link:
+		note(link.Reference, link.Destination, link.Title)
+	case *ast.Image:
+		note(link.Reference, link.Destination, link.Title)
+	}
+	return node
+}
+
+func (p *referenceParser) CloseBlock(parent ast.Node, reader text.Reader, context parser.Context) {
+	p.InlineParser.(parser.CloseBlocker).CloseBlock(parent, reader, context)
+}
+
+// A one-word footnote has the syntax of a link definition.
+func isFootnote(label []byte) bool { return bytes.HasPrefix(label, []byte("^")) }
+
+// edits returns the changes that make the links of the parsed document inline
+// and remove its definitions.
+func (p *referenceParser) edits(root ast.Node) (edits, *fault.Error) {
+	if p.growth > maxDocument {
+		return nil, fault.New("its reference links expand to over %d MiB", maxDocument>>20).
+			Next("move embedded images into files of their own")
+	}
+	all := p.inlined
+	for node := range markdown.Nodes(root) {
+		if definition, ok := node.(*ast.LinkReferenceDefinition); ok && !isFootnote(definition.Label) {
+			lines := definition.Lines()
+			all = append(all, markdown.Edit{Start: lines.At(0).Start, End: lines.At(lines.Len() - 1).Stop})
+		}
+	}
+	slices.SortStableFunc(all, func(a, b markdown.Edit) int { return cmp.Compare(a.Start, b.Start) })
+	return all, nil
+}
+
+// inlineTarget returns the parenthesis of an inline link.
+func inlineTarget(destination, title []byte) string {
+	target := string(destination)
+	if target == "" || strings.ContainsAny(target, " \t") || strings.Count(target, "(") != strings.Count(target, ")") {
+		target = "<" + target + ">"
+	}
+	if len(title) > 0 {
+		target += ` "` + strings.NewReplacer(`\\`, `\\`, `\"`, `\"`, `"`, `\"`, "\n", " ").Replace(string(title)) + `"`
+	}
+	return "(" + target + ")"
+}
+
+// edits are sorted by their start.
+type edits []markdown.Edit
+
+// apply returns source[start:end] with the edits that lie within it.
+func (all edits) apply(source string, start, end int) string {
+	first, _ := slices.BinarySearchFunc(all, start, func(e markdown.Edit, start int) int { return cmp.Compare(e.Start, start) })
+	var out strings.Builder
+	for _, e := range all[first:] {
+		if e.End > end {
+			break
+		}
+		if e.Start >= start {
+			out.WriteString(source[start:e.Start])
+			out.WriteString(e.With)
+			start = e.End
+		}
+	}
+	return out.String() + source[start:end]
 }

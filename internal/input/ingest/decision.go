@@ -48,7 +48,8 @@ func findDecision(name, title string, front properties, parts []part) (decision,
 		return slices.ContainsFunc(parts, func(p part) bool { return p.isUnder(want...) })
 	}
 	filed := slices.ContainsFunc(foldersOf(name), decisionFolder().MatchString) || adrName().MatchString(ownName(name))
-	switch named := filed || hasRecordNumber(name); {
+	numbered := Number(name) > 0 && len(numberedName().FindStringSubmatch(ownName(name))[2]) >= 3 // chapters are too, but with fewer digits
+	switch named := filed || numbered; {
 	case d.status.value == "":
 		d.status = d.impliedStatus(name, title)
 		isIndex := decisionFolder().MatchString(ownName(name))
@@ -118,11 +119,6 @@ var (
 	decisionFolder = lazy.Regexp(`(?i)^(?:m?adrs?|(?:architecture[-_ ])?decisions?(?:[-_ ](?:records?|log))?)$`)
 	adrName        = lazy.Regexp(`(?i)^(?:m?adr|dr|decision)[-_ ]?\d`)
 )
-
-func hasRecordNumber(name string) bool {
-	// Chapters are numbered too, but with fewer digits.
-	return Number(name) > 0 && len(numberedName().FindStringSubmatch(ownName(name))[2]) >= 3
-}
 
 // isDecisionPart reports whether p is, or lies under, the Decision heading.
 func isDecisionPart(p part) bool { return p.isUnder(decisionRole) }
@@ -206,7 +202,7 @@ func decisionTitle(name, title string) string {
 	if title == "" && Number(name) > 0 {
 		title = readable(numberedName().ReplaceAllString(ownName(name), ""))
 	} else if title == "" {
-		title = readableName(name)
+		title = readable(ownName(name))
 	}
 	if number == 0 {
 		return cmp.Or(title, "Decision")

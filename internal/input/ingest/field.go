@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -52,28 +53,24 @@ func (f field) set(e *event.Event) (err *fault.Error) {
 	case "trusttier":
 		e.Trust, err = f.trust()
 	case "memorytype":
-		e.MemoryType, err = f.memoryType()
+		var unknown error
+		if e.MemoryType, unknown = event.ParseMemoryType(f.word()); unknown != nil {
+			err = f.notOneOf("semantic, episodic, procedural or prospective")
+		}
 	case "pin":
 		e.Pin, err = f.boolean()
 	case "supersedes":
 		e.Supersedes, err = f.identifiers()
-	default:
-		err = f.setIfUnderstood(e)
+	default: // other tools use these keys with values of their own
+		switch word := f.word(); {
+		case f.key == "kind" && (word == string(event.Note) || word == string(event.Fact)):
+		case f.key == "confidence" && slices.Contains([]event.Confidence{event.High, event.Medium, event.Low}, event.Confidence(word)):
+			e.Confidence = event.Confidence(word)
+		default:
+			err = keepExtra(e, "input_"+f.name, f.value)
+		}
 	}
 	return err
-}
-
-// setIfUnderstood handles keys that other tools use with values of their own.
-func (f field) setIfUnderstood(e *event.Event) *fault.Error {
-	kind, confidence := event.Kind(f.word()), event.Confidence(f.word())
-	switch {
-	case f.key == "kind" && (kind == event.Note || kind == event.Fact):
-		return nil
-	case f.key == "confidence" && (confidence == event.High || confidence == event.Medium || confidence == event.Low):
-		e.Confidence = confidence
-		return nil
-	}
-	return keepExtra(e, "input_"+f.name, f.value)
 }
 
 func (f field) text() (string, *fault.Error) {
@@ -150,14 +147,6 @@ func (f field) trust() (event.Trust, *fault.Error) {
 		return 0, f.notOneOf("1, 2 or 3")
 	}
 	return tier, nil
-}
-
-func (f field) memoryType() (event.MemoryType, *fault.Error) {
-	memoryType, err := event.ParseMemoryType(f.word())
-	if err != nil {
-		return "", f.notOneOf("semantic, episodic, procedural or prospective")
-	}
-	return memoryType, nil
 }
 
 func (f field) boolean() (bool, *fault.Error) {

@@ -21,8 +21,7 @@ type Foreign struct {
 	Deleted bool
 }
 
-// A translator returns the records that an object of another tool stands for. It
-// fills in what is particular to the tool, and [translate] does the rest.
+// A translator returns the records that an object of another tool stands for.
 type translator func(fields []field) ([]Record, *fault.Error)
 
 // foreignLists are the keys under which other tools wrap their records in one object.
@@ -75,23 +74,17 @@ func wrappedLists(fields []field) (lists []jsonValue) {
 	return lists
 }
 
-// translate turns an object of another tool into records, with its dates and its other fields.
+// translate turns an object of another tool into records, and adds what all tools have in common.
 func translate(fields []field, t translator) ([]Record, *fault.Error) {
 	records, err := t(fields)
-	if err != nil {
-		return nil, err
-	}
-	dates, err := datesOf(fields)
-	if err != nil {
-		return nil, err
-	}
+	dates, dateErr := datesOf(fields)
 	for i := range records {
 		r := &records[i]
 		r.Dates = dates
 		r.Event.SourceType = "import" // an agent wrote most of it, so it must not pass for a user's own words
 		r.Name = cmp.Or(r.Name, naming.Hash(r.Event.Subject+"\n"+r.Event.Content, 16))
 	}
-	return records, nil
+	return records, cmp.Or(err, dateErr)
 }
 
 // foreignRecord makes a record of a text, and keeps all fields but those that the text came from.

@@ -1,11 +1,13 @@
 package ingest
 
 import (
+	"io"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/input/transcript"
 	"github.com/engram9/engram9/internal/text/lazy"
 	"github.com/engram9/engram9/internal/text/textfile"
 )
@@ -116,4 +118,21 @@ func Limit(name string, head []byte, format Format) textfile.Limit {
 		return textfile.PlainText
 	}
 	return textfile.Document
+}
+
+// IsTranscript reports whether an input is for [transcript.Read] rather than for
+// [Read], and returns a reader of the whole of it.
+func IsTranscript(name string, r io.Reader, format Format) (bool, io.Reader) {
+	if format != Auto || byExtension(name) == Markdown {
+		return format == Transcript, r
+	}
+	return transcript.Detect(r, isEvent)
+}
+
+// isEvent reports whether a JSON object says something that an event can and a chat
+// message cannot, such as its actor, session or subject.
+func isEvent(object []byte) bool {
+	return slices.ContainsFunc(jsonValue(object).fields(), func(f field) bool {
+		return eventKeys()[f.key] && !slices.Contains([]string{"content", "id", "timestamp"}, f.key)
+	})
 }

@@ -9,11 +9,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
+	"time"
 
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/input/transcript"
 	"github.com/engram9/engram9/internal/text/redact"
 	"github.com/engram9/engram9/internal/text/textfile"
+	"github.com/engram9/engram9/internal/wiki/naming"
 )
 
 // ErrNotRecords reports a .json file that serves some other purpose, such as
@@ -114,4 +118,33 @@ func unresolvedConflict() *fault.Error {
 // excerpt quotes enough of a value to find it by.
 func excerpt(value string) string {
 	return fmt.Sprintf("%.60q", value)
+}
+
+// Turns gathers what was said in a transcript as records. They name no file, so a
+// turn is the same whichever path it is read from.
+type Turns struct {
+	Input
+	File    string // for messages
+	unnamed string // the id of a conversation that gives none
+}
+
+// Add takes in the next message.
+func (t *Turns) Add(m transcript.Message) {
+	if m.Role == transcript.Tool {
+		return
+	}
+	if len(m.Text) > event.MaxContent {
+		t.Withheld = append(t.Withheld, tooLong("the turn "+excerpt(m.Text), len(m.Text)).At(t.File, 0).Next("ingest that text as a document"))
+		return
+	}
+	e := event.Event{Content: m.Text, SourceType: string(m.Role), ValidFrom: m.Time.UTC().Truncate(time.Second)}
+	if e.SessionID = strings.TrimSpace(m.Conversation); e.SessionID == "" {
+		// A conversation's first turn stays the same as it grows.
+		t.unnamed = cmp.Or(t.unnamed, naming.Hash(e.ValidFrom.String()+e.Content, 12))
+		e.SessionID = t.unnamed
+	}
+	if m.Role == transcript.Assistant {
+		e.Actor = string(m.Role)
+	}
+	t.Records = append(t.Records, Record{Event: e})
 }

@@ -98,30 +98,23 @@ func (v jsonValue) fields() (fields []field) {
 	return fields
 }
 
-// items yields a list's values, each with its offset in v.
-func (v jsonValue) items() iter.Seq2[int, jsonValue] {
-	return func(yield func(int, jsonValue) bool) {
-		const separators = " \t\n,"
-		for rest := strings.TrimLeft(string(v[1:]), separators); rest[0] != ']'; {
-			size, _ := valueLength(rest)
-			if !yield(len(v)-len(rest), jsonValue(strings.TrimSpace(rest[:size]))) {
-				return
-			}
-			rest = strings.TrimLeft(rest[size:], separators)
-		}
-	}
-}
+// items yields a list's values, each with its line in v.
+func (v jsonValue) items() iter.Seq2[int, jsonValue] { return v.itemsWithin(string(v), 1) }
 
 // itemsWithin yields the values of a list, each with its line, given a text that
 // holds the list and the line on which that begins.
 func (v jsonValue) itemsWithin(text string, line int) iter.Seq2[int, jsonValue] {
 	return func(yield func(int, jsonValue) bool) {
 		line, counted := line+strings.Count(text[:strings.Index(text, string(v))], "\n"), 0
-		for offset, item := range v.items() {
+		const separators = " \t\n,"
+		for rest := strings.TrimLeft(string(v[1:]), separators); rest[0] != ']'; {
+			offset := len(v) - len(rest)
 			line, counted = line+strings.Count(string(v[counted:offset]), "\n"), offset
-			if !yield(line, item) {
+			size, _ := valueLength(rest)
+			if !yield(line, jsonValue(strings.TrimSpace(rest[:size]))) {
 				return
 			}
+			rest = strings.TrimLeft(rest[size:], separators)
 		}
 	}
 }

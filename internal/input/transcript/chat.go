@@ -50,7 +50,7 @@ type chat struct {
 // "User:", "## User", "**User**" or a terminal's "> " begins each message. It reports whether the
 // text has such labels; if none of them is the user's, there may be no messages.
 func Chat(text string) (messages []Message, labelled bool) {
-	c := chat{text: text, labels: slices.Collect(labels(text)), speakers: make(map[string]Role)}
+	c := chat{text: text, labels: labels(text), speakers: make(map[string]Role)}
 	if login := c.copilotLogin(); login != "" {
 		c.style, c.speakers[login] = inline, User
 	} else if c.style = c.findStyle(); c.style != "" {

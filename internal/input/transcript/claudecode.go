@@ -15,8 +15,6 @@ const claudeAsides = `system attachment progress summary queue-operation file-hi
 
 type claudeCode struct {
 	*reading
-	talk    talk
-	session string
 	seen    map[string]bool   // resuming and compacting write records again
 	prompts map[string]*entry // what a person said in answer to each record
 	queue   queue
@@ -85,9 +83,8 @@ func (c *claudeCode) add(r *claudeRecord) {
 	case "user":
 		c.addUser(at, r, it)
 	default:
-		if c.talk.delegated = !r.byPerson(); !c.talk.add(at, it) {
-			c.unknown(r.Type)
-		}
+		c.talk.delegated = !r.byPerson()
+		c.take(at, it, r.Type)
 	}
 }
 
@@ -116,11 +113,15 @@ func (c *claudeCode) addUser(at Message, r *claudeRecord, it *item) {
 		return
 	}
 	replies, before := c.replies(r, it.Content), len(c.talk.entries)
-	if c.talk.delegated = !r.byPerson(); !c.talk.add(at, it) {
-		c.unknown(r.Type)
-	}
+	c.talk.delegated = !r.byPerson()
+	c.take(at, it, r.Type)
 	if added := c.talk.entries[before:]; len(added) == 1 && added[0].Role == User && r.ParentUUID != "" {
-		c.prompt(r.ParentUUID, added[0])
+		// Parallel tools and hooks fork the graph of records too, but only a rewind
+		// gives one record a second answer from a person.
+		if earlier := c.prompts[r.ParentUUID]; earlier != nil && c.talk.withdraw(earlier) {
+			c.talk.entries = append(c.talk.entries, added[0])
+		}
+		c.prompts[r.ParentUUID] = added[0]
 	}
 	c.talk.interject(at, replies...) // a subagent's dialogs are answered by a person too
 }
@@ -138,17 +139,8 @@ func (c *claudeCode) addQueued(at Message, r *claudeRecord, text string) {
 	}
 }
 
-// prompt notes the latest entry, a person's. Parallel tools and hooks fork the graph
-// of records too, but only a rewind gives one record a second answer from a person.
-func (c *claudeCode) prompt(parent string, e *entry) {
-	if earlier := c.prompts[parent]; earlier != nil && c.talk.withdraw(earlier) {
-		c.talk.entries = append(c.talk.entries, e)
-	}
-	c.prompts[parent] = e
-}
-
 func (c *claudeCode) end() {
-	c.flush(&c.talk)
+	c.reading.end()
 	clear(c.queue.byText)
 }
 

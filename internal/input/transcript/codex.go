@@ -15,11 +15,7 @@ const (
 
 // codex reads a rollout. Both history modes write response items, and each repeats
 // them as events of its own, which count only for a speaker who has no items.
-type codex struct {
-	*reading
-	talk    talk
-	session string
-}
+type codex struct{ *reading }
 
 type codexRecord struct {
 	item                // the oldest files have no envelope
@@ -34,7 +30,7 @@ type codexRecord struct {
 	}
 }
 
-func (c *codex) record(data []byte) bool {
+func (c codex) record(data []byte) bool {
 	r, ok := decode[codexRecord](data)
 	at, p := Message{Conversation: c.session, Time: r.time()}, &r.Payload
 	switch {
@@ -61,13 +57,13 @@ func (c *codex) record(data []byte) bool {
 	return true
 }
 
-func (c *codex) add(at Message, it *item) {
-	if at.ID = it.ID; !among(it.Type, codexAsides) && !c.talk.add(at, it) {
-		c.unknown(cmp.Or(it.Role, it.Type))
+func (c codex) add(at Message, it *item) {
+	if at.ID = it.ID; !among(it.Type, codexAsides) {
+		c.take(at, it, cmp.Or(it.Role, it.Type))
 	}
 }
 
-func (c *codex) echo(at Message, it *item) {
+func (c codex) echo(at Message, it *item) {
 	switch it.Type {
 	case "user_message", "UserMessage":
 		it.Role = "user"
@@ -83,7 +79,7 @@ func (c *codex) echo(at Message, it *item) {
 	}
 }
 
-func (c *codex) dropEchoes() {
+func (c codex) dropEchoes() {
 	hasItems := make(map[Role]bool)
 	for _, e := range c.talk.entries {
 		hasItems[e.Role] = hasItems[e.Role] || !e.echo
@@ -92,7 +88,7 @@ func (c *codex) dropEchoes() {
 }
 
 // rollBack withdraws the latest turns, each of which starts with a person's message.
-func (c *codex) rollBack(turns int) {
+func (c codex) rollBack(turns int) {
 	c.dropEchoes()
 	for _, e := range slices.Backward(c.talk.entries) {
 		if e.Role == User && turns > 0 {
@@ -102,7 +98,7 @@ func (c *codex) rollBack(turns int) {
 	}
 }
 
-func (c *codex) end() {
+func (c codex) end() {
 	c.dropEchoes()
-	c.flush(&c.talk)
+	c.reading.end()
 }

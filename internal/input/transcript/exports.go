@@ -43,7 +43,6 @@ func (g chatGPT) record(data []byte) bool {
 	if c.Mapping == nil {
 		g.unknown("")
 	}
-	var t talk
 	for _, id := range c.branch() {
 		m := c.Mapping[id].Message
 		if m == nil || m.Metadata.Hidden || m.Metadata.Instructions || cmp.Or(m.Recipient, "all") != "all" ||
@@ -51,11 +50,9 @@ func (g chatGPT) record(data []byte) bool {
 			continue
 		}
 		at := Message{Conversation: cmp.Or(c.ConversationID, c.ID), ID: id, Time: m.Created.Time}
-		if !t.add(at, &item{Role: m.Author.Role, Content: m.Content.Parts}) {
-			g.unknown(m.Author.Role)
-		}
+		g.take(at, &item{Role: m.Author.Role, Content: m.Content.Parts}, m.Author.Role)
 	}
-	g.flush(&t)
+	g.end()
 	return true
 }
 
@@ -81,8 +78,6 @@ func (c *gptConversation) branch() []string {
 	return path
 }
 
-func (chatGPT) end() {}
-
 // claudeAI reads an export, in which each record is a conversation.
 type claudeAI struct{ *reading }
 
@@ -97,17 +92,59 @@ func (a claudeAI) record(data []byte) bool {
 	if ok && c.Messages == nil {
 		a.unknown("")
 	}
-	var t talk
 	for _, m := range c.Messages {
 		if m.Role = m.Sender; len(blocks(m.Content)) > 0 {
 			m.Text = "" // it repeats the blocks, thinking included
 		}
-		if !t.add(Message{Conversation: c.UUID, ID: m.UUID, Time: m.time()}, &m.item) {
-			a.unknown(m.Sender)
-		}
+		a.take(Message{Conversation: c.UUID, ID: m.UUID, Time: m.time()}, &m.item, m.Sender)
 	}
-	a.flush(&t)
+	a.end()
 	return ok
 }
 
-func (claudeAI) end() {}
+// plain reads messages as the model APIs take them.
+type plain struct{ *reading }
+
+// A plainRecord is a message, or a whole conversation.
+type plainRecord struct {
+	item
+	Messages, History []value
+	Session           string `json:"session_id"`
+	SessionID         string
+	Conversation      string `json:"conversation_id"`
+}
+
+func (p plain) record(data []byte) bool {
+	r, ok := decode[plainRecord](data)
+	if !ok {
+		return false
+	}
+	id := cmp.Or(r.Conversation, r.Session, r.SessionID)
+	list := append(r.Messages, r.History...)
+	if r.Role != "" || len(list) == 0 {
+		if id != "" && id != p.session {
+			p.begin(id)
+		}
+		p.add(&r.item)
+		return true
+	}
+	p.begin(cmp.Or(id, r.ID))
+	for _, v := range list {
+		if starts(v, '"') {
+			v = said(v)
+		}
+		p.add(new(as[item](v)))
+	}
+	return true
+}
+
+func (p plain) begin(conversation string) {
+	p.end()
+	p.session = conversation
+}
+
+func (p plain) add(it *item) {
+	if !p.talk.add(Message{Conversation: p.session, ID: it.ID, Time: it.time()}, it) && it.Type != "reasoning" {
+		p.unknown(cmp.Or(it.Role, it.Type))
+	}
+}

@@ -11,7 +11,6 @@ import (
 // line with the messages filled in.
 type gemini struct {
 	*reading
-	session  string
 	subagent bool
 	messages []geminiTurn
 	index    map[string]int // of messages, by id
@@ -112,7 +111,8 @@ func (g *gemini) end() {
 		for _, e := range m.entries {
 			e.Conversation = g.session
 		}
-		g.flush(&talk{entries: m.entries})
+		g.talk.entries = append(g.talk.entries, m.entries...)
 	}
+	g.reading.end()
 	g.rewind(0)
 }

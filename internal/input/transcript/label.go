@@ -1,7 +1,7 @@
 package transcript
 
 import (
-	"iter"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -54,50 +54,39 @@ var (
 	fenceOpening = lazy.Regexp("^\\s*(```+|~~~+)[^`]*$|\\s(```+)\\w*$")
 )
 
-// labels yields the labels of a text, but for those in fenced code.
-func labels(text string) iter.Seq[label] {
-	return func(yield func(label) bool) {
-		fence, at, inTerminal := "", 0, strings.ContainsAny(text, "⏺✦●•") && terminalText().MatchString(text)
-		for line := range strings.Lines(text) {
-			start := at
-			at += len(line)
-			if line = strings.TrimRightFunc(line, unicode.IsSpace); fence != "" {
-				if strings.HasSuffix(line, fence) && strings.Trim(line, " \t"+fence[:1]) == "" {
-					fence = ""
-				}
-				continue
+// labels returns the labels of a text, but for those in fenced code.
+func labels(text string) (all []label) {
+	fence, at, inTerminal := "", 0, strings.ContainsAny(text, "⏺✦●•") && terminalText().MatchString(text)
+	for line := range strings.Lines(text) {
+		start := at
+		at += len(line)
+		if line = strings.TrimRightFunc(line, unicode.IsSpace); fence != "" {
+			if strings.HasSuffix(line, fence) && strings.Trim(line, " \t"+fence[:1]) == "" {
+				fence = ""
 			}
-			l, ok := parseMark(line, inTerminal)
-			if !ok {
-				l, ok = parseLabel(line)
-			}
-			if rest := line[l.end:]; strings.Contains(rest, "```") || strings.Contains(rest, "~~~") {
-				if m := fenceOpening().FindStringSubmatch(rest); m != nil {
-					fence = m[1] + m[2]
-				}
-			}
-			if l.start, l.end = start, start+l.end; ok && !yield(l) {
-				return
+			continue
+		}
+		l, ok := parseLabel(line, inTerminal)
+		if rest := line[l.end:]; strings.Contains(rest, "```") || strings.Contains(rest, "~~~") {
+			if m := fenceOpening().FindStringSubmatch(rest); m != nil {
+				fence = m[1] + m[2]
 			}
 		}
-	}
-}
-
-// parseMark reads the sign with which a coding agent's terminal begins a message.
-func parseMark(line string, inTerminal bool) (label, bool) {
-	if !inTerminal {
-		return label{}, false
-	}
-	m := terminalMark().FindStringSubmatch(line)
-	for i := 1; i < len(m); i++ {
-		if m[i] != "" {
-			return label{name: terminalMark().SubexpNames()[i], style: prompt, end: len(m[0])}, true
+		if l.start, l.end = start, start+l.end; ok {
+			all = append(all, l)
 		}
 	}
-	return label{}, false
+	return all
 }
 
-func parseLabel(line string) (label, bool) {
+// parseLabel reads a name, or the sign with which a coding agent's terminal begins a message.
+func parseLabel(line string, inTerminal bool) (label, bool) {
+	if inTerminal {
+		if m := terminalMark().FindStringSubmatch(line); m != nil {
+			group := 1 + slices.IndexFunc(m[1:], func(mark string) bool { return mark != "" })
+			return label{name: terminalMark().SubexpNames()[group], style: prompt, end: len(m[0])}, true
+		}
+	}
 	m := labelLine().FindStringSubmatch(line[:min(len(line), maxLabel)])
 	if m == nil {
 		return label{}, false

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/engram9/engram9/internal/text/lazy"
@@ -38,10 +39,8 @@ func spoken(role Role, text string) string {
 	if role != User {
 		return text
 	}
-	for _, opening := range addedOpenings {
-		if strings.HasPrefix(text, opening) {
-			return ""
-		}
+	if slices.ContainsFunc(addedOpenings, func(opening string) bool { return strings.HasPrefix(text, opening) }) {
+		return ""
 	}
 	if strings.HasPrefix(text, "# Context from my IDE setup") {
 		_, text, _ = strings.Cut(text, "## My request for Codex:")

@@ -94,19 +94,17 @@ func (t *talk) awaited(id string) string {
 
 // tool takes in an item if it is a call or a result.
 func (t *talk) tool(at Message, it *item) bool {
-	switch it.Type {
-	case "tool_use", "tool_call", "function_call", "custom_tool_call", "local_shell_call":
+	switch {
+	case slices.Contains([]string{"tool_use", "tool_call", "function_call", "custom_tool_call", "local_shell_call"}, it.Type):
 		t.call(at, it)
-	case "tool_result", "function_result", "function_call_output", "custom_tool_call_output", "local_shell_call_output":
+	case slices.Contains([]string{"tool_result", "function_result", "function_call_output", "custom_tool_call_output", "local_shell_call_output"}, it.Type):
 		t.result(it)
+	case it.FunctionCall != nil:
+		t.call(at, it.FunctionCall)
+	case it.FunctionResponse != nil:
+		t.result(it.FunctionResponse)
 	default:
-		if it.FunctionCall != nil {
-			t.call(at, it.FunctionCall)
-		} else if it.FunctionResponse != nil {
-			t.result(it.FunctionResponse)
-		} else {
-			return false
-		}
+		return false
 	}
 	return true
 }

@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/engram9/engram9/internal/text/lazy"
@@ -79,13 +80,10 @@ func outcome(it *item) (string, Result) {
 	case flagged || code != nil:
 		return text, Succeeded
 	}
-	printed := exitCode().FindAllStringSubmatch(text, -1)
-	for _, match := range printed {
-		if match[1] != "0" {
-			return text, Failed
-		}
-	}
-	if len(printed) > 0 || it.Status == "success" {
+	switch printed := exitCode().FindAllStringSubmatch(text, -1); {
+	case slices.ContainsFunc(printed, func(match []string) bool { return match[1] != "0" }):
+		return text, Failed
+	case len(printed) > 0 || it.Status == "success":
 		return text, Succeeded
 	}
 	return text, Unknown

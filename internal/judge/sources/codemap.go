@@ -135,7 +135,7 @@ func (c *mapping) page(page codemap.Page, kept map[string]bool) {
 		// The list of dependents has kept those that are in doubt, and so can be brought up to date.
 		held := current != nil && c.doubted(current) && !strings.HasSuffix(s.Anchor, naming.ImportedByAnchor)
 		switch {
-		case held, d.unchanged(e, earlier) != nil, !c.beliefs.Tombstones().Empty() && c.beliefs.WasPurged(*e, d.file):
+		case held, d.unchanged(e, earlier) != nil, c.beliefs.WasPurged(*e, d.file):
 			c.Duplicates++
 		default:
 			if err := c.p.Clean(e); err != nil {

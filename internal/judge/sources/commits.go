@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/input"
 	"github.com/engram9/engram9/internal/judge/plan"
@@ -57,34 +56,26 @@ func (in *ingestion) commits(s input.Source) {
 		}
 		if err := plan.Fits(e); err != nil {
 			in.Bad = append(in.Bad, err.At(cmp.Or(s.Name, "commit "+c.Hash), c.Line))
-		} else if !in.beliefs.Tombstones().Empty() && in.beliefs.WasPurged(*e, historyFile) {
+		} else if in.beliefs.WasPurged(*e, historyFile) {
 			in.Duplicates++
 		} else {
-			in.episode(e, in.at(t, place))
+			earlier := in.at(t, place) // what it said before it was amended
+			in.p.Stamp(e, event.Fact)
+			in.Count(plan.Outcome{Replaced: plan.Current(earlier)})
+			in.facts.Assert(e, plan.Heads(earlier))
 		}
 	}
-}
-
-// episode emits a commit, in place of what it said before it was amended.
-func (in *ingestion) episode(e *event.Event, earlier []*compiler.Belief) {
-	in.p.Stamp(e, event.Fact)
-	in.Count(plan.Outcome{Replaced: plan.Current(earlier)})
-	in.facts.Assert(e, plan.Heads(earlier))
 }
 
 // ties returns the files that a commit touched. If they are too many, the deepest
 // give way to their folders.
 func (in *ingestion) ties(files []string) []event.Code {
 	files = slices.Compact(slices.Sorted(slices.Values(files)))
-	for len(files) > maxTies {
-		depth := 0
-		for _, f := range files {
-			depth = max(depth, strings.Count(f, "/"))
-		}
-		if depth == 0 {
-			files = files[:maxTies]
-			break
-		}
+	depth := 0
+	for _, f := range files {
+		depth = max(depth, strings.Count(f, "/"))
+	}
+	for ; len(files) > maxTies && depth > 0; depth-- {
 		for i, f := range files {
 			if strings.Count(f, "/") == depth {
 				files[i] = path.Dir(f)
@@ -94,7 +85,7 @@ func (in *ingestion) ties(files []string) []event.Code {
 		files = slices.Compact(files)
 	}
 	var ties []event.Code
-	for _, f := range files {
+	for _, f := range files[:min(len(files), maxTies)] {
 		if _, secrets := in.p.Redactor.Text(f); len(secrets) == 0 {
 			ties = append(ties, event.Code{Path: f})
 		}

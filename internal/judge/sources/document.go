@@ -130,7 +130,10 @@ func (in *ingestion) sections(d *document, catalog *catalog) {
 		if b != nil {
 			in.Duplicates++
 		} else {
-			moved := in.beforeMove(d, s)
+			var moved []*compiler.Belief // the section under d's former name
+			if d.formerly != "" {
+				moved = in.at(d.trace, d.formerly+"#"+s.Anchor)
+			}
 			if earlier = append(earlier, moved...); len(earlier) == 0 {
 				earlier = editOf(s.Text, gone)
 			}

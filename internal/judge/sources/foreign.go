@@ -3,7 +3,6 @@ package sources
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -62,19 +61,18 @@ func (in *ingestion) latestForeign() (records []foreign, places map[string]bool)
 
 // unlisted returns the current beliefs that have gone from a file which lists all that holds.
 func (in *ingestion) unlisted(kept map[string]bool) (gone []leftover) {
-	files := make(map[string]map[string]bool) // by tool
+	type list struct{ tool, file string }
+	var tools []string
+	lists := make(map[list]bool)
 	for _, s := range in.Sources {
 		if i := slices.IndexFunc(s.Records, func(r ingest.Record) bool { return r.Listed }); i >= 0 && s.Name != "" && !s.Partial {
-			tool := s.Records[i].Tool
-			if files[tool] == nil {
-				files[tool] = make(map[string]bool)
-			}
-			files[tool][s.Name] = true
+			tools, lists[list{s.Records[i].Tool, s.Name}] = append(tools, s.Records[i].Tool), true
 		}
 	}
-	for _, tool := range slices.Sorted(maps.Keys(files)) {
+	slices.Sort(tools)
+	for _, tool := range slices.Compact(tools) {
 		for _, r := range in.leftovers(in.trace(tool+":#"), kept) {
-			if files[tool][r.Source[:max(0, strings.LastIndexByte(r.Source, ':'))]] {
+			if lists[list{tool, r.Source[:max(0, strings.LastIndexByte(r.Source, ':'))]}] {
 				gone = append(gone, r)
 			}
 		}
@@ -97,7 +95,7 @@ func (in *ingestion) foreignRecord(f foreign, kept map[string]bool, gone map[str
 	case f.Deleted:
 		in.endRemoved(in.leftovers(t, nil))
 		return
-	case t.has(e.Origin) || prior != nil && f.isOlderThan(prior) || in.beliefs.WasPurged(*e, f.place) || prior == nil && e.ID != "" && !in.claim(e):
+	case isUnchanged(e, prior) || prior != nil && f.isOlderThan(prior) || in.beliefs.WasPurged(*e, f.place) || prior == nil && e.ID != "" && !in.claim(e):
 		in.Duplicates++
 		return
 	case prior != nil:

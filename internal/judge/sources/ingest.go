@@ -66,7 +66,6 @@ func newIngestion(p *plan.Planner, b Batch) *ingestion {
 // edited supersedes, and what has gone from a document ends.
 func Ingest(p *plan.Planner, b Batch, progress func(done, total int)) Tally {
 	defer p.Facts.BeginInput()()
-	b.Sources = withPipedNames(b.Sources)
 	in, done, total := newIngestion(p, b), 0, 0
 	for _, s := range b.Sources {
 		in.expect(s)
@@ -133,10 +132,9 @@ func (t trace) latest(place string) *event.Event {
 	return nil
 }
 
-// has reports whether the log's last word on a place is this very text.
-func (t trace) has(o *event.Origin) bool {
-	e := t.latest(o.Place)
-	return e != nil && e.Origin.Digest == o.Digest
+// isUnchanged reports whether prior, the log's last word on a place, had the very text that e has.
+func isUnchanged(e, prior *event.Event) bool {
+	return prior != nil && prior.Origin.Digest == e.Origin.Digest
 }
 
 // expect tells the planner of the values of s, before any is judged.
@@ -165,7 +163,7 @@ func (in *ingestion) withoutPurged(s input.Source, file string) input.Source {
 	})
 	s.Sections = slices.DeleteFunc(slices.Clone(s.Sections), func(section ingest.Section) bool {
 		e := event.Event{Content: section.Text}
-		return in.beliefs.WasPurged(e, s.Name) || s.Name == "" && in.beliefs.WasPurged(e, file, stdinPlace+naming.Slug(s.Subject))
+		return in.beliefs.WasPurged(e, s.Name) || s.Name == "" && in.beliefs.WasPurged(e, file, input.Stdin+naming.Slug(s.Subject))
 	})
 	in.Duplicates -= len(s.Records) + len(s.Sections)
 	return s

@@ -17,21 +17,7 @@ import (
 	"github.com/engram9/engram9/okf"
 )
 
-// stdinPlace begins the name of an input that is no file.
-const stdinPlace = "stdin:"
-
-func isPiped(name string) bool { return name == "" || strings.HasPrefix(name, stdinPlace) }
-
-// withPipedNames returns sources with names by which standard input is not taken for a file.
-func withPipedNames(sources []input.Source) []input.Source {
-	sources = slices.Clone(sources)
-	for i, s := range sources {
-		if s.Piped && s.Name != "" {
-			sources[i].Name, sources[i].Route = stdinPlace+s.Name, ""
-		}
-	}
-	return sources
-}
+func isPiped(name string) bool { return name == "" || strings.HasPrefix(name, input.Stdin) }
 
 // unnamedFile returns what the places of a document with no name begin with. Only its
 // text can say that two such inputs are one document.
@@ -39,7 +25,7 @@ func (in *ingestion) unnamedFile(s *input.Source) string {
 	digest := naming.Hash(strings.Join(textsOf(s.Sections), "\n"), 6)
 	s.Subject = cmp.Or(s.Subject, "notes-"+digest)
 	// A log may know this very text by its title alone.
-	titled := stdinPlace + naming.Slug(s.Subject)
+	titled := input.Stdin + naming.Slug(s.Subject)
 	t := in.trace(titled + "#")
 	differs := func(section ingest.Section) bool {
 		return !slices.ContainsFunc(in.at(t, titled+"#"+section.Anchor), func(b *compiler.Belief) bool {
@@ -183,21 +169,13 @@ func (in *ingestion) missing() (gone []*version) {
 // isDocumentFile reports whether the file of a place is a document on the disk.
 func isDocumentFile(file string) bool {
 	kind, _, _ := strings.Cut(file, ":")
-	return ingest.IsDocument(file) && !slices.Contains([]string{stdinPlace, plan.ProsePlace, "code:", "session:"}, kind+":")
+	return ingest.IsDocument(file) && !slices.Contains([]string{input.Stdin, plan.ProsePlace, "code:", "session:"}, kind+":")
 }
 
 // inherit gives d the past of the file that it was moved from.
 func (in *ingestion) inherit(d *document, file string) {
 	d.formerly = file
 	maps.Copy(d.trace, in.trace(file+"#"))
-}
-
-// beforeMove returns the beliefs that a section had under d's former name.
-func (in *ingestion) beforeMove(d *document, s ingest.Section) []*compiler.Belief {
-	if d.formerly == "" {
-		return nil
-	}
-	return in.at(d.trace, d.formerly+"#"+s.Anchor)
 }
 
 // withdrawn reports whether a person forgot or corrected the very words of a section.

@@ -66,7 +66,7 @@ type reading struct {
 func (in *ingestion) record(e, prior *event.Event, r *reading) {
 	var explicit []*compiler.Belief
 	switch {
-	case prior != nil && prior.Origin.Digest == e.Origin.Digest:
+	case isUnchanged(e, prior):
 		r.passed[prior.ID] = true
 		in.Duplicates++
 		return

@@ -20,7 +20,7 @@ import (
 func (in *ingestion) retire(d *document, catalog *catalog) {
 	for _, file := range catalog.resolve(d, d.Replaces) {
 		if catalog.batch[file] == nil && len(d.claims()) > 0 {
-			for _, old := range catalog.currentSections(file) {
+			for _, old := range plan.Current(catalog.sections(file)) {
 				in.replace(old, d.lead)
 			}
 		}
@@ -154,24 +154,21 @@ func (s *catalog) find(file string) (event.Link, bool) {
 	return event.Link{}, false
 }
 
-// currentSections returns the current sections of a file.
-func (s *catalog) currentSections(file string) []*compiler.Belief {
-	link, _ := s.find(file)
-	return plan.Filter(s.in.beliefs.Of(naming.SlugOf(link.Page)), func(b *compiler.Belief) bool { return b.IsCurrent() && b.Is(event.ShapeSection) })
-}
-
 // lead returns the section that stands for a file.
 func (s *catalog) lead(file string) *compiler.Belief {
 	if d := s.batch[file]; d != nil {
 		return d.lead
 	}
+	return plan.Last(s.sections(file), func(b *compiler.Belief) bool { return b.Section.Summary != "" })
+}
+
+// sections returns those that the log has on the page of a file, current or not.
+func (s *catalog) sections(file string) []*compiler.Belief {
 	link, ok := s.find(file)
 	if !ok {
 		return nil
 	}
-	return plan.Last(s.in.beliefs.Of(naming.SlugOf(link.Page)), func(b *compiler.Belief) bool {
-		return b.Is(event.ShapeSection) && b.Section.Summary != ""
-	})
+	return plan.Filter(s.in.beliefs.Of(naming.SlugOf(link.Page)), func(b *compiler.Belief) bool { return b.Is(event.ShapeSection) })
 }
 
 // links returns links to the pages of the documents that e links to, and of the

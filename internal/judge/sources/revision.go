@@ -131,8 +131,7 @@ func (in *ingestion) text(s input.Source) {
 		if s.Name != "" {
 			e.Source = fmt.Sprintf("%s:%d", s.Name, paragraph.Line)
 		}
-		prior := t.latest(e.Origin.Place)
-		if t.has(e.Origin) {
+		if prior := t.latest(e.Origin.Place); isUnchanged(e, prior) {
 			r.passed[prior.ID] = true
 			in.Duplicates++
 			continue

@@ -1,13 +1,54 @@
 package bundle
 
 import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"io"
+	"math"
+	"os"
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
 )
+
+func readArchive(path string, size int64) ([]File, []*fault.Error, *fault.Error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, nil, unreadable(err)
+	}
+	defer f.Close()
+	head := make([]byte, tarBlock)
+	n, err := f.ReadAt(head, 0)
+	if err != nil && err != io.EOF {
+		return nil, nil, unreadable(err)
+	}
+	var l listing
+	var failure *fault.Error
+	switch head = head[:n]; {
+	case isTar(head): // first, since a tar begins with a name, which may be anything
+		if size > maxStream {
+			return nil, nil, tooLarge()
+		}
+		failure = l.addStream((*listing).addTar, f, size)
+	case bytes.HasPrefix(head, []byte("PK\x03\x04")), bytes.HasPrefix(head, []byte("PK\x05\x06")):
+		failure = l.addZip(f, size)
+	case bytes.HasPrefix(head, []byte("\x1f\x8b")):
+		failure = l.addStream((*listing).addGzip, f, size)
+	default:
+		failure = unrecognised()
+	}
+	if failure != nil {
+		return nil, nil, failure
+	}
+	return load(l.bundle(), damaged)
+}
 
 // A listing is the entries of an archive, named from the archive's top.
 type listing struct {
@@ -91,4 +132,44 @@ func hidden(path string) bool {
 		}
 	}
 	return false
+}
+
+const zipEncrypted = 1 // a bit of an entry's flags
+
+func (l *listing) addZip(r io.ReaderAt, size int64) *fault.Error {
+	z, err := zip.NewReader(r, size)
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // enter words that better
+		return damaged(err)
+	}
+	for _, f := range z.File {
+		name := zipName(f)
+		path, err := l.enter(name)
+		switch {
+		case err != nil:
+			return err
+		case strings.HasSuffix(name, "/") || f.Mode().IsDir():
+			continue
+		case f.Flags&zipEncrypted != 0 || f.Method != zip.Store && f.Method != zip.Deflate:
+			return fault.New("%s is encrypted, or compressed in an unusual way", quote(name)).Next("unpack the archive, and name its folder")
+		}
+		size := int64(min(f.UncompressedSize64, math.MaxInt64))
+		l.entries = append(l.entries, entry{path, kindOf(f.Mode()), size, func() ([]byte, error) {
+			content, err := f.Open()
+			if err != nil {
+				return nil, err
+			}
+			defer content.Close()
+			return readExactly(content, size)
+		}})
+	}
+	return nil
+}
+
+// zipName undoes two habits of Windows tools: backslashes, and code page 437.
+func zipName(f *zip.File) string {
+	name := f.Name
+	if !utf8.ValidString(name) {
+		name, _ = charmap.CodePage437.NewDecoder().String(name) // every byte has a meaning
+	}
+	return strings.ReplaceAll(name, `\`, "/")
 }
