@@ -3,6 +3,7 @@ package acm
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"path"
 	"slices"
@@ -82,7 +83,7 @@ func IsSession(name string) bool {
 }
 
 func (u *auditor) add(severity, rule, name string, line int, hint, format string, args ...any) {
-	u.findings = append(u.findings, found(severity, rule, path.Join(u.scope, Folder, name), line, format, args...).next(hint))
+	u.findings = append(u.findings, Finding{rule, severity, path.Join(u.scope, Folder, name), line, fmt.Sprintf(format, args...), hint})
 }
 
 func (u *auditor) text(name string) string {
@@ -99,13 +100,10 @@ func (u *auditor) checkMandate(err error) {
 		return
 	}
 	rule := "malformed-mandate"
-	switch {
-	case errors.Is(err, ErrNoMandate):
-		rule = "missing-mandate"
-	case errors.Is(err, ErrUnconfirmed):
-		rule = "unconfirmed-mandate"
-	case errors.Is(err, ErrUncommitted):
-		rule = "uncommitted-mandate"
+	for cause, name := range map[error]string{ErrNoMandate: "missing-mandate", ErrUnconfirmed: "unconfirmed-mandate", ErrUncommitted: "uncommitted-mandate"} {
+		if errors.Is(err, cause) {
+			rule = name
+		}
 	}
 	u.add(Error, rule, MandateFile, problem.Line, problem.Hint, "%v", problem.Err)
 }
@@ -205,3 +203,29 @@ func (u *auditor) contradiction(p passage, c Citation) string {
 }
 
 func instant(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+// A Finding is something in a scope that a principal should know.
+type Finding struct {
+	Rule     string `json:"rule"`     // such as "broken-chain"; docs/conformance.md lists them
+	Severity string `json:"severity"` // Error or Warning
+	Path     string `json:"path"`     // from the top of the repository
+	Line     int    `json:"line"`     // 0 for the whole file
+	Message  string `json:"message"`
+	Hint     string `json:"hint"`
+}
+
+// The severities. Only an error fails a check.
+const (
+	Error   = "error"
+	Warning = "warning"
+)
+
+// A Level says how much of the specification a scope can be seen to keep.
+type Level string
+
+// The levels, lowest first.
+const (
+	None    Level = "none"    // there is an error
+	Minimal Level = "minimal" // a mandate, interpretations before work, and a trail that only grew
+	Full    Level = "full"    // also captured evidence, and a queue from which convergence can be told
+)

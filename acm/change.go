@@ -27,7 +27,7 @@ func (c Change) Check() (findings []Finding) {
 	}
 	before, after := textfile.Loose(c.Before), textfile.Loose(c.After)
 	if !c.Mandated && before == "" && (len(readTrail(after)) > 0 || c.Name != TrailFile) {
-		findings = append(findings, found(Error, "late-mandate", file, 0, "%s records work, and the scope had no mandate then", c.By).next(hint))
+		findings = append(findings, Finding{"late-mandate", Error, file, 0, c.By + " records work, and the scope had no mandate then", hint})
 	}
 	line := firstLost(before, after, c.Merge)
 	if line > 0 && c.Name == TrailFile {
@@ -36,15 +36,15 @@ func (c Change) Check() (findings []Finding) {
 			purged[p.ID] = p.ID != "" && strings.TrimSpace(after[p.bodyStart:p.bodyEnd]) == purgedText
 		}
 		if firstLost(blank(before, purged), after, c.Merge) == 0 {
-			return append(findings, found(Warning, "purged-entry", file, line, "%s took out the text of an entry", c.By).
-				next(`a purge does that, and "engram9 events" shows who made it`))
+			return append(findings, Finding{"purged-entry", Warning, file, line, c.By + " took out the text of an entry",
+				`a purge does that, and "engram9 events" shows who made it`})
 		}
 	}
 	switch {
 	case line > 0 && c.After == nil:
-		findings = append(findings, found(Error, rule, file, 0, "%s removed the file", c.By).next(hint))
+		findings = append(findings, Finding{rule, Error, file, 0, c.By + " removed the file", hint})
 	case line > 0:
-		findings = append(findings, found(Error, rule, file, line, "%s changed or removed what was recorded here", c.By).next(hint))
+		findings = append(findings, Finding{rule, Error, file, line, c.By + " changed or removed what was recorded here", hint})
 	}
 	return findings
 }

@@ -30,8 +30,8 @@ func ExtendTrail(file []byte, events []*event.Event) ([]byte, error) {
 	held := idsIn(readTrail(string(file)))
 	var added strings.Builder
 	for _, e := range events {
-		if entry, ok := EntryOf(e); ok && !held[shownID(e)] {
-			held[shownID(e)] = true
+		if entry, ok := EntryOf(e); ok && !held[plain(e.ID)] {
+			held[plain(e.ID)] = true
 			added.WriteString(render(e, entry))
 		}
 	}
@@ -93,7 +93,7 @@ func PurgeTrail(file []byte, events []*event.Event) []byte {
 	purged := make(map[string]bool)
 	for _, e := range events {
 		if e.Content == "" {
-			purged[shownID(e)] = true
+			purged[plain(e.ID)] = true
 		}
 	}
 	if len(purged) == 0 {
@@ -125,7 +125,7 @@ func render(e *event.Event, entry Entry) string {
 	}
 	at := e.Timestamp.UTC()
 	fmt.Fprintf(&b, "%s## %s — %s %s\n\n", divider, at.Format(time.DateOnly), entry.Step, plain(naming.Brief(e.ID)))
-	field("id", shownID(e))
+	field("id", plain(e.ID))
 	field("step", string(entry.Step))
 	field("agent", markdown.Inline(e.Actor))
 	field("time", at.Format(time.RFC3339))
@@ -152,8 +152,6 @@ func render(e *event.Event, entry Entry) string {
 	}
 	return b.String()
 }
-
-func shownID(e *event.Event) string { return plain(e.ID) }
 
 // plain leaves our ids and digests as they are, and disarms anything else in their place.
 func plain(word string) string {

@@ -2,6 +2,7 @@ package execution
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -73,18 +74,13 @@ func decode(raw json.RawMessage, into reflect.Value, path string) error {
 	return nil
 }
 
+// described names the JSON that a type takes.
 func described(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return described(t.Elem())
-	case reflect.Bool:
-		return "true or false"
-	case reflect.Int:
-		return "a whole number"
-	case reflect.Float64:
-		return "a number"
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
 	}
-	return "a string"
+	kinds := map[reflect.Kind]string{reflect.Bool: "true or false", reflect.Int: "a whole number", reflect.Float64: "a number"}
+	return cmp.Or(kinds[t.Kind()], "a string")
 }
 
 func decodeStruct(raw json.RawMessage, into reflect.Value, path string) error {
