@@ -69,19 +69,14 @@ func (b *batch) deflate(to *bytes.Buffer, data []byte) {
 // save stores the objects durably. Call release once something refers to them.
 func (b *batch) save(ctx context.Context) error {
 	if !b.plain {
-		return b.saveThroughGit(ctx)
+		// Git stores each as it would its own, with whatever the repository's extensions call for.
+		_, err := git(b.root, "unpack-objects", "-q").withConfig("core.fsync=objects", "core.fsyncMethod=fsync").feed(ctx, b.pack())
+		return cannotStore(err)
 	}
 	if all := len(b.objects) + len(b.trees); all > maxLoose || all > 0 && b.collecting() {
 		return b.savePack(ctx)
 	}
 	return b.saveFew(ctx, b.objects)
-}
-
-// saveThroughGit has git store each object as it would one of its own making, with
-// whatever else the repository's extensions call for.
-func (b *batch) saveThroughGit(ctx context.Context) error {
-	_, err := git(b.root, "unpack-objects", "-q").withConfig("core.fsync=objects", "core.fsyncMethod=fsync").feed(ctx, b.pack())
-	return cannotStore(err)
 }
 
 func (b *batch) saveFew(ctx context.Context, objects []object) error {

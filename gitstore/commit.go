@@ -52,7 +52,7 @@ func (r *Repo) Commit(ctx context.Context, c Change) (ID, error) {
 	if err != nil {
 		return "", err
 	}
-	root, err := treeEditor{r, u.objects}.apply(base, "", c.Files)
+	root, err := u.applyTree(base, "", c.Files)
 	if err == nil && root != base {
 		err = u.addCommit(ctx, root)
 	}
@@ -82,9 +82,19 @@ func (u *update) addCommit(ctx context.Context, root ID, others ...ID) error {
 	if root == "" {
 		root = u.objects.add(plumbing.TreeObject, nil)
 	}
-	header, err := u.commitHeader(ctx, root, append([]ID{u.Parent.Commit}, others...))
-	if err != nil {
-		return err
+	header := fmt.Sprintf("tree %s\n", root)
+	for _, parent := range append([]ID{u.Parent.Commit}, others...) {
+		if parent != "" {
+			header += fmt.Sprintf("parent %s\n", parent)
+		}
+	}
+	now := time.Now()
+	for _, o := range []role{author, committer} {
+		stamp, err := u.stamp(ctx, u.settings.identity(o), now)
+		if err != nil {
+			return err
+		}
+		header += fmt.Sprintf("%s %s\n", o, stamp)
 	}
 	body := "\n" + cleanMessage(u.Message) + "\n"
 	signature, err := u.Signer.Sign("git", []byte(header+body))
@@ -94,24 +104,6 @@ func (u *update) addCommit(ctx context.Context, root ID, others ...ID) error {
 	folded := strings.ReplaceAll(strings.TrimSpace(string(signature)), "\n", "\n ")
 	u.to = u.objects.add(plumbing.CommitObject, []byte(header+u.repo.format.signatureHeader+" "+folded+"\n"+body))
 	return nil
-}
-
-func (u *update) commitHeader(ctx context.Context, root ID, parents []ID) (string, error) {
-	header := fmt.Sprintf("tree %s\n", root)
-	for _, parent := range parents {
-		if parent != "" {
-			header += fmt.Sprintf("parent %s\n", parent)
-		}
-	}
-	now := time.Now()
-	for _, o := range []role{author, committer} {
-		stamp, err := u.stamp(ctx, u.settings.identity(o), now)
-		if err != nil {
-			return "", err
-		}
-		header += fmt.Sprintf("%s %s\n", o, stamp)
-	}
-	return header, nil
 }
 
 // cleanMessage drops what git would complain of.

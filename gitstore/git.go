@@ -3,6 +3,7 @@ package gitstore
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -202,10 +203,8 @@ type exitError struct {
 }
 
 func (e *exitError) Error() string {
-	if e.stderr == "" {
-		return fmt.Sprintf("git %s: %s", e.command, e.status)
-	}
-	return fmt.Sprintf("git %s: %s", e.command, strings.Join(strings.Fields(copyPrefix().ReplaceAllString(e.stderr, "")), " "))
+	words := strings.Fields(copyPrefix().ReplaceAllString(cmp.Or(e.stderr, e.status), ""))
+	return fmt.Sprintf("git %s: %s", e.command, strings.Join(words, " "))
 }
 
 func (c call) failure(ctx context.Context, err error, stderr string) error {

@@ -52,8 +52,7 @@ func (r *Repo) Join(ctx context.Context, j Join) error {
 				return err
 			}
 		}
-		m := joiner{r, u.objects, j.Settle}
-		root, err := m.folder("", roots[0], roots[1], roots[2])
+		root, err := joiner{u, j.Settle}.folder("", roots[0], roots[1], roots[2])
 		if err != nil {
 			return err
 		}
@@ -106,9 +105,8 @@ func (u *update) arrived() (names []string, err error) {
 
 // A joiner merges trees three ways, and reads only where the two sides differ.
 type joiner struct {
-	repo    *Repo
-	objects *batch
-	settle  func(Clash) ([]byte, error)
+	*update
+	settle func(Clash) ([]byte, error)
 }
 
 func (m joiner) folder(prefix string, baseID, oursID, theirsID ID) (ID, error) {

@@ -112,23 +112,18 @@ var raceSigns = []string{
 	"(reference already exists)", "cannot lock ref",
 }
 
-// transferDir is where git resolves a remote's relative path from. That path was
-// written for the user's work tree, and would miss from the annex.
-func (b RemoteBranch) transferDir() string {
-	if b.repo.IsAnnex() && filepath.Base(b.repo.commonDir) == ".git" {
-		return filepath.Dir(b.repo.commonDir)
-	}
-	return b.repo.root
-}
-
 func (b RemoteBranch) transfer(ctx context.Context, command string, args ...string) error {
 	settings, err := b.repo.config(ctx)
 	if err != nil {
 		return err
 	}
+	dir := b.repo.root
+	if b.repo.IsAnnex() && filepath.Base(b.repo.commonDir) == ".git" {
+		dir = filepath.Dir(b.repo.commonDir) // a remote's relative path was written for the user's work tree
+	}
 	limited, cancel := context.WithTimeout(ctx, transferPatience)
 	defer cancel()
-	_, err = git(b.transferDir(), command, "--quiet", "--recurse-submodules=no").with(args...).
+	_, err = git(dir, command, "--quiet", "--recurse-submodules=no").with(args...).
 		withConfig(settings.hooksOff()...).withConfig("advice.pushUpdateRejected=false").output(limited)
 	switch {
 	case err == nil || ctx.Err() != nil:

@@ -31,8 +31,8 @@ func (r *Repo) AllowSigners(ctx context.Context, own string, others []string) (f
 		return "", err
 	}
 	ours := filepath.Join(r.commonDir, stateFolder, signersFile)
-	wanted := signerList{principal(settings.identity(committer).email), own, others}
-	if err := wanted.addTo(ctx, ours, r.tempPrefix()); err != nil {
+	missing := func(text string) string { return missingSigners(text, settings.identity(committer).email, own, others) }
+	if err := r.addSigners(ctx, ours, missing); err != nil {
 		return "", err
 	}
 	configured := settings[signersSetting]
@@ -74,24 +74,9 @@ func leftBehind(path string) bool {
 	return strings.HasSuffix(gitDir, ".git") || filepath.IsAbs(path) && (!exists(path) || exists(filepath.Join(gitDir, "HEAD")))
 }
 
-// principal returns email, unless ssh-keygen would read it as a pattern, a
-// list or a comment.
-func principal(email string) string {
-	if strings.ContainsAny(email, ` ,"*?!#\`) {
-		return anyPrincipal
-	}
-	return email
-}
-
-// A signerList is what an allowed-signers file should hold at least.
-type signerList struct {
-	principal string // of own
-	own       string
-	others    []string
-}
-
-func (l signerList) addTo(ctx context.Context, path, tempPrefix string) error {
-	if text, err := os.ReadFile(path); err == nil && l.missing(string(text)) == "" {
+// addSigners puts in a file the lines that missing finds it to lack.
+func (r *Repo) addSigners(ctx context.Context, path string, missing func(text string) string) error {
+	if text, err := os.ReadFile(path); err == nil && missing(string(text)) == "" {
 		return nil
 	}
 	unlock, err := lockFile(ctx, path+".lock")
@@ -102,7 +87,7 @@ func (l signerList) addTo(ctx context.Context, path, tempPrefix string) error {
 	text, err := os.ReadFile(path)
 	if err == nil || errors.Is(err, fs.ErrNotExist) {
 		// New lines go first: git names a signer by the first line with their key.
-		err = writeShared(path, filepath.Dir(path), tempPrefix, append([]byte(l.missing(string(text))), text...), 0o666)
+		err = writeShared(path, filepath.Dir(path), r.tempPrefix(), append([]byte(missing(string(text))), text...), 0o666)
 	}
 	if err != nil {
 		return fault.New("cannot list the signers: %w", err).At(path, 0).Next(diskHint)
@@ -110,18 +95,21 @@ func (l signerList) addTo(ctx context.Context, path, tempPrefix string) error {
 	return nil
 }
 
-// missing returns the lines that text lacks.
-func (l signerList) missing(text string) string {
+// missingSigners returns the lines that an allowed-signers file lacks. The key own is that of email.
+func missingSigners(text, email, own string, others []string) string {
 	const options = ` namespaces="git" `
+	if strings.ContainsAny(email, ` ,"*?!#\`) { // ssh-keygen would read it as a pattern, a list or a comment
+		email = anyPrincipal
+	}
 	var lines strings.Builder
 	listed := listedKeys(text)
-	if key, ok := canonicalKey(l.own); ok {
-		if line := l.principal + options + key + "\n"; !strings.Contains("\n"+text, "\n"+line) {
+	if key, ok := canonicalKey(own); ok {
+		if line := email + options + key + "\n"; !strings.Contains("\n"+text, "\n"+line) {
 			lines.WriteString(line)
 		}
 		listed[key] = true
 	}
-	for _, other := range l.others {
+	for _, other := range others {
 		if key, ok := canonicalKey(other); ok && !listed[key] {
 			lines.WriteString(anyPrincipal + options + key + "\n")
 			listed[key] = true

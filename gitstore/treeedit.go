@@ -1,6 +1,7 @@
 package gitstore
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -11,20 +12,21 @@ import (
 	"github.com/engram9/engram9/internal/fault"
 )
 
-// A treeEditor stores the objects that turn one tree into another.
-type treeEditor struct {
-	repo    *Repo
-	objects *batch
-}
-
-// apply returns the tree base with files applied, or "" if that is empty. The
+// applyTree returns the tree base with files applied, or "" if that is empty. The
 // tree is at prefix, which all the paths start with.
-func (e treeEditor) apply(base ID, prefix string, files []File) (ID, error) {
-	before, err := e.repo.objects.tree(base)
+func (u *update) applyTree(base ID, prefix string, files []File) (ID, error) {
+	before, err := u.repo.objects.tree(base)
 	if err != nil {
 		return "", err
 	}
-	here, below := groupByName(prefix, files)
+	here, below := map[string]File{}, map[string][]File{}
+	for _, file := range files {
+		if name, _, deeper := strings.Cut(file.Path[len(prefix):], "/"); deeper {
+			below[name] = append(below[name], file)
+		} else {
+			here[name] = file
+		}
+	}
 	after := before.draft()
 	// In this order a file can give way to a folder, and a folder to a file.
 	for name, file := range here {
@@ -33,36 +35,24 @@ func (e treeEditor) apply(base ID, prefix string, files []File) (ID, error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(below)) {
-		if err := e.applyFolder(after, prefix, name, below[name]); err != nil {
+		if err := u.applyFolder(after, prefix, name, below[name]); err != nil {
 			return "", err
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(here)) {
-		if err := e.applyFile(after, name, here[name]); err != nil {
+		if err := u.applyFile(after, name, here[name]); err != nil {
 			return "", err
 		}
 	}
 	if t := after.tree(); !slices.Equal(before, t) {
-		return e.objects.addTree(t), nil
+		return u.objects.addTree(t), nil
 	}
 	return base, nil
 }
 
-func groupByName(prefix string, files []File) (here map[string]File, below map[string][]File) {
-	here, below = map[string]File{}, map[string][]File{}
-	for _, file := range files {
-		if name, _, deeper := strings.Cut(file.Path[len(prefix):], "/"); deeper {
-			below[name] = append(below[name], file)
-		} else {
-			here[name] = file
-		}
-	}
-	return here, below
-}
-
-func (e treeEditor) applyFolder(d draft, prefix, name string, files []File) error {
+func (u *update) applyFolder(d draft, prefix, name string, files []File) error {
 	old := d.get(name)
-	id, err := e.apply(old.folder(), prefix+name+"/", files)
+	id, err := u.applyTree(old.folder(), prefix+name+"/", files)
 	switch {
 	case err != nil || id == old.folder():
 		return err
@@ -73,7 +63,7 @@ func (e treeEditor) applyFolder(d draft, prefix, name string, files []File) erro
 	return nil
 }
 
-func (e treeEditor) applyFile(d draft, name string, file File) error {
+func (u *update) applyFile(d draft, name string, file File) error {
 	old := d.get(name)
 	if file.Data == nil && (old.id == "" || old.folder() != "") {
 		return nil
@@ -81,23 +71,15 @@ func (e treeEditor) applyFile(d draft, name string, file File) error {
 	if old.id != "" && old.file() == "" {
 		return inTheWay(file.Path, old)
 	}
-	id := e.repo.BlobID(file.Data)
+	id := u.repo.BlobID(file.Data)
 	d.changes[name] = node{filemode.Regular, id}
 	if id != old.id {
-		e.objects.add(plumbing.BlobObject, file.Data)
+		u.objects.add(plumbing.BlobObject, file.Data)
 	}
 	return nil
 }
 
 func inTheWay(path string, n node) error {
-	kind := "file"
-	switch n.mode {
-	case filemode.Dir:
-		kind = "folder"
-	case filemode.Symlink:
-		kind = "symlink"
-	case filemode.Submodule:
-		kind = "submodule"
-	}
-	return fault.New("a %s is in the way", kind).At(path, 0).Next("move it, commit that, and try again")
+	kinds := map[filemode.FileMode]string{filemode.Dir: "folder", filemode.Symlink: "symlink", filemode.Submodule: "submodule"}
+	return fault.New("a %s is in the way", cmp.Or(kinds[n.mode], "file")).At(path, 0).Next("move it, commit that, and try again")
 }
