@@ -25,8 +25,11 @@ func Rule[In, Out any](ctx context.Context, call *store.Call, step func(experien
 	_, err := judge.Record(ctx, call, func(d *judge.Draft) error {
 		st, p := d.Store, d.Plan
 		a, err := Authority(ctx, st)
-		// A line that cannot be read may be the one that invalidated a memory.
-		if err := errors.Join(err, wholeLog(st, d.Tx)); err != nil {
+		problems, logErr := store.Problems(st.Folder, d.Tx)
+		if len(problems) > 0 {
+			logErr = problems[0] // a line that cannot be read may be the one that invalidated a memory
+		}
+		if err := errors.Join(err, logErr); err != nil {
 			return err
 		}
 		var records experience.Records
@@ -58,13 +61,4 @@ func Grant(ctx context.Context, call *store.Call, id string) (execution.Grant, e
 
 func executionLog(st *store.Store, tx *cache.Tx, p *plan.Planner) experience.Log {
 	return acmlog.Read(p, func(e *event.Event) (bool, error) { return signers.Sealed(st.Folder, tx, e) })
-}
-
-// wholeLog fails if any line of the log cannot be read.
-func wholeLog(st *store.Store, tx *cache.Tx) error {
-	problems, err := store.Problems(st.Folder, tx)
-	if len(problems) > 0 {
-		return problems[0]
-	}
-	return err
 }

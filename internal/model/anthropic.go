@@ -81,10 +81,7 @@ func (m anthropicModel) request(ctx context.Context, r Request) (*http.Request, 
 		}
 		message.Messages = append(message.Messages, anthropicTurn{role(i), turn})
 	}
-	body, err := json.Marshal(message)
-	if err != nil {
-		return nil, err
-	}
+	body, _ := json.Marshal(message) // strings and numbers cannot fail
 	root := *m.base
 	root.Path = strings.TrimSuffix(root.Path, "/v1") // which OPENAI_BASE_URL has, so people add it here
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, root.JoinPath("v1/messages").String(), bytes.NewReader(body))

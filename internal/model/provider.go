@@ -52,7 +52,7 @@ func newLLM(c Choice, getenv func(string) string) (Model, error) {
 	if e.model = cmp.Or(c.Name, p.defaultModel); e.model == "" {
 		return nil, fault.Usage("the %s model has no name", p.name).Next("give one with --model or ENGRAM9_MODEL")
 	}
-	return withRetries(p.open(e), c), nil
+	return retrying{p.open(e), cmp.Or(c.Attempts, DefaultAttempts), cmp.Or(c.Backoff, DefaultBackoff), cmp.Or(c.Timeout, DefaultTimeout)}, nil
 }
 
 // chooseProvider does not guess between two: notes meant for a local server must not go
@@ -69,7 +69,7 @@ func chooseProvider(model string, getenv func(string) string) (provider, error) 
 			Next("set it to anthropic or openai; for Ollama or llama.cpp, set it to openai and give OPENAI_BASE_URL")
 	}
 	switch claude := model == "" || strings.HasPrefix(model, "claude"); {
-	case claude && (anthropic.isSet(getenv) || getenv(openAI.urlVariable) == ""):
+	case claude && (getenv(anthropic.keyVariable)+getenv(anthropic.urlVariable) != "" || getenv(openAI.urlVariable) == ""):
 		return anthropic, nil
 	case getenv(openAI.urlVariable) != "" && getenv(anthropic.urlVariable) == "":
 		return openAI, nil
@@ -78,8 +78,4 @@ func chooseProvider(model string, getenv func(string) string) (provider, error) 
 	}
 	return provider{}, fault.Usage("nothing says whose model %q is", model).
 		Next("set LLM_PROVIDER to anthropic or openai; for a local server, set OPENAI_BASE_URL, such as %s", openAI.exampleURL)
-}
-
-func (p provider) isSet(getenv func(string) string) bool {
-	return getenv(p.keyVariable) != "" || getenv(p.urlVariable) != ""
 }

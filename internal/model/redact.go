@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"strings"
+
+	"github.com/engram9/engram9/internal/text/lazy"
 )
 
 // redacting passes every text through clean before a back end sees it.
@@ -38,24 +40,17 @@ func (r redacting) text(s string) string {
 	return r.clean(b.String())
 }
 
+var jsonString = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
+
 // strings cleans each string of a valid JSON text, and keeps every other byte.
-func (r redacting) strings(rest string) string {
-	var b strings.Builder
-	for {
-		start := strings.IndexByte(rest, '"')
-		if start < 0 {
-			return b.String() + rest
-		}
+func (r redacting) strings(text string) string {
+	return jsonString().ReplaceAllStringFunc(text, func(literal string) string {
 		var value string
-		decoder := json.NewDecoder(strings.NewReader(rest[start:]))
-		_ = decoder.Decode(&value) // the text is valid
-		end := start + int(decoder.InputOffset())
-		literal := []byte(rest[start:end])
+		_ = json.Unmarshal([]byte(literal), &value) // the text is valid
 		if clean := r.clean(value); clean != value {
-			literal, _ = json.Marshal(clean)
+			quoted, _ := json.Marshal(clean)
+			return string(quoted)
 		}
-		b.WriteString(rest[:start])
-		b.Write(literal)
-		rest = rest[end:]
-	}
+		return literal
+	})
 }

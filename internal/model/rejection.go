@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"time"
 
@@ -83,12 +84,8 @@ func mayPass(response *http.Response) bool {
 	if told, err := strconv.ParseBool(response.Header.Get("X-Should-Retry")); err == nil {
 		return told
 	}
-	switch status := response.StatusCode; status {
-	case http.StatusOK, http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests:
-		return true
-	default:
-		return status >= 500
-	}
+	passing := []int{http.StatusOK, http.StatusRequestTimeout, http.StatusConflict, http.StatusTooManyRequests}
+	return response.StatusCode >= 500 || slices.Contains(passing, response.StatusCode)
 }
 
 // retryAfter returns how long a server has asked us to wait, or zero.

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"math/rand/v2"
@@ -35,10 +34,6 @@ type retrying struct {
 	backoff, timeout time.Duration
 }
 
-func withRetries(m Model, c Choice) Model {
-	return retrying{m, cmp.Or(c.Attempts, DefaultAttempts), cmp.Or(c.Backoff, DefaultBackoff), cmp.Or(c.Timeout, DefaultTimeout)}
-}
-
 func (r retrying) Complete(ctx context.Context, request Request) (Reply, error) {
 	var used Usage
 	for n := 1; ; n++ {
@@ -55,8 +50,11 @@ func (r retrying) Complete(ctx context.Context, request Request) (Reply, error) 
 		case p.after > maxWait:
 			err = fault.New("%w", p.error).Next("try again in %v, as the server asks", p.after.Round(time.Second))
 		case n < r.attempts:
-			if err = sleep(ctx, max(p.after, r.pause(n))); err == nil {
+			select {
+			case <-time.After(max(p.after, r.pause(n))):
 				continue
+			case <-ctx.Done():
+				err = ctx.Err()
 			}
 		case n > 1:
 			err = fault.New("%w (%d attempts)", p.error, n).Next("%s", fault.Hint(err))
@@ -87,13 +85,4 @@ func (r retrying) pause(failures int) time.Duration {
 		wait = min(2*wait, maxWait)
 	}
 	return wait - rand.N(wait/4+1)
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(d):
-		return nil
-	}
 }

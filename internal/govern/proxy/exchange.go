@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -69,7 +70,8 @@ func (x *exchange) receive(res *http.Response) error {
 			return err
 		}
 		res.Header.Del("Content-Length")
-		res.Body, res.ContentLength = newStream(x, res.Body), -1
+		res.ContentLength = -1
+		res.Body = &stream{exchange: x, upstream: res.Body, lines: bufio.NewReader(res.Body), holding: x.proxy.HoldStreams}
 		return nil
 	}
 	body, err := io.ReadAll(res.Body)
@@ -160,8 +162,8 @@ func (x *exchange) record(h http.Header, cont string, failed *failure) error {
 		return err
 	}
 	h.Set("X-Harness-Session", x.session)
-	h.Set("X-Harness-Seq", strconv.Itoa(last.seq))
-	h.Set("X-Harness-Prev", last.prev)
+	h.Set("X-Harness-Seq", strconv.Itoa(last.Seq))
+	h.Set("X-Harness-Prev", last.Prev())
 	return nil
 }
 

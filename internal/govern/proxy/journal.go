@@ -31,27 +31,13 @@ type tail struct {
 	digest [sha256.Size]byte
 }
 
-// A link is an entry's place in its chain.
-type link struct {
-	seq  int
-	prev string
-}
-
-func openJournal(dir string) (*journal, error) {
-	j := &journal{dir: dir, left: map[string]tail{}}
-	if err := j.locked(func(*os.Root) error { return nil }); err != nil {
-		return nil, errUnwritable(err)
-	}
-	return j, nil
-}
-
 func errUnwritable(err error) error {
 	return fault.New("the record cannot be written, so no reply is released: %w", err).Next("check that the folder is writable and the disk is not full")
 }
 
-// append adds entries to a session's chain, and returns once they are on disk.
-// Given none, it only checks that the chain could take more.
-func (j *journal) append(session string, entries ...evidence.Entry) (last link, err error) {
+// append adds entries to a session's chain, and returns once they are on disk, with the head
+// that the last one follows. Given none, it only checks that the chain could take more.
+func (j *journal) append(session string, entries ...evidence.Entry) (last evidence.Head, err error) {
 	err = j.locked(func(root *os.Root) error {
 		data, err := root.ReadFile(session + ".jsonl")
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -70,7 +56,7 @@ func (j *journal) append(session string, entries ...evidence.Entry) (last link, 
 			if err != nil {
 				return err
 			}
-			data, last, head = append(data, line...), link{head.Seq, head.Prev()}, next
+			data, last, head = append(data, line...), head, next
 		}
 		if err := writeFrom(root, session+".jsonl", data, keep); err != nil {
 			return err

@@ -3,16 +3,19 @@
 package proxy
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"io"
 	"log"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httputil"
 	"net/url"
+	"os"
 	"strings"
 	"sync"
 	"time"
@@ -50,9 +53,9 @@ type Proxy struct {
 
 // New returns a Proxy with a session of its own, once Dir has proved writable.
 func New(o Options) (*Proxy, error) {
-	journal, err := openJournal(o.Dir)
-	if err != nil {
-		return nil, err
+	journal := &journal{dir: o.Dir, left: map[string]tail{}}
+	if err := journal.locked(func(*os.Root) error { return nil }); err != nil {
+		return nil, errUnwritable(err)
 	}
 	return &Proxy{
 		Options: o, Session: ulid.MustNew(ulid.Now(), rand.Reader).String(),
@@ -103,7 +106,7 @@ func (p *Proxy) answer(w http.ResponseWriter, r *http.Request) error {
 			return err
 		}
 		relay.ModifyResponse, relay.ErrorHandler = x.receive, x.fail
-	case generatesNothing(r):
+	case harmlessRoute().MatchString(r.Method + " " + r.URL.Path):
 		relay.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, err error) {
 			p.refuse(w, refusal{http.StatusBadGateway, errNoReply(err)})
 		}
@@ -124,11 +127,7 @@ func (p *Proxy) rewrite(r *httputil.ProxyRequest) {
 }
 
 func dropHarnessHeaders(h http.Header) {
-	for name := range h {
-		if strings.HasPrefix(name, "X-Harness-") {
-			delete(h, name)
-		}
-	}
+	maps.DeleteFunc(h, func(name string, _ []string) bool { return strings.HasPrefix(name, "X-Harness-") })
 }
 
 // A refusal is the proxy's own answer, in place of the model's.
@@ -163,4 +162,33 @@ func errorBody(err error) []byte {
 	}
 	quoted, _ := json.Marshal(message)
 	return []byte(`{"type":"error","error":{"type":"proxy_error","message":` + string(quoted) + "}}\n")
+}
+
+const upstreamHint = "give the model's endpoint, such as --upstream https://api.anthropic.com"
+
+// ParseUpstream reads the address of the model endpoint for a proxy that listens
+// at self. Its errors do not quote the text, which may hold a key.
+func ParseUpstream(text string, self net.Addr) (*url.URL, error) {
+	u, err := url.Parse(strings.TrimSpace(text))
+	switch {
+	case text == "":
+		return nil, fault.Usage("no upstream is given").Next(upstreamHint)
+	case err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "":
+		return nil, fault.Usage("the upstream is not an http or https URL").Next(upstreamHint)
+	case u.User != nil || u.RawQuery != "":
+		return nil, fault.Usage("the upstream's URL has a user or a query").Next("leave that out; the agent's own key is passed on")
+	}
+	_, port, _ := net.SplitHostPort(self.String())
+	if cmp.Or(u.Port(), "80") == port && (loopback.ThisMachine(u.Host) || u.Host == self.String()) {
+		return nil, errLoop()
+	}
+	// Requests bring the version with them, and OPENAI_BASE_URL teaches people to add it.
+	u.Path = strings.TrimSuffix(strings.TrimSuffix(strings.TrimRight(u.Path, "/"), "/v1"), "/v1beta")
+	return u, nil
+}
+
+func errLoop() error { return fault.Usage("the upstream is this proxy itself").Next(upstreamHint) }
+
+func errNoReply(err error) error {
+	return fault.New("the upstream did not answer: %w", err).Next("check --upstream")
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/text/evidence"
+	"github.com/engram9/engram9/internal/text/lazy"
 	"github.com/engram9/engram9/internal/text/redact"
 )
 
@@ -25,7 +26,7 @@ func newScrubber(redactor *redact.Redactor, r *http.Request) scrubber {
 	var secrets []string
 	for _, fields := range []map[string][]string{r.Header, r.URL.Query()} {
 		for name, values := range fields {
-			if namesCredential(name) {
+			if credentialName().MatchString(strings.ToLower(name)) {
 				secrets = append(secrets, strings.FieldsFunc(strings.Join(values, " "), func(c rune) bool { return strings.ContainsRune(" ;=", c) })...)
 			}
 		}
@@ -40,11 +41,7 @@ func newScrubber(redactor *redact.Redactor, r *http.Request) scrubber {
 	return scrubber{redactor, strings.NewReplacer(pairs...)}
 }
 
-func namesCredential(name string) bool {
-	return slices.ContainsFunc([]string{"auth", "key", "token", "secret", "cookie"}, func(word string) bool {
-		return strings.Contains(strings.ToLower(name), word)
-	})
-}
+var credentialName = lazy.Regexp(`auth|key|token|secret|cookie`)
 
 func (s scrubber) text(text string) string {
 	clean, _ := s.redactor.Text(s.credentials.Replace(text))

@@ -22,10 +22,6 @@ type stream struct {
 	end         error // what follows ready, once the upstream has stopped
 }
 
-func newStream(x *exchange, body io.ReadCloser) *stream {
-	return &stream{exchange: x, upstream: body, lines: bufio.NewReader(body), holding: x.proxy.HoldStreams}
-}
-
 func (s *stream) Read(p []byte) (int, error) {
 	for s.ready.Len() == 0 {
 		if s.end != nil {

@@ -39,16 +39,14 @@ func Draft(ctx context.Context, dir string) (d Drafted, err error) {
 	f, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if errors.Is(err, fs.ErrExist) {
 		return d, nil
-	} else if err != nil {
-		return d, unwritable(file, err)
+	} else if err == nil {
+		_, err = f.WriteString(acm.Draft(d.Key))
+		if err = errors.Join(err, f.Close()); err != nil {
+			os.Remove(file)
+		}
 	}
-	_, err = f.WriteString(acm.Draft(d.Key))
-	if err = errors.Join(err, f.Close()); err != nil {
-		os.Remove(file)
-		return d, unwritable(file, err)
-	}
-	d.Created = true
-	return d, nil
+	d.Created = err == nil
+	return d, unwritable(file, err)
 }
 
 // Confirmed says what [Confirm] did.
@@ -98,10 +96,7 @@ func Confirm(ctx context.Context, dir string) (c Confirmed, err error) {
 	if err = os.WriteFile(unfinished, signature, 0o666); err == nil {
 		err = os.Rename(unfinished, file)
 	}
-	if err != nil {
-		return c, unwritable(file, err)
-	}
-	return c, nil
+	return c, unwritable(file, err)
 }
 
 // A user is who runs the program in some folder.
@@ -141,5 +136,8 @@ func fromHere(file string) string {
 }
 
 func unwritable(file string, err error) error {
+	if err == nil {
+		return nil
+	}
 	return fault.New("cannot be written: %w", fault.Pathless(err)).At(fromHere(file), 0).Next("check that %s is a folder that you may write to", acm.Folder)
 }

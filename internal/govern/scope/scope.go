@@ -40,7 +40,12 @@ func In(ctx context.Context, repo *gitstore.Repo, dir string, also ...string) (a
 		p.top, err = filepath.Abs(dir)
 	} else {
 		p.top = repo.Root()
-		starts, err = within(repo, dir, also)
+		starts[0], err = repo.Rel(dir)
+		for _, other := range also {
+			if rel, err := repo.Rel(other); err == nil && filepath.IsLocal(rel) {
+				starts = append(starts, rel)
+			}
+		}
 	}
 	if err == nil {
 		err = p.readHead(ctx)
@@ -62,18 +67,6 @@ func In(ctx context.Context, repo *gitstore.Repo, dir string, also ...string) (a
 		a.Mandates = append(a.Mandates, m)
 	}
 	return a, nil
-}
-
-// within returns the paths of dir and also from the top of repo, leaving out those elsewhere.
-func within(repo *gitstore.Repo, dir string, also []string) ([]string, error) {
-	start, err := repo.Rel(dir)
-	starts := []string{start}
-	for _, other := range also {
-		if rel, err := repo.Rel(other); err == nil && filepath.IsLocal(rel) {
-			starts = append(starts, rel)
-		}
-	}
-	return starts, err
 }
 
 // A project is the folder from which scopes are named.

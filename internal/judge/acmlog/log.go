@@ -10,13 +10,11 @@ import (
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/judge/experience"
 	"github.com/engram9/engram9/internal/judge/plan"
-	"github.com/engram9/engram9/internal/store/cache"
 )
 
 // An executionLog is the log as the rules of execution memory read it.
 type executionLog struct {
 	p      *plan.Planner
-	log    *cache.Log
 	sealed func(*event.Event) (bool, error)
 	lines  map[string][]*event.Event // of each version, by its id
 }
@@ -24,7 +22,7 @@ type executionLog struct {
 // Read returns the log's execution records. Only those that sealed accepts can
 // give anything influence.
 func Read(p *plan.Planner, sealed func(*event.Event) (bool, error)) experience.Log {
-	return &executionLog{p: p, log: p.Cache.Log, sealed: sealed}
+	return &executionLog{p: p, sealed: sealed}
 }
 
 func (l *executionLog) isSealed(e *event.Event) bool {
@@ -41,7 +39,7 @@ func versionOf(e *event.Event) (m experience.Memory, ok bool) {
 }
 
 func (l *executionLog) Versions() (versions []experience.Memory) {
-	facts, err := l.log.Records(event.Fact)
+	facts, err := l.p.Cache.Log.Records(event.Fact)
 	l.p.Check(err)
 	l.lines = make(map[string][]*event.Event)
 	for _, e := range facts {
@@ -71,7 +69,7 @@ func (l *executionLog) Condition(versions []experience.Memory) (worst experience
 }
 
 func (l *executionLog) Issue(grantID string) (experience.Issue, bool) {
-	events, err := l.log.WithID(grantID)
+	events, err := l.p.Cache.Log.WithID(grantID)
 	l.p.Check(err)
 	for _, e := range events {
 		var issue experience.Issue
@@ -83,7 +81,7 @@ func (l *executionLog) Issue(grantID string) (experience.Issue, bool) {
 }
 
 func (l *executionLog) Rulings(g execution.Grant) (rulings []experience.Ruling) {
-	events, err := l.log.RecordsOn(g.ID)
+	events, err := l.p.Cache.Log.RecordsOn(g.ID)
 	l.p.Check(err)
 	for _, e := range events {
 		var ruling experience.Ruling

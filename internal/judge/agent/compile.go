@@ -184,7 +184,4 @@ func (p *Proposal) checkText(shown map[string]Passage) string {
 // ofEvidence rewords an objection that was made with a note in mind.
 func ofEvidence(why string) string { return strings.ReplaceAll(why, "the note", "the evidence") }
 
-func shareWord(a, b string) bool {
-	theirs := vocabularyOf(b)
-	return slices.ContainsFunc(tokensOf(a), func(t token) bool { return t.meaningful() && theirs.has(t) })
-}
+func shareWord(a, b string) bool { return vocabularyOf(b).count(meaningful(tokensOf(a))) > 0 }

@@ -22,21 +22,16 @@ func unsupported(c Candidate, note Note) string {
 	}
 	noted, quoted := vocabularyOf(note.Text+" "+note.Speaker), vocabularyOf(quote)
 	tokens := tokensOf(c.Text)
-	meaningful, inQuote, inNote := 0, 0, 0
-	for _, t := range tokens {
-		if t.exact && !noted.has(t) {
-			return "its text has a name or number that the note lacks"
-		}
-		if t.meaningful() {
-			meaningful, inQuote, inNote = meaningful+1, inQuote+quoted.count(t), inNote+noted.count(t)
-		}
+	if slices.ContainsFunc(tokens, func(t token) bool { return t.exact && !noted.has(t) }) {
+		return "its text has a name or number that the note lacks"
 	}
 	for _, literal := range literalPattern().FindAllString(c.Text, -1) {
 		if !strings.Contains(whole, flatten(strings.Trim(literal, "`"))) {
 			return "its text has a command, path or address that the note lacks"
 		}
 	}
-	if inQuote == 0 || 2*inQuote < meaningful || 3*inNote < 2*meaningful {
+	words := meaningful(tokens)
+	if inQuote := quoted.count(words); inQuote == 0 || 2*inQuote < len(words) || 3*noted.count(words) < 2*len(words) {
 		return "its quote does not support its text"
 	}
 	if reverses(tokens, clausesAround(whole, at, at+len(quote))) {
@@ -76,12 +71,7 @@ func reverses(text []token, clauses []string) bool {
 	}
 	best, denied := 0, false
 	for _, clause := range clauses {
-		have, shared := vocabularyOf(clause), 0
-		for _, t := range text {
-			if t.meaningful() {
-				shared += have.count(t)
-			}
-		}
+		shared := vocabularyOf(clause).count(meaningful(text))
 		if negative := denies(tokensOf(clause)); shared > best || shared == best && !negative {
 			best, denied = shared, negative
 		}
@@ -106,6 +96,10 @@ type token struct {
 
 func (t token) meaningful() bool {
 	return t.exact || t.is&(extract.Function|extract.Preposition|extract.Negation) == 0
+}
+
+func meaningful(tokens []token) []token {
+	return slices.DeleteFunc(slices.Clone(tokens), func(t token) bool { return !t.meaningful() })
 }
 
 const unspaced = `\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}`
@@ -158,9 +152,12 @@ func (t token) stem() string {
 
 func (v vocabulary) has(t token) bool { return v[t.text] || v[t.lemma] || !t.exact && v[t.stem()] }
 
-func (v vocabulary) count(t token) int {
-	if v.has(t) {
-		return 1
+// count returns how many of some tokens v has.
+func (v vocabulary) count(tokens []token) (n int) {
+	for _, t := range tokens {
+		if v.has(t) {
+			n++
+		}
 	}
-	return 0
+	return n
 }

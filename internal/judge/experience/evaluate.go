@@ -13,10 +13,7 @@ import (
 //
 // If another execution's evaluation came first, this one follows on from that version.
 func (r Rules) Evaluate(q execution.EvaluateRequest) (execution.EvaluateReply, Records, error) {
-	q, err := accept(r, q)
-	if err == nil {
-		err = checkEvaluation(q.Evaluation)
-	}
+	q, err := accept(r, q, checkEvaluation)
 	if err != nil {
 		return execution.EvaluateReply{}, Records{}, err
 	}
@@ -52,7 +49,8 @@ func Judged(e execution.Evaluation) execution.Effect {
 	return e.Effect
 }
 
-func checkEvaluation(e execution.Evaluation) error {
+func checkEvaluation(q execution.EvaluateRequest) error {
+	e := q.Evaluation
 	err := cmp.Or(
 		required("evaluation.executionMemoryId", e.ExecutionMemoryID), required("evaluation.influenceGrantId", e.InfluenceGrantID),
 		required("evaluation.effect", string(e.Effect)), between("evaluation.effectScore", e.EffectScore, -1, 1),

@@ -13,10 +13,7 @@ const recallAgain = "recall again, or decide without memory"
 
 // Influence rules on a proposal. The ruling is recorded whichever way it goes.
 func (r Rules) Influence(asked execution.InfluenceRequest) (execution.InfluenceReply, Records, error) {
-	q, err := accept(r, asked)
-	if err == nil {
-		err = checkInfluence(q)
-	}
+	q, err := accept(r, asked, checkInfluence)
 	if err != nil {
 		return execution.InfluenceReply{}, Records{}, err
 	}

@@ -22,11 +22,8 @@ var (
 
 // Recall finds the memory that is eligible for a consumer, and issues its claims with a grant.
 func (r Rules) Recall(q execution.RecallRequest) (execution.RecallReply, Records, error) {
-	q, err := accept(r, q)
-	if err == nil {
-		err = cmp.Or(checkRecall(q), r.mandated())
-	}
-	if err != nil {
+	q, err := accept(r, q, checkRecall)
+	if err = cmp.Or(err, r.mandated()); err != nil {
 		return execution.RecallReply{}, Records{}, err
 	}
 	eligible, reasons, err := eligibility{r.library(), q, r.Now}.search()

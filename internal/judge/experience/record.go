@@ -16,10 +16,7 @@ const (
 // Record stores a finished execution, and admits its lesson if it is well enough
 // known. A repeat of an admitted request gets the same reply, and stores nothing.
 func (r Rules) Record(q execution.RecordRequest) (execution.RecordReply, Records, error) {
-	q, err := accept(r, q)
-	if err == nil {
-		err = cmp.Or(checkEnding(q), checkEvents(q), checkLesson(q))
-	}
+	q, err := accept(r, q, checkEnding, checkEvents, checkLesson)
 	if err != nil {
 		return execution.RecordReply{}, Records{}, err
 	}

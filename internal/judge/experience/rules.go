@@ -1,12 +1,15 @@
 package experience
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"time"
 
 	"github.com/engram9/engram9/acm"
 	"github.com/engram9/engram9/acm/execution"
+	"github.com/engram9/engram9/internal/fault"
 )
 
 // Rules answer one call. Each method returns its reply, the records to add to the
@@ -50,8 +53,8 @@ const (
 	maxRefs    = 100
 )
 
-// accept returns a request without its secrets, and checked as [Decode] checks.
-func accept[Request any](r Rules, request Request) (clean Request, err error) {
+// accept returns a request without its secrets, once it has passed [execution.Decode] and some checks.
+func accept[Request any](r Rules, request Request, checks ...func(Request) error) (clean Request, err error) {
 	data, err := json.Marshal(request)
 	switch {
 	case err != nil:
@@ -60,6 +63,9 @@ func accept[Request any](r Rules, request Request) (clean Request, err error) {
 		return clean, invalid("the request is over the limit of 1 MiB").Next("point to long evidence in evidenceRefs")
 	}
 	err = execution.Decode(r.Redact(data), &clean)
+	for _, check := range checks {
+		err = cmp.Or(err, check(clean))
+	}
 	return clean, err
 }
 
@@ -98,3 +104,30 @@ func (r Rules) mandated() error {
 }
 
 func instant(t time.Time) string { return t.UTC().Format(time.RFC3339) }
+
+func refuse(class execution.Class, code, format string, args ...any) *execution.Refusal {
+	return &execution.Refusal{Class: class, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// Unreadable returns the refusal for a store that failed with err.
+func Unreadable(err error) *execution.Refusal {
+	r := because(execution.Unavailable, "MEMORY_UNAVAILABLE", err)
+	r.Hint = cmp.Or(r.Hint, "decide without memory")
+	return r
+}
+
+func because(class execution.Class, code string, err error) *execution.Refusal {
+	return &execution.Refusal{Class: class, Code: code, Message: err.Error(), Hint: fault.Hint(err)}
+}
+
+func invalid(format string, args ...any) *execution.Refusal {
+	return refuse(execution.Invalid, "INVALID_REQUEST", format, args...)
+}
+
+func reason(id, code, format string, args ...any) *execution.Reason {
+	return &execution.Reason{MemoryID: id, Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+func refusalFor(why *execution.Reason) *execution.Refusal {
+	return refuse(execution.Forbidden, why.Code, "memory %s no longer counts: %s", why.MemoryID, why.Message)
+}

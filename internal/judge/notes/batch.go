@@ -21,13 +21,11 @@ const (
 	maxNotes = 20
 	maxBytes = 48_000
 
-	maxStreak    = 3 // of batches with no usable verdict
-	flushTimeout = 40 * time.Minute
-	stuckAfter   = 20 * time.Minute
+	maxStreak      = 3                // of batches with no usable verdict
+	defaultTimeout = 10 * time.Minute // of one batch
+	flushTimeout   = 40 * time.Minute
+	stuckAfter     = 20 * time.Minute
 )
-
-// defaultTimeout bounds one batch.
-const defaultTimeout = 10 * time.Minute
 
 // A source is the store that holds the notes.
 type source interface {
