@@ -75,11 +75,7 @@ func (f file) plan(project string, remove bool) (edit, Action, error) {
 	if err != nil {
 		return e, Unchanged, err
 	}
-	change := f.add
-	if remove {
-		change = f.remove
-	}
-	switch e.new, err = change(e.old); {
+	switch e.new, err = f.change(e.old, !remove); {
 	case errors.Is(err, errTheirs):
 		return e, Kept, nil
 	case err != nil || e.new == e.old:

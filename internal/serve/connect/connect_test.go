@@ -98,9 +98,9 @@ func TestAnyLayoutComesBack(t *testing.T) {
 		nl := rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "newline")
 		before := content{settings(t, nl), true}
 		for i, f := range agents("")[0].files[:2] {
-			with, err := f.add(before)
-			again, _ := f.add(with)
-			after, _ := f.remove(with)
+			with, err := f.change(before, true)
+			again, _ := f.change(with, true)
+			after, _ := f.change(with, false)
 			if err != nil || again != with || after != before || strings.Count(with.text, "engram9") != []int{2, len(hooks)}[i] {
 				t.Fatalf("%v\n%q\n%q\n%q", err, before.text, with.text, after.text)
 			}
@@ -123,7 +123,7 @@ func TestRemoveKeepsLaterChanges(t *testing.T) {
 		{hook, `{"hooks":{"PreCompact":[{"hooks":[{"command":"engram9 hook pre-compact"},{"command":"mine"}]}]}}`, `{"hooks":{"PreCompact":[{"hooks":[{"command":"mine"}]}]}}`},
 		{codex, "a = 1\n\n" + table + "\n# mine\n[b]\n", "a = 1\n\n# mine\n[b]\n"},
 	} {
-		if got, err := test.file.remove(content{test.text, true}); err != nil || got != (content{test.want, true}) {
+		if got, err := test.file.change(content{test.text, true}, false); err != nil || got != (content{test.want, true}) {
 			t.Errorf("%q became %q, %v", test.text, got.text, err)
 		}
 	}

@@ -21,10 +21,11 @@ type document struct {
 	root hujson.Value // has no Value if the file is blank
 }
 
-func parse(c content) (*document, error) {
+// parse returns a document, and what [document.descend] finds of keys in it.
+func parse(c content, keys []string) (*document, []*hujson.Value, error) {
 	d := &document{content: c}
 	if strings.Trim(c.text, blank) == "" {
-		return d, nil
+		return d, nil, nil
 	}
 	var err error
 	// The parser wants a line end after a last comment.
@@ -32,9 +33,10 @@ func parse(c content) (*document, error) {
 		var line int
 		fmt.Sscanf(err.Error(), "hujson: line %d", &line)
 		line = min(line, lineAt(c.text, len(strings.TrimRight(c.text, blank))))
-		return nil, fault.New("not valid JSON: %w", errors.Unwrap(err)).At("", line).Next(fixFirst)
+		return nil, nil, fault.New("not valid JSON: %w", errors.Unwrap(err)).At("", line).Next(fixFirst)
 	}
-	return d, nil
+	chain, err := d.descend(keys...)
+	return d, chain, err
 }
 
 func (d *document) refuse(v *hujson.Value, format string, args ...any) *fault.Error {
@@ -64,9 +66,6 @@ func items(v *hujson.Value) (all []item) {
 
 // descend returns the root, and the value of each key for as far as they exist.
 func (d *document) descend(keys ...string) ([]*hujson.Value, error) {
-	if d.root.Value == nil {
-		return nil, nil
-	}
 	chain, name := []*hujson.Value{&d.root}, "the top level"
 	for _, key := range keys {
 		at, depth := chain[len(chain)-1], len(chain)

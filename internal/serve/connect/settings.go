@@ -1,6 +1,7 @@
 package connect
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -16,34 +17,22 @@ const (
 )
 
 // serverFile is a JSON file that lists MCP servers under key.
-func serverFile(path, key string) form {
+func serverFile(path, key, entry, tools string) file {
 	keys := []string{key, serverName}
-	change := func(entry string, add bool) func(content) (content, error) {
-		return func(c content) (content, error) {
-			d, chain, err := lookUp(c, keys)
-			switch present := len(chain) > len(keys); {
-			case err != nil:
-				return c, err
-			case present && !equal(chain[len(keys)], entry):
-				return c, d.refuse(chain[len(keys)], otherServer).Next(moveOther)
-			case present == add:
-				return c, nil
-			case add:
-				return d.create(chain, keys, entry), nil
-			}
-			return d.cut(chain), nil
+	return anyTools(path, entry, tools, func(c content, entry string, add bool) (content, error) {
+		d, chain, err := parse(c, keys)
+		switch present := len(chain) > len(keys); {
+		case err != nil:
+			return c, err
+		case present && !equal(chain[len(keys)], entry):
+			return c, d.refuse(chain[len(keys)], otherServer).Next(moveOther)
+		case present == add:
+			return c, nil
+		case add:
+			return d.create(chain, keys, entry), nil
 		}
-	}
-	return func(entry string) file { return file{path, "MCP server", change(entry, true), change(entry, false)} }
-}
-
-func lookUp(c content, keys []string) (*document, []*hujson.Value, error) {
-	d, err := parse(c)
-	if err != nil {
-		return nil, nil, err
-	}
-	chain, err := d.descend(keys...)
-	return d, chain, err
+		return d.cut(chain), nil
+	})
 }
 
 func equal(v *hujson.Value, want string) bool {
@@ -67,20 +56,16 @@ var hooks = []hook{
 const hookSeconds = 10 // hooks give up sooner by themselves
 
 func hooksFile(path string) file {
-	return file{path, "hooks",
-		func(c content) (_ content, err error) {
-			for i := 0; i < len(hooks) && err == nil; i++ {
+	return file{path, "hooks", func(c content, add bool) (_ content, err error) {
+		for i := 0; i < len(hooks) && err == nil; i++ {
+			if add {
 				c, err = hooks[i].add(c)
+			} else {
+				c, err = hooks[len(hooks)-1-i].remove(c)
 			}
-			return c, err
-		},
-		func(c content) (_ content, err error) {
-			for i := len(hooks) - 1; i >= 0 && err == nil; i-- {
-				c, err = hooks[i].remove(c)
-			}
-			return c, err
-		},
-	}
+		}
+		return c, err
+	}}
 }
 
 func (h hook) keys() []string { return []string{"hooks", h.event} }
@@ -112,7 +97,7 @@ func (h hook) remove(c content) (content, error) {
 // find returns the way to the hook, or to its group if it is alone there. Failing
 // that, it returns as much of the way to the event's list as exists.
 func (h hook) find(c content, matches func(theirs, ours string) bool) (d *document, chain []*hujson.Value, found bool, err error) {
-	if d, chain, err = lookUp(c, h.keys()); err != nil || len(chain) <= len(h.keys()) {
+	if d, chain, err = parse(c, h.keys()); err != nil || len(chain) <= len(h.keys()) {
 		return d, chain, false, err
 	}
 	groups := chain[len(chain)-1]
@@ -136,4 +121,46 @@ func (h hook) find(c content, matches func(theirs, ours string) bool) (d *docume
 		}
 	}
 	return d, chain, false, nil
+}
+
+// toolSets are the values of "mcp --tools" that an entry of ours may hold.
+var toolSets = []string{"memory", "execution", "memory,execution"}
+
+// offering returns a server's entry, in JSON or TOML, for some sets of tools.
+func offering(entry, tools string) string {
+	if tools == toolSets[0] {
+		return entry
+	}
+	return strings.Replace(entry, `["mcp"]`, fmt.Sprintf(`["mcp","--tools",%q]`, tools), 1)
+}
+
+// anyTools returns a file that knows each form of entry as its own, given how to add or remove
+// one form. Adding puts the one for tools in the place of another, or with no tools leaves that be.
+func anyTools(path, entry, tools string, change func(c content, entry string, add bool) (content, error)) file {
+	wanted := offering(entry, cmp.Or(tools, toolSets[0]))
+	remove := func(c content) (content, error) {
+		for _, set := range toolSets[1:] {
+			if without, err := change(c, offering(entry, set), false); err == nil {
+				return without, nil
+			}
+		}
+		return change(c, entry, false)
+	}
+	return file{path, "MCP server", func(c content, add bool) (content, error) {
+		if !add {
+			return remove(c)
+		}
+		added, err := change(c, wanted, true)
+		if err == nil {
+			return added, nil
+		}
+		switch without, theirs := remove(c); {
+		case theirs != nil || without == c:
+			return c, err
+		case tools == "":
+			return c, nil
+		default:
+			return change(without, wanted, true)
+		}
+	}}
 }

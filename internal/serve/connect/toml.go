@@ -65,13 +65,16 @@ func lineOf(pattern *regexp.Regexp, text string) int {
 }
 
 // tableFile is a TOML file in which the server is a table.
-func tableFile(path string) form {
-	return func(table string) file {
-		return file{path, "MCP server",
-			func(c content) (content, error) { return addTable(c, table) },
-			func(c content) (content, error) { return removeTable(c, table) },
+func tableFile(path, tools string) file {
+	return anyTools(path, table, tools, func(c content, table string, add bool) (content, error) {
+		switch present, err := hasTable(c.text, table); {
+		case err != nil || present == add:
+			return c, err
+		case add:
+			return addTable(c, table)
 		}
-	}
+		return removeTable(c)
+	})
 }
 
 func hasTable(text, table string) (bool, error) {
@@ -84,9 +87,6 @@ func hasTable(text, table string) (bool, error) {
 
 // addTable puts a line end before the table, unless the file is of our making.
 func addTable(c content, table string) (content, error) {
-	if present, err := hasTable(c.text, table); present || err != nil {
-		return c, err
-	}
 	if !c.exists {
 		return content{table, true}, nil
 	}
@@ -98,10 +98,7 @@ func addTable(c content, table string) (content, error) {
 	return content{text, true}, nil
 }
 
-func removeTable(c content, table string) (content, error) {
-	if present, err := hasTable(c.text, table); !present {
-		return c, err
-	}
+func removeTable(c content) (content, error) {
 	if at := ourTable().FindStringSubmatchIndex(c.text); at != nil {
 		before, after := c.text[:at[0]], c.text[at[1]:]
 		if before != "" && after != "" && !strings.HasSuffix(before, "\n") {

@@ -4,9 +4,12 @@ package httpapi
 import (
 	"context"
 	_ "embed"
+	"fmt"
+	"net"
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/engram9/engram9/compiler/event"
@@ -46,7 +49,6 @@ type route struct {
 	answer       func(*http.Request) (any, error)
 
 	// agent says whom the gate asks about, or what is wrong with the request.
-	// It is the request's actor if nil.
 	agent   func(*http.Request) (string, error)
 	ungated bool // any agent may use it, begun or not
 	keyed   bool // it is answered once for each Idempotency-Key
@@ -54,7 +56,7 @@ type route struct {
 }
 
 func post(path string, answer func(*http.Request) (any, error)) route {
-	return route{method: http.MethodPost, path: path, timeout: requestTimeout, answer: answer}
+	return route{method: http.MethodPost, path: path, timeout: requestTimeout, answer: answer, agent: actorOf}
 }
 
 func get(path string, answer func(*http.Request) (any, error)) route {
@@ -82,18 +84,18 @@ func (s *Server) routes() []route {
 	return []route{
 		post("/remember", s.remember),
 		ungated(post("/recall", s.recall)),
-		ungated(post("/context", s.context)),
+		ungated(post("/context", strictly(s.context))),
 		get("/history", s.history),
-		post("/outcome", s.outcome),
-		post("/forget", s.forget),
-		post("/distill", s.distill),
-		{method: http.MethodPost, path: "/compile", timeout: compileTimeout, answer: s.compile, upkeep: true},
+		post("/outcome", strictly(s.outcome)),
+		post("/forget", strictly(s.forget)),
+		post("/distill", strictly(s.distill)),
+		{method: http.MethodPost, path: "/compile", timeout: compileTimeout, answer: s.compile, agent: actorOf, upkeep: true},
 		get("/status", s.status),
 		get("/events/{id}", s.note),
 		post("/admin/events/{id}/reset", s.triage(event.Reset)),
 		post("/admin/events/{id}/confirm", s.triage(event.Integrated)),
-		ungated(post("/acm/begin", s.begin)),
-		post("/acm/log", s.log),
+		ungated(post("/acm/begin", strictly(s.begin))),
+		post("/acm/log", strictly(s.log)),
 		executionRoute(s, "/v1/executions/complete", (*memory.Store).RecordExecution),
 		executionRoute(s, "/v1/memories/recall", (*memory.Store).RecallApplicable),
 		executionRoute(s, "/v1/influence/requests", (*memory.Store).RequestInfluence),
@@ -170,4 +172,61 @@ func (s *Server) serveMCP(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), requestTimeout)
 	defer cancel()
 	s.MCP.ServeHTTP(w, r.WithContext(ctx))
+}
+
+const (
+	headerTimeout   = 10 * time.Second
+	transferTimeout = time.Minute // for a request to arrive, and for its reply to be taken
+	idleTimeout     = 2 * time.Minute
+	grace           = 30 * time.Second // for the work under way at shutdown
+)
+
+// Serve answers requests until ctx ends, and then finishes those that have begun.
+func (s *Server) Serve(ctx context.Context, l net.Listener) error {
+	ctx, stop := context.WithCancel(ctx)
+	work, abandon := context.WithCancel(context.WithoutCancel(ctx))
+	defer abandon()
+	s.replays = &replays{byKey: make(map[string]*replay)}
+	server := &http.Server{
+		Handler:           s.handler(),
+		BaseContext:       func(net.Listener) context.Context { return work },
+		ReadHeaderTimeout: headerTimeout, ReadTimeout: transferTimeout, IdleTimeout: idleTimeout, MaxHeaderBytes: 64 << 10,
+	}
+	var tasks sync.WaitGroup
+	if wait, err := s.Store.StartQueue(ctx, s.BatchDelay); err != nil { // the rest of the server still runs
+		s.queueOff = statusError{http.StatusServiceUnavailable, err}
+		s.Failed(err)
+	} else if s.queueing = wait != nil; s.queueing {
+		tasks.Go(wait)
+	}
+	tasks.Go(func() { s.compileRegularly(ctx, work) })
+	tasks.Go(func() {
+		<-ctx.Done()
+		time.AfterFunc(grace, abandon)
+		if server.Shutdown(work) != nil {
+			server.Close()
+		}
+	})
+	err := server.Serve(l)
+	stop()
+	if tasks.Wait(); err == http.ErrServerClosed {
+		return nil
+	}
+	return err
+}
+
+// compileRegularly starts compiles while serving lasts, each under work.
+func (s *Server) compileRegularly(serving, work context.Context) {
+	for s.CompileEvery > 0 {
+		select {
+		case <-serving.Done():
+			return
+		case <-time.After(s.CompileEvery):
+		}
+		ctx, cancel := context.WithTimeout(work, compileTimeout)
+		if _, err := s.Store.CatchUp(ctx); err != nil {
+			s.Failed(fmt.Errorf("periodic compile: %w", err))
+		}
+		cancel()
+	}
 }

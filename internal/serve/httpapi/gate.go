@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"net/http"
 
@@ -15,11 +16,7 @@ func (s *Server) gate(rt route, r *http.Request) error {
 	if rt.ungated {
 		return nil
 	}
-	agentOf := rt.agent
-	if agentOf == nil {
-		agentOf = actorOf
-	}
-	agent, err := agentOf(r)
+	agent, err := rt.agent(r)
 	if err != nil {
 		return err
 	}
@@ -45,17 +42,14 @@ type beginRequest struct {
 }
 
 // begin serves the mandates, or records what an agent makes of them.
-func (s *Server) begin(r *http.Request) (any, error) {
-	var in beginRequest
-	switch err := decode(r, &in); {
-	case err != nil:
-		return nil, err
+func (s *Server) begin(ctx context.Context, in beginRequest) (any, error) {
+	switch {
 	case in.Interpretation == "" && in.Digest == "":
-		return s.Store.Mandates(r.Context())
+		return s.Store.Mandates(ctx)
 	case in.Interpretation == "":
 		return nil, fault.Usage("interpretation is required").Next("say in your own words what the mandate asks of you")
 	}
-	begun, err := s.Store.Begin(r.Context(), memory.Interpretation{Agent: cmp.Or(in.Actor, unnamed), Text: in.Interpretation, Digest: in.Digest})
+	begun, err := s.Store.Begin(ctx, memory.Interpretation{Agent: cmp.Or(in.Actor, unnamed), Text: in.Interpretation, Digest: in.Digest})
 	return begun, surface.Advise(err, "POST /acm/begin with no body, read the mandate, and send the digest that comes with it")
 }
 
@@ -66,10 +60,6 @@ type logRequest struct {
 	Actor    string   `json:"actor"`
 }
 
-func (s *Server) log(r *http.Request) (any, error) {
-	var in logRequest
-	if err := decode(r, &in); err != nil {
-		return nil, err
-	}
-	return s.Store.Log(r.Context(), memory.LogEntry{Agent: cmp.Or(in.Actor, unnamed), Text: in.Text, Reverses: in.Reverses, Evidence: in.Evidence})
+func (s *Server) log(ctx context.Context, in logRequest) (any, error) {
+	return s.Store.Log(ctx, memory.LogEntry{Agent: cmp.Or(in.Actor, unnamed), Text: in.Text, Reverses: in.Reverses, Evidence: in.Evidence})
 }

@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -23,22 +24,6 @@ type statusError struct {
 }
 
 func (e statusError) Unwrap() error { return e.error }
-
-// A success is a result, which is an object with some keys, and the notices that
-// getting it gave rise to.
-type success struct {
-	result  any
-	notices []memory.Notice
-}
-
-func (s success) MarshalJSON() ([]byte, error) {
-	object, err := json.Marshal(s.result)
-	if err != nil || len(s.notices) == 0 {
-		return object, err
-	}
-	notices, err := json.Marshal(s.notices)
-	return fmt.Appendf(object[:len(object)-1], `,"notices":%s}`, notices), err
-}
 
 // A failure is the body of every reply but 200, outside /v1.
 type failure struct {
@@ -67,15 +52,21 @@ func (r reply) send(w http.ResponseWriter) {
 	w.Write(r.body) // if this fails, the client has gone
 }
 
+// success sends a result, which is an object with some keys, with the notices that getting it gave rise to.
 func (s *Server) success(r *http.Request, result any) reply {
-	done := success{result: result}
+	var notices []memory.Notice
 	if n, ok := result.(interface{ Noticed() []memory.Notice }); ok {
-		done.notices = n.Noticed()
+		notices = n.Noticed()
 	}
 	if inV1(r) {
-		return s.encode(r, http.StatusOK, envelope{Data: done.result, Notices: done.notices, RequestID: uuid.NewString()})
+		return s.encode(r, http.StatusOK, envelope{Data: result, Notices: notices, RequestID: uuid.NewString()})
 	}
-	return s.encode(r, http.StatusOK, done)
+	done := s.encode(r, http.StatusOK, result)
+	if done.code == http.StatusOK && len(notices) > 0 {
+		list, _ := json.Marshal(notices) // they are text
+		done.body = fmt.Appendf(bytes.TrimSuffix(done.body, []byte("}\n")), `,"notices":%s}`+"\n", list)
+	}
+	return done
 }
 
 func (s *Server) failure(r *http.Request, err error) reply {

@@ -2,6 +2,10 @@ package httpapi
 
 import (
 	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
 	"encoding/json"
 	"errors"
 	"io"
@@ -14,6 +18,7 @@ import (
 
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/system/loopback"
 	"github.com/engram9/engram9/internal/text/textfile"
 	"github.com/engram9/engram9/internal/text/when"
 )
@@ -52,14 +57,18 @@ func body(r *http.Request) ([]byte, error) {
 
 const seeOpenAPI = "GET /openapi.json lists each route's fields"
 
-// decode reads a JSON body whatever its content type, since "curl -d" gives a wrong
-// one. A field that request lacks is an error.
-func decode(r *http.Request, request any) error {
-	ignored, err := decodeLeniently(r, request)
-	if len(ignored) > 0 {
-		return fault.Usage("unknown field %q", ignored[0]).Next(seeOpenAPI)
+// strictly gives answer a request's JSON body whatever its content type, since "curl -d"
+// gives a wrong one. A field that In lacks is an error.
+func strictly[In any](answer func(context.Context, In) (any, error)) func(*http.Request) (any, error) {
+	return func(r *http.Request) (any, error) {
+		var in In
+		if ignored, err := decodeLeniently(r, &in); err != nil {
+			return nil, err
+		} else if len(ignored) > 0 {
+			return nil, fault.Usage("unknown field %q", ignored[0]).Next(seeOpenAPI)
+		}
+		return answer(r.Context(), in)
 	}
-	return err
 }
 
 // decodeLeniently returns the unknown fields instead. The first clients of
@@ -110,21 +119,11 @@ func invalid(err error) error {
 
 // jsonType returns JSON Schema's name for a Go type.
 func jsonType(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Pointer:
-		return jsonType(t.Elem())
-	case reflect.String:
-		return "string"
-	case reflect.Bool:
-		return "boolean"
-	case reflect.Int:
-		return "integer"
-	case reflect.Float64:
-		return "number"
-	case reflect.Slice:
-		return "array"
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
 	}
-	return "object"
+	kinds := map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Float64: "number", reflect.Slice: "array"}
+	return cmp.Or(kinds[t.Kind()], "object")
 }
 
 // parseTime reads an optional field into t.
@@ -155,4 +154,40 @@ func checkTier(t event.Trust) error {
 		return fault.Usage("trust tier %d is not 1, 2 or 3", t)
 	}
 	return nil
+}
+
+// TokenVariable names the environment variable that holds the bearer token.
+const TokenVariable = loopback.TokenVariable
+
+// Exposure returns the warning, if one is due, for serving at a bound address.
+func Exposure(addr, token string) *fault.Error {
+	if token != "" || loopback.Is(addr) {
+		return nil
+	}
+	return fault.New("other machines can reach %s, but there is no token, so their requests will be refused", addr).
+		Next("set %s, or listen on 127.0.0.1", TokenVariable)
+}
+
+// admit says why a request may not be served, if it may not.
+func (s *Server) admit(w http.ResponseWriter, r *http.Request) error {
+	if s.Token == "" {
+		if status, err := loopback.Admit(w, r); err != nil {
+			return statusError{status, err}
+		}
+	} else if err := loopback.CheckOrigin(r); err != nil {
+		return statusError{http.StatusForbidden, err}
+	} else if scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " "); !sameToken(given, s.Token) || !strings.EqualFold(scheme, "Bearer") {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		return statusError{http.StatusUnauthorized, fault.New("the token is missing or wrong").Next(`send "Authorization: Bearer" and the server's %s`, TokenVariable)}
+	}
+	if r.ContentLength > bodyLimit(r) {
+		return tooLarge(r)
+	}
+	return nil
+}
+
+// sameToken compares digests, so that the time taken does not tell even the length.
+func sameToken(given, token string) bool {
+	got, want := sha256.Sum256([]byte(strings.TrimSpace(given))), sha256.Sum256([]byte(token))
+	return subtle.ConstantTimeCompare(got[:], want[:]) == 1
 }

@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
@@ -90,18 +91,14 @@ type outcomeRequest struct {
 	Trust   event.Trust `json:"trust_tier"`
 }
 
-func (s *Server) outcome(r *http.Request) (any, error) {
-	var in outcomeRequest
-	switch err := decode(r, &in); {
-	case err != nil:
-		return nil, err
-	case in.Success == nil:
+func (s *Server) outcome(ctx context.Context, in outcomeRequest) (any, error) {
+	if in.Success == nil {
 		return nil, fault.Usage("success is required").Next("send true or false")
 	}
 	if err := checkTier(in.Trust); err != nil {
 		return nil, err
 	}
-	return s.Store.Outcome(r.Context(), memory.Outcome{Facts: in.Facts, Success: *in.Success, Note: in.Note, Actor: cmp.Or(in.Actor, unnamed), Trust: in.Trust})
+	return s.Store.Outcome(ctx, memory.Outcome{Facts: in.Facts, Success: *in.Success, Note: in.Note, Actor: cmp.Or(in.Actor, unnamed), Trust: in.Trust})
 }
 
 type forgetRequest struct {
@@ -112,18 +109,14 @@ type forgetRequest struct {
 	Trust  event.Trust `json:"trust_tier"`
 }
 
-func (s *Server) forget(r *http.Request) (any, error) {
-	var in forgetRequest
-	if err := decode(r, &in); err != nil {
-		return nil, err
-	}
+func (s *Server) forget(ctx context.Context, in forgetRequest) (any, error) {
 	if strings.TrimSpace(in.ID) == "" {
 		return nil, fault.Usage("id is required").Next("each hit of /recall has one")
 	}
 	if err := checkTier(in.Trust); err != nil {
 		return nil, err
 	}
-	return s.Store.Forget(r.Context(), in.ID, memory.ForgetOptions{Reason: in.Reason, Ended: in.Ended, Actor: cmp.Or(in.Actor, unnamed), Trust: in.Trust})
+	return s.Store.Forget(ctx, in.ID, memory.ForgetOptions{Reason: in.Reason, Ended: in.Ended, Actor: cmp.Or(in.Actor, unnamed), Trust: in.Trust})
 }
 
 type distillRequest struct {
@@ -135,18 +128,14 @@ type distillRequest struct {
 	Trust      event.Trust      `json:"trust_tier"`
 }
 
-func (s *Server) distill(r *http.Request) (any, error) {
-	var in distillRequest
-	if err := decode(r, &in); err != nil {
-		return nil, err
-	}
+func (s *Server) distill(ctx context.Context, in distillRequest) (any, error) {
 	c := memory.Conversation{ID: in.SessionID, Messages: in.Messages, Ended: in.Ended, Trust: in.Trust, Actor: cmp.Or(in.Actor, unnamed)}
 	if in.Transcript != "" {
 		c.Reader = strings.NewReader(in.Transcript)
 	} else if in.Messages == nil {
 		return nil, fault.Usage("messages or transcript is required").Next(`send {"messages": [{"role": "user", "content": "…"}]}`)
 	}
-	return s.Store.Distill(r.Context(), c)
+	return s.Store.Distill(ctx, c)
 }
 
 type compileReply struct {
@@ -157,4 +146,39 @@ type compileReply struct {
 func (s *Server) compile(r *http.Request) (any, error) {
 	c, err := s.Store.Compile(r.Context(), memory.CompileOptions{})
 	return compileReply{fmt.Sprintf("Made facts of %s and updated %s.", wording.Count(c.Notes, "note"), wording.Count(c.PagesWritten, "page")), c}, err
+}
+
+// AdminTokenVariable names the environment variable that holds the token of /admin.
+const AdminTokenVariable = "ENGRAM9_ADMIN_TOKEN"
+
+type triageReply struct {
+	EventID string       `json:"event_id"`
+	Old     event.Result `json:"old_status"`
+	New     event.Result `json:"new_status"`
+}
+
+// A triageError is a failure whose reply says where the note stands.
+type triageError struct {
+	error
+	current event.Result
+}
+
+func (e triageError) Unwrap() error { return e.error }
+
+func (s *Server) triage(to event.Result) func(*http.Request) (any, error) {
+	return func(r *http.Request) (any, error) {
+		switch {
+		case s.AdminToken == "" || !sameToken(r.Header.Get("X-Admin-Token"), s.AdminToken):
+			return nil, statusError{http.StatusForbidden, fault.New("the admin token is missing or wrong").Next("start the server with %s, and send that as X-Admin-Token", AdminTokenVariable)}
+		case s.queueOff != nil:
+			return nil, s.queueOff
+		case !s.queueing:
+			return nil, statusError{http.StatusServiceUnavailable, fault.New("there is no queue, as the server has no model").Next(`"engram9 compile --retry" needs none`)}
+		}
+		was, err := s.Store.Triage(r.Context(), r.PathValue("id"), to)
+		if err != nil {
+			return nil, triageError{err, was.Status}
+		}
+		return triageReply{was.EventID, was.Status, to}, nil
+	}
 }

@@ -4,19 +4,27 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
+	"maps"
 	"mime"
 	"net"
 	"net/http"
+	"os"
 	"path"
+	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/system/loopback"
 	"github.com/engram9/engram9/memory"
 )
 
-// A Viewer serves one store.
+// A Viewer gives out the site of one store, over HTTP or to a folder.
 type Viewer struct {
 	read func() (*site, error)
 
@@ -99,12 +107,11 @@ func (v *Viewer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	name := cmp.Or(strings.TrimPrefix(r.URL.Path, "/"), "index.html")
 	all, err := v.current()
+	var data []byte
 	if err == nil && all[name] == nil {
 		http.NotFound(w, r)
 		return
-	}
-	var data []byte
-	if err == nil {
+	} else if err == nil {
 		data, err = all[name]()
 	}
 	if err != nil {
@@ -113,4 +120,44 @@ func (v *Viewer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	w.Header().Set("Content-Type", mime.TypeByExtension(path.Ext(name)))
 	w.Write(data)
+}
+
+// manifest lists the files of a site, so that the next one can replace those and no others.
+const manifest = ".engram9-site"
+
+// Write puts the site in a folder that is empty or holds an earlier one, and counts its files.
+func (v *Viewer) Write(dir string) (int, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return 0, fault.Usage("%w", err).Next("name a folder that you can write to")
+	}
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return 0, err
+	}
+	defer root.Close()
+	old, err := root.ReadFile(manifest)
+	if entries, _ := fs.ReadDir(root.FS(), "."); err != nil && len(entries) > 0 {
+		return 0, fault.Usage("the folder has files that are not of an earlier site").At(dir, 0).Next("name a new or empty one")
+	}
+	// A page that has been purged since must not stay behind.
+	for name := range strings.SplitSeq(string(old), "\x00") {
+		if name != "" && v.files[name] == nil {
+			root.Remove(name)
+		}
+	}
+	if err := root.WriteFile(manifest, []byte(strings.Join(slices.Sorted(maps.Keys(v.files)), "\x00")), 0o666); err != nil {
+		return 0, err
+	}
+	var writers errgroup.Group
+	writers.SetLimit(runtime.GOMAXPROCS(0))
+	for name, render := range v.files {
+		writers.Go(func() error {
+			data, err := render()
+			if err = errors.Join(err, root.MkdirAll(path.Dir(name), 0o777)); err != nil {
+				return err
+			}
+			return root.WriteFile(name, data, 0o666)
+		})
+	}
+	return len(v.files), writers.Wait()
 }
