@@ -129,3 +129,43 @@ func Chronological(a, b *Belief) int {
 func recorded(a, b *Belief) int {
 	return cmp.Or(event.Compare(asRecorded(a.Event), asRecorded(b.Event)), cmp.Compare(a.Name, b.Name))
 }
+
+// Ties returns the code that b is about, as it was when b was last stated or confirmed.
+func (b *Belief) Ties() []event.Code {
+	latest := b.Event
+	for _, s := range b.Statements {
+		if len(s.Code) > 0 {
+			latest = s.Event
+		}
+	}
+	if e := b.Confirmed; e != nil && len(e.Code) > 0 && event.Compare(e, latest) > 0 {
+		latest = e
+	}
+	return latest.Code
+}
+
+// Integration says how far a note is on its way to becoming facts: [event.Reset]
+// while it waits. It is empty for anything but a note.
+func (b *Belief) Integration() event.Result {
+	switch {
+	case !b.IsNote():
+		return ""
+	case b.Status == Extracted:
+		return event.Integrated
+	case b.Status != Current || b.Ephemeral():
+		return event.Skipped
+	case b.Verdict != nil:
+		return b.Verdict.Result
+	}
+	return event.Reset
+}
+
+// takeVerdict applies a verdict. They come in the order recorded, so the latest wins.
+func (b *Belief) takeVerdict(e *event.Event) {
+	switch e.Result {
+	case event.Integrated, event.Skipped, event.Failed, event.Unclear, event.Reset:
+		if b.IsNote() {
+			b.Verdict = e
+		}
+	}
+}

@@ -35,16 +35,7 @@ func (g *graph) eachPair(kind event.Kind, visit func(a, b *Belief)) {
 
 // MergeOrder orders the beliefs of a merge: the first one's words and details stand for all.
 func MergeOrder(a, b *Belief) int {
-	rank := func(b *Belief) (n int) {
-		if slot(b.Event) == "" {
-			n += 2
-		}
-		if !b.Pin {
-			n++
-		}
-		return n
-	}
-	return cmp.Or(cmp.Compare(rank(a), rank(b)), recorded(a, b))
+	return cmp.Or(trueFirst(slot(a.Event) != "", slot(b.Event) != ""), trueFirst(a.Pin, b.Pin), recorded(a, b))
 }
 
 // merge makes one belief of those that a merge names. It comes after retraction

@@ -67,14 +67,12 @@ func (b *Belief) takeCredit(other *Belief) {
 // inheritCredit gives each rewording the credit of what it rewords. In the order of
 // [rings], credit passes down a whole chain of them.
 func (g *graph) inheritCredit(rings [][]*Belief) {
-	for _, ring := range rings {
-		for _, b := range ring {
-			for _, s := range b.Statements {
-				for _, name := range s.Rewords {
-					if slices.Contains(s.Supersedes, name) {
-						for _, old := range g.resolve([]string{name}) {
-							b.takeCredit(old.belief)
-						}
+	for _, b := range slices.Concat(rings...) {
+		for _, s := range b.Statements {
+			for _, name := range s.Rewords {
+				if slices.Contains(s.Supersedes, name) {
+					for _, old := range g.resolve([]string{name}) {
+						b.takeCredit(old.belief)
 					}
 				}
 			}

@@ -164,13 +164,8 @@ func (p *Page) conceptType() string {
 	case event.Episodic, event.Prospective:
 		return "event"
 	}
-	switch folder, _, _ := strings.Cut(p.Slug, "/"); folder {
-	case "people":
-		return "person"
-	case "projects":
-		return "project"
-	case "decisions":
-		return "decision"
-	}
-	return "concept"
+	folder, _, _ := strings.Cut(p.Slug, "/")
+	return cmp.Or(folderTypes[folder], "concept")
 }
+
+var folderTypes = map[string]string{"people": "person", "projects": "project", "decisions": "decision"}

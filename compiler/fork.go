@@ -15,7 +15,6 @@ func flagForks(rings [][]*Belief, merged partition) {
 		rivals = make(partition)
 		heirs  = make(map[*Belief][]heir)
 		tips   []*Belief // every current belief that replaces another
-		forked bool
 	)
 	for _, ring := range slices.Backward(rings) {
 		for _, b := range ring {
@@ -24,7 +23,7 @@ func flagForks(rings [][]*Belief, merged partition) {
 				for _, other := range current[1:] {
 					rivals.join(current[0], other)
 				}
-				current, forked = current[:1], true
+				current = current[:1]
 			}
 			if b.Status == Current {
 				current = []*Belief{merged.root(b)}
@@ -39,7 +38,7 @@ func flagForks(rings [][]*Belief, merged partition) {
 			}
 		}
 	}
-	if forked {
+	if len(rivals) > 0 {
 		setForks(tips, rivals)
 	}
 }
@@ -54,10 +53,7 @@ type heir struct {
 // descendants returns the current beliefs that heirs have led to. They are a fork
 // unless one write led to them all, as when it replaced a fact by its parts.
 func descendants(heirs []heir, rivals partition) (all []*Belief, fork bool) {
-	switch len(heirs) {
-	case 0:
-		return nil, false
-	case 1:
+	if len(heirs) == 1 {
 		return heirs[0].current, false
 	}
 	slices.SortStableFunc(heirs, func(a, b heir) int { return event.Compare(a.Event, b.Event) })

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/wiki/naming"
@@ -75,7 +76,7 @@ func newPage(beliefs []*Belief) *Page {
 	slices.SortFunc(p.past, func(a, b *Belief) int { return cmp.Or(b.To.Compare(a.To), Chronological(b, a)) })
 	arrange(p.statements, beliefs)
 	p.lead = p.pickLead()
-	slices.SortStableFunc(p.statements, pinnedFirst)
+	slices.SortStableFunc(p.statements, func(a, b *Belief) int { return trueFirst(a.Pin, b.Pin) })
 	p.Listing = Listing{Path: beliefs[0].Path, Title: p.title(), Description: p.description(), Status: p.status()}
 	if p.HasProse() {
 		p.listProse()
@@ -140,12 +141,30 @@ func arrange(statements, all []*Belief) {
 	slices.SortFunc(statements, func(a, b *Belief) int { return cmp.Or(Chronological(place[a], place[b]), recorded(a, b)) })
 }
 
-func pinnedFirst(a, b *Belief) int {
+func trueFirst(a, b bool) int {
 	switch {
-	case a.Pin == b.Pin:
+	case a == b:
 		return 0
-	case a.Pin:
+	case a:
 		return -1
 	}
 	return 1
+}
+
+// AddTo notes in log each day on which the page changed.
+func (p *Page) AddTo(log okf.Log) {
+	days := make(map[time.Time]bool)
+	for _, b := range p.all {
+		days[b.Timestamp.Truncate(24*time.Hour)], days[b.changed().Truncate(24*time.Hour)] = true, true
+	}
+	sorted := slices.SortedFunc(maps.Keys(days), time.Time.Compare)
+	for i, day := range sorted {
+		what := "Update"
+		if i == len(sorted)-1 && p.Status == okf.Deprecated {
+			what = "Deprecation"
+		} else if i == 0 && !p.HasProse() {
+			what = "Creation"
+		}
+		log.Add(day, what, okf.Entry{Path: p.Path, Title: p.Title})
+	}
 }

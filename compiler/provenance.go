@@ -169,3 +169,14 @@ func distinct(items []string) []string {
 		return again
 	})
 }
+
+// about names the code that a person tied b to. What a scan or a commit touched
+// would only crowd the page.
+func about(b *Belief) (notes []string) {
+	if slices.ContainsFunc(b.Code, func(c event.Code) bool { return c.Digest != "" }) {
+		for _, c := range b.Ties() {
+			notes = append(notes, "about "+markdown.Code(c.String()))
+		}
+	}
+	return notes
+}

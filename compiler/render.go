@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -23,6 +24,13 @@ const maxHistory = 10
 func (p *Page) Bytes() []byte {
 	header, body := (&renderer{Page: p}).render()
 	return stampPage(p.Path, header, body)
+}
+
+// Standalone returns the page for a bundle that leaves the repository: with no
+// link to a file outside the wiki, and no digest, as it is nobody's to rewrite.
+func (p *Page) Standalone() []byte {
+	header, body := (&renderer{Page: p, standalone: true}).render()
+	return slices.Concat(header, body)
 }
 
 func (r *renderer) render() (header, body []byte) {
@@ -175,19 +183,17 @@ func (r *renderer) rival(b *Belief) {
 
 func (r *renderer) related() {
 	titles := make(map[string]string)
-	var pages []string
 	for _, b := range slices.Concat(r.sections, r.statements) {
 		for _, l := range b.Related() {
 			if _, seen := titles[l.Page]; !seen && l.Page != b.Home() && naming.ValidPage(l.Page) {
 				titles[l.Page] = cmp.Or(l.Title, l.Page)
-				pages = append(pages, l.Page)
 			}
 		}
 	}
-	if len(pages) == 0 {
+	if len(titles) == 0 {
 		return
 	}
-	slices.Sort(pages)
+	pages := slices.Sorted(maps.Keys(titles))
 	for i, page := range pages {
 		if pages[i] = "- " + r.link(titles[page], r.locate(page)); strings.EqualFold(titles[page], r.Title) {
 			pages[i] += " (" + markdown.Inline(path.Dir(page)) + ")"
