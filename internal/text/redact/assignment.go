@@ -42,10 +42,9 @@ func afterName(text string, n name) int {
 func skipType(text string, i int) int {
 	start := skip(text, i, func(c byte) bool { return c == ':' || c == ' ' })
 	end := skip(clip(text, start+maxName), start, func(c byte) bool { return isLetter(c) || oneOf(c, "&[]?") })
-	if start < end && isBlank(at(text, start-1)) && strings.HasPrefix(text[end:], " = ") && isQuote(at(text, end+3)) && !oneOf(at(text, i-1), `"'`) {
-		if _, last := cutLastWord(text[start:end]); listed(last, " str string ") {
-			return end + 1
-		}
+	if start < end && isBlank(at(text, start-1)) && strings.HasPrefix(text[end:], " = ") && isQuote(at(text, end+3)) && !oneOf(at(text, i-1), `"'`) &&
+		endsIn(text[start:end], " str string ") {
+		return end + 1
 	}
 	return i
 }
@@ -54,7 +53,6 @@ func skipType(text string, i int) int {
 func (s *search) readArgument(n name, i int) bool {
 	written, how := n.in(s.text), prose
 	v := s.valueAt(skip(s.text, i, isSpace))
-	_, function := cutLastWord(lead(s.text, n.start))
 	switch method := strings.ToLower(written[strings.LastIndexByte(written, '.')+1:]); {
 	case !v.quoted, strings.HasPrefix(v.in(s.text), "-"):
 		return false
@@ -62,7 +60,7 @@ func (s *search) readArgument(n name, i int) bool {
 		if strings.HasPrefix(method, "set") || strings.HasPrefix(method, "with") || written == "PASSWORD" {
 			how = data
 		}
-	case strings.HasPrefix(written, "-"), at(s.text, n.start-2) == '(' && listed(function, " define set setenv put property getenv fetch "):
+	case strings.HasPrefix(written, "-"), at(s.text, n.start-2) == '(' && endsIn(lead(s.text, n.start), " define set setenv put property getenv fetch "):
 		how = data
 	case at(s.text, v.next) != ')':
 		return false
@@ -122,11 +120,10 @@ func (s *search) readValue(n name, op string, i int) {
 // skipWrapper skips a YAML anchor, or a conversion such as `[]byte(` before a quote.
 func skipWrapper(text string, i int) int {
 	end := skip(clip(text, i+maxName), i, func(c byte) bool { return isName(c) || oneOf(c, "&!.:[]") })
-	_, last := cutLastWord(text[i:end])
 	switch {
 	case at(text, end) == ' ' && (text[i] == '&' && end > i+2 || text[i:end] == "!!str" || text[i:end] == "!!binary"):
 		return end + 1
-	case at(text, end) == '(' && isQuote(at(text, end+1)) && listed(last, " byte str from some ptr sensitive "):
+	case at(text, end) == '(' && isQuote(at(text, end+1)) && endsIn(text[i:end], " byte str from some ptr sensitive "):
 		return end + 1
 	}
 	return i

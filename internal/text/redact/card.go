@@ -92,8 +92,7 @@ func cardShapes(text string, i int) (shapes []span) {
 
 // followsCardLabel reports whether a number is joined to a word for it, as in "Card no.4…".
 func followsCardLabel(text string, number span) bool {
-	_, label := cutLastWord(lead(text, number.start))
-	return oneOf(at(text, number.start-1), "._") && isLetter(at(text, number.start-2)) && listed(label, " no nr cc card pan ") && !isAlnum(at(text, number.end))
+	return oneOf(at(text, number.start-1), "._") && isLetter(at(text, number.start-2)) && endsIn(lead(text, number.start), " no nr cc card pan ") && !isAlnum(at(text, number.end))
 }
 
 // isCard tells a card from the one id in ten that passes the Luhn check too.

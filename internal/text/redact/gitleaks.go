@@ -30,16 +30,14 @@ const (
 )
 
 // A gitleaksRule is decoded, and later compiled, only when a text calls for it.
-type gitleaksRule struct {
-	spec func() *ruleSpec
-}
+type gitleaksRule func() *ruleSpec
 
 // gitleaksTriggers cuts the rule set into rules and reads only their keywords.
 // Decoding all of it would take longer than most commands do.
 func gitleaksTriggers() []trigger {
 	var triggers []trigger
 	for _, source := range strings.Split(config.DefaultConfig, ruleHeader)[1:] {
-		rule := &gitleaksRule{sync.OnceValue(func() *ruleSpec { return decodeRule(source) })}
+		rule := sync.OnceValue(func() *ruleSpec { return decodeRule(source) })
 		_, list, _ := strings.Cut(source, "\nkeywords = [")
 		list, _, _ = strings.Cut(list, "]")
 		for i, keyword := range strings.Split(list, `"`) {

@@ -21,7 +21,7 @@ func TestTriggersMatchTheRuleSet(t *testing.T) {
 		}
 	}
 	for _, trigger := range gitleaksTriggers() {
-		rule := trigger.rule.spec()
+		rule := trigger.rule()
 		got = append(got, rule.ID+" "+trigger.keyword)
 		rule.pattern()
 		for _, list := range rule.Allowlists {

@@ -133,17 +133,16 @@ func findAuthorization(text string, i int) (finding, bool) {
 func headerCredentials(text string, start int) (finding, bool) {
 	end := skip(text, start, isName)
 	if !listed(strings.ToLower(text[start:end]), " bearer basic token apikey api-key bot negotiate ") {
-		f := credentials(text, start)
-		return f, len(f.in(text)) >= 16 && isSecret(token, data, f.in(text))
+		return findToken(text, start)
 	}
 	f := credentials(text, skip(text, end, isBlank))
 	value := f.in(text)
 	return f, !isPlaceholder(value) && !isReference(value) && !isWords(value)
 }
 
-// findBearer finds a token after "Bearer" at i, without the header's name.
-func findBearer(text string, i int) (finding, bool) {
-	f := credentials(text, i+len("bearer "))
+// findToken finds the credentials at i that no header's scheme vouches for.
+func findToken(text string, i int) (finding, bool) {
+	f := credentials(text, i)
 	return f, len(f.in(text)) >= 16 && isSecret(token, data, f.in(text))
 }
 

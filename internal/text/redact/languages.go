@@ -48,7 +48,7 @@ func findInOtherLanguages(name, text string) []finding {
 
 // foreignTriggers note, as a text is scanned, that inEnglish may change it. A keyword
 // is a word less its first letter, which may be a capital.
-func foreignTriggers() (triggers []trigger) {
+func foreignTriggers() []trigger {
 	keywords := []string{"：", "。"}
 	for entry := range strings.SplitSeq(passwordWords, ",") {
 		word, _, _ := strings.Cut(entry, "|")
@@ -59,8 +59,5 @@ func foreignTriggers() (triggers []trigger) {
 		}
 		keywords = append(keywords, word[size:], string(capitals))
 	}
-	for _, keyword := range slices.Compact(keywords) {
-		triggers = append(triggers, trigger{keyword: keyword, places: func(s *search, _ int) { s.foreign = true }})
-	}
-	return triggers
+	return after(func(s *search, _ int) { s.foreign = true }, slices.Compact(keywords)...)
 }

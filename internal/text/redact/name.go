@@ -151,6 +151,12 @@ func cutLastWord(name string) (rest, word string) {
 	return name[:start], strings.ToLower(name[start:end])
 }
 
+// endsIn reports whether the last word of a name is in a list.
+func endsIn(name, list string) bool {
+	_, last := cutLastWord(name)
+	return listed(last, list)
+}
+
 // nameStart returns the start of the name that runs on to offset i.
 func nameStart(text string, i int) int {
 	from := max(0, i-maxName)

@@ -6,16 +6,10 @@ import "strings"
 const maxRecord = 400
 
 // isLabelKey reports whether a field with this key holds the name of a value.
-func isLabelKey(key string) bool {
-	_, last := cutLastWord(key)
-	return listed(last, " name key id variable env set ")
-}
+func isLabelKey(key string) bool { return endsIn(key, " name key id variable env set ") }
 
 // isValueKey reports whether a field with this key holds the value that its record names.
-func isValueKey(key string) bool {
-	_, last := cutLastWord(key)
-	return listed(last, " value val default content body ")
-}
+func isValueKey(key string) bool { return endsIn(key, " value val default content body ") }
 
 // readPair reads a record that has the name in one field and the value in
 // another, in either order: name="DB_PASSWORD" value="…". It reports

@@ -24,8 +24,8 @@ func (s *search) offer(kind secrecy, how form, value span) {
 	}
 }
 
-// offerAt offers the value at i, with or without quotes, and returns its end.
-func (s *search) offerAt(kind secrecy, quoted, bare form, i int) int {
+// offerAt offers the value at i, with or without quotes.
+func (s *search) offerAt(kind secrecy, quoted, bare form, i int) {
 	v := s.valueAt(i)
 	if v.quoted {
 		s.offer(kind, quoted, v.span)
@@ -37,7 +37,6 @@ func (s *search) offerAt(kind secrecy, quoted, bare form, i int) int {
 			s.offer(password, beside, s.valueAt(len(s.text)-len(rest)).span)
 		}
 	}
-	return v.next
 }
 
 // isUnclosed reports whether a value ends its line with a bracket open, as no call does.
@@ -161,8 +160,7 @@ func isPassphrase(value string) bool {
 
 // isVariable reports whether words are themselves the name of a secret, or of its type.
 func isVariable(words string) bool {
-	_, last := cutLastWord(words)
-	return listed(last, " password passwd passphrase pwd pw pass key token value val hash str string type field input arg ")
+	return endsIn(words, " password passwd passphrase pwd pw pass key token value val hash str string type field input arg ")
 }
 
 // isMeasure reports whether value is like "12+", "16-character", "90d" or "v2.1".

@@ -12,6 +12,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/engram9/engram9/internal/text/lazy"
 )
 
 // A Redactor replaces each secret with «redacted:RULE-ID». It is safe for
@@ -150,29 +152,15 @@ func remove(text string, findings []finding) string {
 	return out.String() + text[copied:]
 }
 
+var marker = lazy.Regexp(markerOpen + `[a-z0-9-]{0,50}` + markerClose)
+
 // maskMarkers overwrites the markers of earlier removals with asterisks, which
 // every rule takes for a placeholder.
 func maskMarkers(text string) string {
-	const longestID = 50
 	if !strings.Contains(text, markerOpen) {
 		return text
 	}
-	var out strings.Builder
-	for {
-		head, rest, ok := strings.Cut(text, markerOpen)
-		out.WriteString(head)
-		if !ok {
-			return out.String()
-		}
-		n := skip(rest, 0, func(c byte) bool { return isLower(c) || isDigit(c) || c == '-' })
-		if n <= longestID && strings.HasPrefix(rest[n:], markerClose) {
-			out.WriteString(strings.Repeat("*", len(markerOpen)+n+len(markerClose)))
-			text = rest[n+len(markerClose):]
-		} else {
-			out.WriteString(markerOpen)
-			text = rest
-		}
-	}
+	return marker().ReplaceAllStringFunc(text, func(m string) string { return strings.Repeat("*", len(m)) })
 }
 
 // maskFootnotes blanks the marks that end the lines of a page. Joined to a

@@ -11,7 +11,7 @@ type trigger struct {
 	keyword string                                   // two or more bytes, in lower case
 	places  func(s *search, i int)                   // offers the places where a secret may stand
 	find    func(text string, i int) (finding, bool) // knows a secret by its shape
-	rule    *gitleaksRule
+	rule    gitleaksRule
 }
 
 // A keywordIndex lists triggers by the first two bytes of their keywords.
@@ -48,14 +48,13 @@ func ownTriggers() []trigger {
 		{keyword: "data:", places: (*search).readKubernetesSecret},
 		{keyword: "echo ", places: (*search).readPipedPassword},
 		{keyword: "authorization", find: findAuthorization},
-		{keyword: "bearer ", find: findBearer},
+		{keyword: "bearer ", find: func(text string, i int) (finding, bool) { return findToken(text, i+len("bearer ")) }},
 		{keyword: "-----begin", find: findPrivateKey},
 		{keyword: "-----end", find: findPrivateKeyTail},
 	}
 	triggers = append(triggers, after(func(s *search, i int) { s.readOn(i, false) }, "log in as", "login as", "sign in as")...)
-	for _, qualifier := range []string{"recovery ", "backup "} { // "code" alone is too common to look at
-		triggers = append(triggers, trigger{keyword: qualifier + "code", places: func(s *search, i int) { s.findNamed(i + len(qualifier)) }})
-	}
+	// "code" alone is too common to look at.
+	triggers = append(triggers, after(func(s *search, i int) { s.findNamed(i - len("code")) }, "recovery code", "backup code")...)
 	triggers = append(triggers, after((*search).readOracleLogin, "oracle:thin:", "sqlplus ")...)
 	for keyword := range strings.FieldsSeq(nameKeywords) {
 		triggers = append(triggers, trigger{keyword: keyword, places: (*search).findNamed})
@@ -102,7 +101,10 @@ func scan(name, text string) (_ []finding, foreign bool) {
 			}
 		}
 	}
-	return append(own.findings, gitleaks.run()...), own.foreign
+	for _, w := range gitleaks.windows {
+		own.findings = append(own.findings, w.rule.find(text, w.span)...)
+	}
+	return own.findings, own.foreign
 }
 
 // A search applies our own rules to one text.

@@ -43,9 +43,8 @@ func isPattern(value string) bool {
 
 // isInstruction reports whether words are like "your-key" or "paste_token_here".
 func isInstruction(words string) bool {
-	_, last := cutLastWord(words)
 	return strings.HasPrefix(words, "your") || strings.Contains(words, "-your-") || strings.HasSuffix(words, "xxx") ||
-		strings.HasPrefix(words, "replace") || listed(last, " here placeholder ")
+		strings.HasPrefix(words, "replace") || endsIn(words, " here placeholder ")
 }
 
 func isStatus(value string) bool {

@@ -81,13 +81,13 @@ type window struct {
 }
 
 // add notes an occurrence of one of a rule's keywords.
-func (s *gitleaksSearch) add(r *gitleaksRule, keyword span) {
+func (s *gitleaksSearch) add(spec gitleaksRule, keyword span) {
 	if len(s.candidates) == 0 {
 		return
 	}
 	i := keyword.start
 	next := sort.Search(len(s.candidates), func(n int) bool { return s.candidates[n].end > i })
-	switch rule := r.spec(); rule.reach {
+	switch rule := spec(); rule.reach {
 	case around:
 		if next < len(s.candidates) && s.candidates[next].start <= i {
 			s.open(rule, next, s.upTo(next, max(s.candidates[next].start, i-maxSecret), i))
@@ -124,14 +124,6 @@ func (s *gitleaksSearch) open(rule *ruleSpec, candidate int, part span) {
 	}
 	s.latest[key] = len(s.windows)
 	s.windows = append(s.windows, window{part, rule})
-}
-
-func (s *gitleaksSearch) run() []finding {
-	var findings []finding
-	for _, w := range s.windows {
-		findings = append(findings, w.rule.find(s.text, w.span)...)
-	}
-	return findings
 }
 
 // operatorBefore returns the last byte before i that is neither space nor quote.

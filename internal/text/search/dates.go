@@ -76,10 +76,7 @@ func periods(words []string, from time.Time) (found []period) {
 		default:
 			continue
 		}
-		if p, ok := shift(from, unit, n); ok {
-			p.words = named
-			found = append(found, p)
-		}
+		found = append(found, shift(from, unit, n, named)...)
 	}
 	return found
 }
@@ -88,34 +85,31 @@ func periods(words []string, from time.Time) (found []period) {
 // text has the terms of its own day.
 func ongoing(words []string, today time.Time) (found []period) {
 	for i, w := range words {
-		var p period
-		var ok bool
 		switch named := words[max(i-1, 0) : i+1]; {
 		case w == "today" || w == "tonight":
-			p, ok = period{start: today, days: 1, words: words[i : i+1]}, true
+			found = append(found, period{start: today, days: 1, words: words[i : i+1]})
 		case named[0] == "this" && among(" morning afternoon evening ", w):
-			p, ok = period{start: today, days: 1, words: named}, true
+			found = append(found, period{start: today, days: 1, words: named})
 		case named[0] == "this" || named[0] == "on" && strings.HasSuffix(w, "day"):
-			p, ok = shift(today, w, 0)
-			p.words = named
-		}
-		if ok {
-			found = append(found, p)
+			found = append(found, shift(today, w, 0, named)...)
 		}
 	}
 	return found
 }
 
-func shift(from time.Time, unit string, n int) (period, bool) {
+// shift returns the period that lies n units from a day, or none for an unknown unit.
+func shift(from time.Time, unit string, n int, named []string) []period {
 	if unit == "night" {
 		unit = "day"
 	}
 	span := when.Span(unit, from, n)
-	if unit == "month" || unit == "year" {
-		return period{start: span.From, unit: unit}, true
+	switch days := int(span.To.Sub(span.From).Hours()) / 24; {
+	case unit == "month" || unit == "year":
+		return []period{{start: span.From, unit: unit, words: named}}
+	case days > 0 && unit != "quarter":
+		return []period{{start: span.From, days: days, words: named}}
 	}
-	days := int(span.To.Sub(span.From).Hours()) / 24
-	return period{start: span.From, days: days}, days > 0 && unit != "quarter"
+	return nil
 }
 
 // calendarDates returns the terms for the dates that a question spells out. A day brings

@@ -24,6 +24,10 @@ type Term struct {
 	Guess  bool // a text need not have it: a doubtful word, or two in case it writes them as one
 }
 
+func (t Term) in(terms []Term) bool {
+	return slices.ContainsFunc(terms, func(o Term) bool { return o.Text == t.Text })
+}
+
 // secondary is the weight of a compound's parts, and of a guess at a compound.
 const secondary = 0.5
 
@@ -32,11 +36,10 @@ func Parse(text string, now time.Time) Question {
 	q := Question{Words: words(strings.ToLower(fold(text)))}
 	q.Words = q.Words[:min(len(q.Words), 4*maxTerms)]
 	dateWords := q.readDates(now)
-	if q.readTerms(text, nil); len(dateWords) > 0 {
-		q.literal, q.Terms, q.sequence, q.Sentence = q.Terms, nil, nil, false
+	q.readTerms(text, nil)
+	if q.literal = q.Terms; len(dateWords) > 0 {
+		q.Terms, q.sequence, q.Sentence = nil, nil, false
 		q.readTerms(text, dateWords)
-	} else {
-		q.literal = q.Terms
 	}
 	return q
 }
@@ -44,7 +47,7 @@ func Parse(text string, now time.Time) Question {
 // readTerms fills in q's terms. A text need not have the words that name a date.
 func (q *Question) readTerms(text string, dateWords []string) {
 	add := func(t Term) {
-		if len(q.Terms) < maxTerms && !slices.ContainsFunc(q.Terms, func(o Term) bool { return o.Text == t.Text }) {
+		if len(q.Terms) < maxTerms && !t.in(q.Terms) {
 			q.Terms = append(q.Terms, t)
 		}
 	}

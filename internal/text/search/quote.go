@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/engram9/engram9/internal/text/prose"
 )
@@ -15,25 +16,12 @@ const shortText = 240
 // Quote returns the sentence of text that has most of the question's words, or all
 // of a short text. The share of them counts those in about too, such as a title.
 func (q Question) Quote(text, about string) (quote string, share float64) {
-	terms := q.literal
-	covered := func(text string) (some, all float64) {
-		has, _ := Document{Text: text}.Postings()
-		for _, t := range terms {
-			if _, ok := has[t.Text]; ok {
-				some += t.Weight
-			}
-			if !t.Guess {
-				all += t.Weight
-			}
-		}
-		return some, all
-	}
 	parts, best, most := sentences(text), 0, 0.0
 	if len(parts) == 0 {
 		return "", 0
 	}
 	for i, s := range parts {
-		if some, _ := covered(s); some > most {
+		if some, _ := weigh(q.literal, s); some > most {
 			best, most = i, some
 		}
 	}
@@ -43,10 +31,11 @@ func (q Question) Quote(text, about string) (quote string, share float64) {
 	case best+1 < len(parts) && (strings.HasSuffix(quote, "?") || strings.HasSuffix(quote, ":")):
 		quote += " " + parts[best+1] // it only leads up to the answer
 	}
-	if onlyFraming(quote+" "+about, terms) {
-		return shorten(quote), 0
+	telling := slices.DeleteFunc(slices.Clone(q.literal), func(t Term) bool { return slices.Contains(framing(), t) })
+	if some, all := weigh(telling, quote+" "+about); some == 0 && all > 0 {
+		return shorten(quote), 0 // it shares only the verb that frames the question
 	}
-	return shorten(quote), ratio(covered(quote + " " + about))
+	return shorten(quote), ratio(weigh(q.literal, quote+" "+about))
 }
 
 // framing are verbs that frame a question about anything: "Do we use X?", "Where is X defined?".
@@ -54,20 +43,18 @@ var framing = sync.OnceValue(func() []Term {
 	return Parse("use, need, want, defined, declared", time.Time{}).Terms
 })
 
-// onlyFraming reports whether terms name something beside such verbs, and text has none of it.
-func onlyFraming(text string, terms []Term) bool {
+// weigh returns the weight of the terms that text has, and of all that are no guess.
+func weigh(terms []Term, text string) (some, all float64) {
 	has, _ := Document{Text: text}.Postings()
-	names := false
 	for _, t := range terms {
-		if slices.Contains(framing(), t) {
-			continue
-		}
 		if _, ok := has[t.Text]; ok {
-			return false
+			some += t.Weight
 		}
-		names = names || !t.Guess
+		if !t.Guess {
+			all += t.Weight
+		}
 	}
-	return names
+	return some, all
 }
 
 // Adds reports whether text has a word of the question that earlier lacks.
@@ -105,4 +92,76 @@ func sentences(text string) (found []string) {
 	}
 	end()
 	return found
+}
+
+// chatter is what people say to an agent whatever the topic.
+const chatter = "ok okay yes yeah yep no nope thanks thank good great fine sure hi hello hey continue go ahead proceed done try now " +
+	"let make want need like look looks get give see help use work thing way new one write add fix change file code function"
+
+var idle = sync.OnceValue(func() []Term {
+	var terms []Term
+	tokenize(chatter, func(term string, _ tokenKind) { terms = append(terms, Term{Text: term}) })
+	return terms
+})
+
+// Bears reports whether a text has enough to do with q to be offered unasked:
+// q names its subject, or it has two of q's words, or half of them.
+func (q Question) Bears(text, subject string) bool {
+	asked := slices.DeleteFunc(slices.Clone(q.literal), func(t Term) bool { return t.in(idle()) })
+	shared, all := weigh(asked, text[:min(len(text), maxRead)])
+	named := Parse(subject[strings.LastIndexByte(subject, '/')+1:], time.Time{}).Terms
+	named = slices.DeleteFunc(named, func(t Term) bool { return t.Weight < 1 })
+	namesSubject := len(named) > 0 && !slices.ContainsFunc(named, func(t Term) bool { return !t.in(asked) })
+	return shared >= 2 || shared > 0 && 2*shared >= all || namesSubject
+}
+
+// Excerpt returns text if it has at most limit lines that are not blank, and
+// otherwise the run of that many which has most of some [Terms].
+func Excerpt(text string, terms []string, limit int) string {
+	var lines []string
+	for line := range strings.Lines(text) {
+		if line = strings.TrimRight(line, " \t\r\n"); line != "" {
+			lines = append(lines, shorten(line))
+		}
+	}
+	if len(lines) <= limit {
+		return strings.Join(lines, "\n")
+	}
+	best, bestScore := 0, 0
+	for start := range lines {
+		// The first line counts twice, so that the run begins where the matches do.
+		run := strings.Join(lines[start:min(start+limit, len(lines))], "\n")
+		if score := Matches(run, terms) + Matches(lines[start], terms); score > bestScore {
+			best, bestScore = start, score
+		}
+	}
+	best = min(best, len(lines)-limit)
+	excerpt := strings.Join(lines[best:best+limit], "\n")
+	if best > 0 {
+		excerpt = "… " + strings.TrimSpace(excerpt)
+	}
+	if best+limit < len(lines) {
+		excerpt += " …"
+	}
+	return excerpt
+}
+
+// Matches counts the terms in text, by their first letters as a cheap stem.
+func Matches(text string, terms []string) int {
+	text = strings.ToLower(text)
+	n := 0
+	for _, term := range terms {
+		if strings.Contains(text, term[:min(len(term), 6)]) {
+			n++
+		}
+	}
+	return n
+}
+
+func shorten(line string) string {
+	const limit = 400
+	if utf8.RuneCountInString(line) <= limit {
+		return line
+	}
+	return string([]rune(line)[:limit]) + "…"
 }

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/text/lazy"
 )
 
 // ErrBinary reports data that is not text.
@@ -99,4 +100,14 @@ func isBinary(text string) bool {
 		}
 	}
 	return controls > 1+len(text)/32
+}
+
+var colourCode = lazy.Regexp(`\x1b\[[0-9;]*[mK]`)
+
+// StripColours removes the colour codes that captured terminal output is full of.
+func StripColours(text string) string {
+	if !strings.Contains(text, "\x1b") {
+		return text
+	}
+	return colourCode().ReplaceAllString(text, "")
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/engram9/engram9/internal/text/lazy"
@@ -13,13 +12,11 @@ import (
 
 var (
 	// Each captures the hour, minute, second, fraction and half of the day.
-	clockPatterns = sync.OnceValue(func() []*regexp.Regexp {
-		return []*regexp.Regexp{
-			regexp.MustCompile(`(?:^|[ t_,])(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([ap])\.?m\b\.?)?`),
-			regexp.MustCompile(`(?:^| )(\d\d?)(?:\.(\d\d))?()() ?([ap])\.?m\b\.?`),
-			regexp.MustCompile(`\Bt(\d\d)(\d\d)(?:(\d\d)(?:[.,](\d+))?)?()`),
-		}
-	})
+	clockPatterns = []func() *regexp.Regexp{
+		lazy.Regexp(`(?:^|[ t_,])(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?(?: ?([ap])\.?m\b\.?)?`),
+		lazy.Regexp(`(?:^| )(\d\d?)(?:\.(\d\d))?()() ?([ap])\.?m\b\.?`),
+		lazy.Regexp(`\Bt(\d\d)(\d\d)(?:(\d\d)(?:[.,](\d+))?)?()`),
+	}
 	// An offset settles the matter, so a zone's name may follow it.
 	offsetPattern = lazy.Regexp(`^( \d{4})? ?(?:utc|gmt)? ?([+-])(\d\d?):?(\d\d)?(?: [a-z]{3,5}| ?\(.*\)|\[.*\])?( \d{4})?$`)
 )
@@ -27,8 +24,8 @@ var (
 // cutClock removes the time of day and its zone from s. It returns the rest,
 // and how long after midnight UTC that time is.
 func cutClock(s string) (rest string, sinceMidnight time.Duration, err error) {
-	for _, pattern := range clockPatterns() {
-		match := pattern.FindStringSubmatch(s)
+	for _, pattern := range clockPatterns {
+		match := pattern().FindStringSubmatch(s)
 		if match == nil {
 			continue
 		}
@@ -77,10 +74,6 @@ func cutOffset(s string) (rest string, offset time.Duration, err error) {
 	return match[1] + match[5], offset, nil
 }
 
-func isUTC(word string) bool {
-	return word == "z" || word == "ut" || word == "utc" || word == "gmt"
-}
-
 // unknownWord explains a word that is no part of a date.
 func unknownWord(word string) error {
 	if len(word) >= 2 && len(word) <= 4 && strings.HasSuffix(word, "t") {
@@ -89,3 +82,20 @@ func unknownWord(word string) error {
 	}
 	return errUnknown
 }
+
+// Wall returns what a clock and calendar in a zone show at t, as if that were UTC, so
+// that days can be counted with no regard to daylight saving. Midnight UTC is how a
+// date with no time is stored, and that is the same date in every zone.
+func Wall(t time.Time, zone *time.Location) time.Time {
+	if t = t.UTC(); t.Equal(t.Truncate(24 * time.Hour)) {
+		return t
+	}
+	_, offset := t.In(zone).Zone()
+	return t.Add(time.Duration(offset) * time.Second)
+}
+
+// Day returns the date that t falls on in a zone, as midnight UTC.
+func Day(t time.Time, zone *time.Location) time.Time { return Wall(t, zone).Truncate(24 * time.Hour) }
+
+// LocalDate spells the user's date at t. It is for replies, and never for pages.
+func LocalDate(t time.Time) string { return Day(t, time.Local).Format(time.DateOnly) }

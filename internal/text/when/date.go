@@ -3,6 +3,7 @@ package when
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,8 +13,6 @@ import (
 // A token is a number with its ordinal ending, a word, or any other character
 // that does not separate the parts of a date.
 var tokenPattern = lazy.Regexp(`(\d+)(?:st|nd|rd|th)?|[a-z]+|[^ ,./-]`)
-
-var errShortYear = errors.New("is ambiguous: it has no four-digit year; write it as 2026-03-04")
 
 // parseDate returns midnight UTC of a date written with numbers and words.
 func parseDate(s string) (time.Time, error) {
@@ -32,32 +31,25 @@ func parseDate(s string) (time.Time, error) {
 			return time.Time{}, unknownWord(word)
 		}
 	}
-	if month != 0 {
-		return inMonth(month, numbers)
-	}
-	return fromNumbers(numbers)
+	return fromNumbers(month, numbers)
 }
 
-// inMonth reads the numbers that stand around a month's name.
-func inMonth(month int64, n []string) (time.Time, error) {
-	switch shape(n) {
-	case "y":
-		return date(number(n[0]), month, 1)
-	case "yn":
-		return date(number(n[0]), month, number(n[1]))
-	case "ny":
-		return date(number(n[1]), month, number(n[0]))
-	case "n", "nn":
-		return time.Time{}, errShortYear
-	}
-	return time.Time{}, errUnknown
-}
-
-func fromNumbers(n []string) (time.Time, error) {
-	if len(n) == 1 && len(n[0]) == 8 {
+// fromNumbers reads the numbers of a date, with the month if a word named one.
+func fromNumbers(month int64, n []string) (time.Time, error) {
+	if month == 0 && len(n) == 1 && len(n[0]) == 8 {
 		n = []string{n[0][:4], n[0][4:6], n[0][6:]}
 	}
-	switch shape(n) {
+	form := shape(n)
+	if month != 0 {
+		form = "month " + form
+	}
+	switch form {
+	case "month y":
+		return date(number(n[0]), month, 1)
+	case "month yn":
+		return date(number(n[0]), month, number(n[1]))
+	case "month ny":
+		return date(number(n[1]), month, number(n[0]))
 	case "yn":
 		return date(number(n[0]), number(n[1]), 1)
 	case "ny":
@@ -66,8 +58,8 @@ func fromNumbers(n []string) (time.Time, error) {
 		return date(number(n[0]), number(n[1]), number(n[2]))
 	case "nny":
 		return eitherOrder(number(n[2]), number(n[0]), number(n[1]))
-	case "nnn":
-		return time.Time{}, errShortYear
+	case "nnn", "month n", "month nn":
+		return time.Time{}, errors.New("is ambiguous: it has no four-digit year; write it as 2026-03-04")
 	}
 	return time.Time{}, errUnknown
 }
@@ -127,7 +119,7 @@ func isFiller(word string) bool {
 			return true
 		}
 	}
-	return word == "at" || word == "of" || word == "the" || isUTC(word)
+	return slices.Contains([]string{"at", "of", "the", "z", "ut", "utc", "gmt"}, word)
 }
 
 func abbreviates(word, name string) bool {
