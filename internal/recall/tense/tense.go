@@ -66,10 +66,7 @@ func Read(question string, now time.Time) Reading {
 			r = read(w)
 		}
 	}
-	if r.Kind == Plain {
-		return Reading{}
-	}
-	if w.has("use used using") {
+	if r.Kind != Plain && w.has("use used using") {
 		r.Verb = "use"
 	}
 	return r

@@ -18,38 +18,42 @@ func answerable(b *compiler.Belief) bool {
 	return b.Status == compiler.Current || b.Status == compiler.Superseded || b.Status == compiler.Ended
 }
 
-// chains sorts beliefs into chains: by what replaced what, and by key, which also
-// joins a value that ended to one that came later.
-func chains(beliefs []*compiler.Belief) []chain {
-	links := make(map[*compiler.Belief][]*compiler.Belief)
-	join := func(a, b *compiler.Belief) {
-		if b != nil {
-			links[a], links[b] = append(links[a], b), append(links[b], a)
+// links joins beliefs to one another, both ways.
+type links map[*compiler.Belief][]*compiler.Belief
+
+func (l links) join(a, b *compiler.Belief) {
+	if b != nil {
+		l[a], l[b] = append(l[a], b), append(l[b], a)
+	}
+}
+
+// label gives n, which is not 0, to b and to all that it leads to, unless they have a label.
+func (l links) label(labels map[*compiler.Belief]int, b *compiler.Belief, n int) {
+	if labels[b] == 0 {
+		labels[b] = n
+		for _, o := range l[b] {
+			l.label(labels, o, n)
 		}
 	}
+}
+
+// chains sorts beliefs into chains: by what replaced what, and by key, which also
+// joins a value that ended to one that came later.
+func chains(beliefs []*compiler.Belief) (all []chain) {
+	joined := make(links)
 	holder := make(map[[2]string]*compiler.Belief)
 	for _, b := range beliefs {
-		join(b, b.Successor)
+		joined.join(b, b.Successor)
 		if key := [2]string{b.Slug, keyOf(b)}; key[1] != "" {
-			join(b, holder[key])
+			joined.join(b, holder[key])
 			holder[key] = b
 		}
 	}
 	place := make(map[*compiler.Belief]int)
-	var all []chain
-	var visit func(*compiler.Belief)
-	visit = func(b *compiler.Belief) {
-		if place[b] == 0 {
-			place[b] = len(all)
-			for _, o := range links[b] {
-				visit(o)
-			}
-		}
-	}
 	for _, b := range oldestFirst(beliefs) {
 		if place[b] == 0 {
 			all = append(all, nil)
-			visit(b)
+			joined.label(place, b, len(all))
 		}
 		all[place[b]-1] = append(all[place[b]-1], b)
 	}

@@ -100,7 +100,7 @@ func loosely(tx *cache.Tx, name string, now time.Time) (Story, error) {
 		return Story{}, cmp.Or(err, unknown(tx, name))
 	}
 	story.Fact = cluster[i]
-	story.Beliefs = reach(cluster, rivalry(cluster), func(b *compiler.Belief) bool {
+	story.Beliefs = lineage(cluster, func(b *compiler.Belief) bool {
 		return b == story.Fact || b.Slug == story.Fact.Slug && keyOf(b) != "" && keyOf(b) == keyOf(story.Fact)
 	})
 	return story, nil

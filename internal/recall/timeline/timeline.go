@@ -98,12 +98,12 @@ func findSubject(tx *cache.Tx, name string) (string, error) {
 // ofSubject includes what its statements replaced or gave way to on other pages.
 func ofSubject(tx *cache.Tx, slug string) ([]*compiler.Belief, error) {
 	cluster, err := tx.Beliefs.Of(slug)
-	links := kinship(cluster)
-	for b := range links {
+	joined := kinship(cluster)
+	for b := range joined {
 		// Another document's sections are that document's own story.
-		links[b] = slices.DeleteFunc(links[b], func(o *compiler.Belief) bool { return o.Is(event.ShapeSection) })
+		joined[b] = slices.DeleteFunc(joined[b], func(o *compiler.Belief) bool { return o.Is(event.ShapeSection) })
 	}
-	return reach(cluster, links, func(b *compiler.Belief) bool { return b.Slug == slug }), err
+	return joined.reach(cluster, func(b *compiler.Belief) bool { return b.Slug == slug }), err
 }
 
 func ofID(tx *cache.Tx, id string) ([]*compiler.Belief, error) {
@@ -126,7 +126,7 @@ func ofID(tx *cache.Tx, id string) ([]*compiler.Belief, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, b := range lineage(cluster, name) {
+		for _, b := range lineage(cluster, func(b *compiler.Belief) bool { return slices.Contains(b.Names(), name) }) {
 			if !slices.ContainsFunc(all, func(o *compiler.Belief) bool { return o.Name == b.Name }) {
 				all = append(all, b)
 			}
@@ -135,63 +135,44 @@ func ofID(tx *cache.Tx, id string) ([]*compiler.Belief, error) {
 	return all, nil
 }
 
-// lineage returns the named belief with all that are joined to it by
+// lineage returns the chosen beliefs with all that are joined to them by
 // supersession or conflict.
-func lineage(cluster []*compiler.Belief, name string) []*compiler.Belief {
-	return reach(cluster, rivalry(cluster), func(b *compiler.Belief) bool { return slices.Contains(b.Names(), name) })
-}
-
-// rivalry is kinship, with conflicts.
-func rivalry(cluster []*compiler.Belief) map[*compiler.Belief][]*compiler.Belief {
-	links := kinship(cluster)
+func lineage(cluster []*compiler.Belief, chosen func(*compiler.Belief) bool) chain {
+	joined := kinship(cluster)
 	for _, b := range cluster {
 		if b.Conflict != nil { // the first stands for all, or a large conflict would cost its square
-			first := b.Conflict[0]
-			links[b], links[first] = append(links[b], first), append(links[first], b)
+			joined.join(b, b.Conflict[0])
 		}
 	}
-	return links
+	return joined.reach(cluster, chosen)
 }
 
 // kinship returns, for each belief, those that it replaces or that replace it.
-func kinship(cluster []*compiler.Belief) map[*compiler.Belief][]*compiler.Belief {
+func kinship(cluster []*compiler.Belief) links {
 	byName := make(map[string]*compiler.Belief)
 	for _, b := range cluster {
 		for _, s := range b.Statements {
 			byName[s.ID], byName[s.Name] = b, b
 		}
 	}
-	links := make(map[*compiler.Belief][]*compiler.Belief)
+	joined := make(links)
 	for _, b := range cluster {
 		for _, s := range b.Statements {
 			for _, name := range slices.Concat(s.Supersedes, s.SupersededBy) {
-				if o := byName[name]; o != nil {
-					links[b], links[o] = append(links[b], o), append(links[o], b)
-				}
+				joined.join(b, byName[name])
 			}
 		}
 	}
-	return links
+	return joined
 }
 
-// reach returns the beliefs that links lead to from the chosen, in cluster's order.
-func reach(cluster []*compiler.Belief, links map[*compiler.Belief][]*compiler.Belief, chosen func(*compiler.Belief) bool) []*compiler.Belief {
-	reached := make(map[*compiler.Belief]bool)
-	var visit func(*compiler.Belief)
-	visit = func(b *compiler.Belief) {
-		if !reached[b] {
-			reached[b] = true
-			for _, o := range links[b] {
-				visit(o)
-			}
-		}
+// reach returns the beliefs that l leads to from the chosen, in cluster's order.
+func (l links) reach(cluster chain, chosen func(*compiler.Belief) bool) chain {
+	reached := make(map[*compiler.Belief]int)
+	for _, b := range cluster.where(chosen) {
+		l.label(reached, b, 1)
 	}
-	for _, b := range cluster {
-		if chosen(b) {
-			visit(b)
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(cluster), func(b *compiler.Belief) bool { return !reached[b] || b.Status == compiler.Extracted })
+	return cluster.where(func(b *compiler.Belief) bool { return reached[b] != 0 && b.Status != compiler.Extracted })
 }
 
 // unknown suggests the subjects that name may have meant.
