@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/engram9/engram9/internal/eval/scratch"
@@ -89,11 +90,8 @@ func (a *agent) work(ctx context.Context, s setting) error {
 		a.Success.count(got.value == truth)
 		err = errors.Join(err, a.credit(ctx, got, got.value == truth))
 	}
-	for _, value := range a.told[s] {
-		if value != truth {
-			a.StaleCatch.count(got.value == 0 || got.value == truth)
-			break
-		}
+	if slices.ContainsFunc(a.told[s], func(value int) bool { return value != truth }) {
+		a.StaleCatch.count(got.value == 0 || got.value == truth)
 	}
 	if got.value != truth {
 		value, more, failure := a.investigate(s)
@@ -124,7 +122,7 @@ func Run(ctx context.Context, episodes int, seed uint64, progress func(task stri
 		with := func(memory recollection, scores *Scores) *agent {
 			return &agent{memory, scores, p, make(map[setting][]int), make(map[setting]bool)}
 		}
-		agents := []*agent{with(store{s}, &r.Engram9), with(notes{file: filepath.Join(top, "NOTES.md")}, &r.Notes), with(nothing{}, &r.NoMemory)}
+		agents := []*agent{with(store{s}, &r.Engram9), with(&notes{}, &r.Notes), with(nothing{}, &r.NoMemory)}
 		for i := range episodes {
 			progress("Playing episodes", i, episodes)
 			if err := p.episode(ctx, agents); err != nil {

@@ -2,7 +2,6 @@ package evolution
 
 import (
 	"math/rand/v2"
-	"path/filepath"
 	"testing"
 )
 
@@ -11,7 +10,7 @@ func TestTheBaselinesAndTheFloors(t *testing.T) {
 	var r Report
 	p := &project{top: t.TempDir(), random: rand.New(rand.NewPCG(1, 0))}
 	agents := []*agent{
-		{notes{file: filepath.Join(p.top, "NOTES.md")}, &r.Notes, p, map[setting][]int{}, map[setting]bool{}},
+		{&notes{}, &r.Notes, p, map[setting][]int{}, map[setting]bool{}},
 		{nothing{}, &r.NoMemory, p, map[setting][]int{}, map[setting]bool{}},
 	}
 	for range MinEpisodes {

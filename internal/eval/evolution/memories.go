@@ -2,9 +2,6 @@ package evolution
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -47,31 +44,23 @@ func (nothing) credit(context.Context, answer, bool) error              { return
 // and the attribute, with the last line before the date believed.
 type notes struct {
 	nothing
-	file string
+	lines []string
 }
 
-func (n notes) tell(_ context.Context, text string, at time.Time, _ string) error {
-	f, err := os.OpenFile(n.file, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = f.WriteString(at.Format(time.DateOnly) + " " + text + "\n")
-	return errors.Join(err, f.Close())
+func (n *notes) tell(_ context.Context, text string, at time.Time, _ string) error {
+	n.lines = append(n.lines, at.Format(time.DateOnly)+" "+text)
+	return nil
 }
 
-func (n notes) ask(_ context.Context, s setting, asOf time.Time) (a answer, err error) {
-	data, err := os.ReadFile(n.file)
-	if errors.Is(err, fs.ErrNotExist) {
-		return a, nil
-	}
-	for line := range strings.SplitSeq(string(data), "\n") {
+func (n *notes) ask(_ context.Context, s setting, asOf time.Time) (a answer, err error) {
+	for _, line := range n.lines {
 		if value := valueIn(line, s); value != 0 {
 			if a.read += len(line) + 1; asOf.IsZero() || line[:len(time.DateOnly)] <= asOf.Format(time.DateOnly) {
 				a.value = value
 			}
 		}
 	}
-	return a, err
+	return a, nil
 }
 
 // store is engram9, given no subject or key. The agent reads three hits, believes the

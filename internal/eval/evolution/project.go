@@ -1,6 +1,7 @@
 package evolution
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -56,10 +57,7 @@ func (p *project) advance(changed ...setting) error {
 			code += fmt.Sprintf("func handle%d(request string) string { return %q + request }\n\n", i, service)
 		}
 		file := filepath.Join(p.top, setting{service: service}.file())
-		if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
-			return err
-		}
-		if err := os.WriteFile(file, []byte(code), 0o666); err != nil {
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(file), 0o777), os.WriteFile(file, []byte(code), 0o666)); err != nil {
 			return err
 		}
 	}

@@ -73,7 +73,7 @@ func essential(w extract.Word, last bool) string {
 	if digits, ok := numerals[low]; ok {
 		return digits
 	}
-	if n, unit := cutNumber(low); n != "" && equivalents[unit] != "" {
+	if n, unit := extract.CutNumber(low); n != "" && equivalents[unit] != "" {
 		return n + " " + equivalents[unit]
 	}
 	return low
@@ -87,16 +87,7 @@ func possessed(words []string) string {
 	return strings.Join(words, " ")
 }
 
-// cutNumber parts "30s" into "30" and "s".
-func cutNumber(s string) (number, unit string) {
-	unit = strings.TrimLeft(s, "0123456789.,")
-	if s == "" || s[0] < '0' || s[0] > '9' {
-		return "", s
-	}
-	return s[:len(s)-len(unit)], unit
-}
-
-var idle = set("the our a an 's currently now actually fyi btw please")
+var idle = extract.Set("the our a an 's currently now actually fyi btw please")
 
 // equivalents maps words to others that mean just the same.
 var equivalents = groups(`second seconds sec secs s, minute minutes min mins, hour hours hr hrs h, day days, week weeks,
@@ -109,14 +100,6 @@ var numerals = map[string]string{
 	"zero": "0", "one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "seven": "7", "eight": "8",
 	"nine": "9", "ten": "10", "eleven": "11", "twelve": "12", "fifteen": "15", "twenty": "20", "thirty": "30",
 	"forty": "40", "fifty": "50", "sixty": "60", "ninety": "90", "hundred": "100",
-}
-
-func set(words string) map[string]bool {
-	s := make(map[string]bool)
-	for w := range strings.FieldsSeq(words) {
-		s[w] = true
-	}
-	return s
 }
 
 // groups maps each word of a comma-separated group to the group's first.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/engram9/engram9/internal/judge/extract"
 	"github.com/engram9/engram9/internal/text/lazy"
 )
 
@@ -70,9 +71,9 @@ func tokens(text string) (all []token) {
 	return all
 }
 
-var fillers = set("that which you we is are be of do does")
+var fillers = extract.Set("that which you we is are be of do does")
 
-var soundAlike = set("then/than there/their to/too affect/effect affects/effects loose/lose weather/whether")
+var soundAlike = extract.Set("then/than there/their to/too affect/effect affects/effects loose/lose weather/whether")
 
 func (t token) filler() bool {
 	return !t.exact && (idle[t.text] || fillers[t.text]) && (t.first || !t.capital) // "plan A"

@@ -3,6 +3,8 @@ package alike
 import (
 	"strings"
 	"sync"
+
+	"github.com/engram9/engram9/internal/judge/extract"
 )
 
 // A vocabulary holds stems.
@@ -66,18 +68,18 @@ var phrases = strings.NewReplacer("pull request", "PR", "Pull request", "PR", "s
 	"these days", "now", "from now on", "now", "going forward", "now", "as well", "too", "at least", "minimum", "at most", "maximum")
 
 var (
-	cues      = set("now nowadays instead anymore no-longer again effective henceforth since today yesterday recently")
-	additions = set("also too another additional additionally second")
-	doubts    = set("might maybe perhaps could would if unless whether consider propose proposal probably todo")
-	formerly  = set("not replace previously formerly")
-	periods   = set("sprint week weekend month quarter year morning release")
-	rhythms   = set("hourly daily nightly weekly biweekly fortnightly monthly quarterly yearly annually")
-	recurs    = set("every each a an per")
-	hours     = set("midnight noon am pm utc morning afternoon evening")
-	spans     = set("ms millisecond s sec second m min minute h hr hour d day night week fortnight month quarter year")
-	sizes     = set("byte kb mb gb tb kib mib gib tib mi gi megabyte gigabyte terabyte")
-	forbids   = set("forbidden blocked banned prohibited disallowed disabled optional deprecated no without")
-	permits   = set("allowed permitted enabled mandatory required compulsory")
+	cues      = extract.Set("now nowadays instead anymore no-longer again effective henceforth since today yesterday recently")
+	additions = extract.Set("also too another additional additionally second")
+	doubts    = extract.Set("might maybe perhaps could would if unless whether consider propose proposal probably todo")
+	formerly  = extract.Set("not replace previously formerly")
+	periods   = extract.Set("sprint week weekend month quarter year morning release")
+	rhythms   = extract.Set("hourly daily nightly weekly biweekly fortnightly monthly quarterly yearly annually")
+	recurs    = extract.Set("every each a an per")
+	hours     = extract.Set("midnight noon am pm utc morning afternoon evening")
+	spans     = extract.Set("ms millisecond s sec second m min minute h hr hour d day night week fortnight month quarter year")
+	sizes     = extract.Set("byte kb mb gb tb kib mib gib tib mi gi megabyte gigabyte terabyte")
+	forbids   = extract.Set("forbidden blocked banned prohibited disallowed disabled optional deprecated no without")
+	permits   = extract.Set("allowed permitted enabled mandatory required compulsory")
 )
 
 // particular reports whether t helps to tell one thing from another.

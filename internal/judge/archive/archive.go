@@ -2,7 +2,7 @@
 package archive
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -27,23 +27,17 @@ func (pg Page) Archived() bool {
 }
 
 // Loaded sorts the beliefs that the write has read onto their pages, and those by path.
-func Loaded(p *plan.Planner) []Page {
-	at := make(map[string]int)
-	var pages []Page
+func Loaded(p *plan.Planner) (pages []Page) {
+	byHome := make(map[string][]*compiler.Belief)
 	for _, b := range p.Beliefs.Loaded() {
-		if b.Ephemeral() || b.StandsIn() {
-			continue
+		if !b.Ephemeral() && !b.StandsIn() {
+			byHome[b.Home()] = append(byHome[b.Home()], b)
 		}
-		if _, seen := at[b.Home()]; !seen {
-			at[b.Home()], pages = len(pages), append(pages, Page{Home: b.Home()})
-		}
-		pg := &pages[at[b.Home()]]
-		pg.Beliefs = append(pg.Beliefs, b)
 	}
-	for _, pg := range pages {
-		slices.SortFunc(pg.Beliefs, compiler.Chronological)
+	for _, home := range slices.Sorted(maps.Keys(byHome)) {
+		slices.SortFunc(byHome[home], compiler.Chronological)
+		pages = append(pages, Page{home, byHome[home]})
 	}
-	slices.SortFunc(pages, func(a, b Page) int { return cmp.Compare(a.Home, b.Home) })
 	return pages
 }
 

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -75,24 +76,12 @@ func fold(name string) string {
 	return singular(strings.ReplaceAll(strings.ToLower(name), "-", " "))
 }
 
-// canonical picks one spelling of words that have two.
-func canonical(w string) string {
-	switch w {
-	case "prod":
-		return "production"
-	case "dev":
-		return "development"
-	case "maximum":
-		return "max"
-	case "minimum":
-		return "min"
-	case "favourite":
-		return "favorite"
-	case "licence":
-		return "license"
-	}
-	return w
+var spellings = map[string]string{
+	"prod": "production", "dev": "development", "maximum": "max", "minimum": "min", "favourite": "favorite", "licence": "license",
 }
+
+// canonical picks one spelling of words that have two.
+func canonical(w string) string { return cmp.Or(spellings[w], w) }
 
 // setting reads c as a setting. The result is zero unless that is certain.
 func (c clause) setting() setting {
@@ -110,12 +99,9 @@ func (c clause) setting() setting {
 
 // asserts reports whether the verb states something outright.
 func (c clause) asserts() bool {
-	for _, t := range c.verb {
-		if t.is(modal|negation) || t.is(adverb) && !t.is(filler) && !t.in("just still") {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(c.verb, func(t token) bool {
+		return t.is(modal|negation) || t.is(adverb) && !t.is(filler) && !t.in("just still")
+	})
 }
 
 // trimAsides drops an ending that leaves the claim as it is: a reason, or the

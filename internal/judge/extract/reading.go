@@ -9,7 +9,6 @@ type Reading struct {
 	Asks    bool // a question
 	Past    bool // its verb tells of what has happened
 	Passive bool
-	Command bool // it starts with its verb
 }
 
 // A Word is a word, a mark of punctuation, or a whole code span or quotation.
@@ -40,7 +39,6 @@ const (
 	Negation
 	Verbal   // a verb, wherever it stands
 	Changing // a verb that tells of a lasting change
-	Occasion // a verb that tells of one occasion
 	Literal  // a code span or quotation
 	Product
 	Environment
@@ -52,7 +50,7 @@ var traits = []struct {
 	trait Trait
 }{
 	{punct, Mark}, {functions &^ opaque, Function}, {preposition, Preposition}, {negation, Negation},
-	{changing, Changing}, {eventful, Occasion}, {literal, Literal}, {product, Product}, {environment, Environment},
+	{changing, Changing}, {literal, Literal}, {product, Product}, {environment, Environment},
 	{common | generic | modifier | environment | verbal | personal | descriptive, Listed},
 }
 
@@ -63,7 +61,7 @@ func Read(text string) Reading {
 	c := parse(first)
 	r := Reading{Words: make([]Word, len(words)), Whole: whole, Asks: asks(words)}
 	if len(c.verb) > 0 {
-		r.Past, r.Passive, r.Command = c.bygone(), c.passive(), len(c.subject) == 0
+		r.Past, r.Passive = c.bygone(), c.passive()
 	}
 	for i, t := range words {
 		w := Word{Text: t.text, Lemma: t.low}

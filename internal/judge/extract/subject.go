@@ -179,9 +179,6 @@ func title(name phrase) string {
 
 // existing finds the page for a name, or for a shorter form of it.
 func existing(name phrase, known Known) (string, bool) {
-	if known == nil {
-		return "", false
-	}
 	name = name[:min(len(name), maxTitle+1)]
 	for _, form := range []phrase{name, name.skip(environment | number | hedge)} {
 		for n := len(form); n > 0; n-- {

@@ -72,7 +72,7 @@ func properLength(p phrase) int {
 }
 
 func readQuantity(kind valueKind, p phrase) (value, bool) {
-	digits, unit := cutNumber(strings.TrimPrefix(p.at(0).low, "$"))
+	digits, unit := CutNumber(strings.TrimPrefix(p.at(0).low, "$"))
 	if p.starts(numerals) {
 		digits, unit = p[0].low, ""
 	}
@@ -105,8 +105,8 @@ func readQuantity(kind valueKind, p phrase) (value, bool) {
 	return v, true
 }
 
-// cutNumber parts "1.5s" into "1.5" and "s".
-func cutNumber(s string) (digits, suffix string) {
+// CutNumber parts "1.5s" into "1.5" and "s".
+func CutNumber(s string) (digits, suffix string) {
 	if s == "" || !isDigit(s[0]) {
 		return "", s
 	}
@@ -115,15 +115,15 @@ func cutNumber(s string) (digits, suffix string) {
 }
 
 func isVersion(t token) bool {
-	digits, suffix := cutNumber(strings.TrimPrefix(t.low, "v"))
+	digits, suffix := CutNumber(strings.TrimPrefix(t.low, "v"))
 	return digits != "" && !strings.Contains(digits, ",") &&
 		(suffix == "" || suffix == "x" || strings.HasPrefix(suffix, "-rc") || strings.HasPrefix(suffix, "-beta"))
 }
 
 // clockLength measures "9:30", "9am" or "9 am".
 func clockLength(p phrase) int {
-	digits, suffix := cutNumber(p.at(0).low)
-	minutes, half := cutNumber(strings.TrimPrefix(suffix, ":"))
+	digits, suffix := CutNumber(p.at(0).low)
+	minutes, half := CutNumber(strings.TrimPrefix(suffix, ":"))
 	switch {
 	case digits == "" || half != "" && !oneOf(half, "am pm"):
 		return 0

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -218,12 +219,7 @@ func endsInConsonantY(w string) bool {
 }
 
 func hasSuffix(w string, suffixes ...string) bool {
-	for _, s := range suffixes {
-		if strings.HasSuffix(w, s) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(w, s) })
 }
 
 func plural(w string) string {
@@ -258,4 +254,13 @@ func oneOf(w, list string) bool {
 		}
 	}
 	return false
+}
+
+// Set returns the set of the space-separated words of a list.
+func Set(list string) map[string]bool {
+	s := make(map[string]bool)
+	for w := range strings.FieldsSeq(list) {
+		s[w] = true
+	}
+	return s
 }

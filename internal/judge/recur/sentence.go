@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/engram9/engram9/internal/judge/extract"
 	"github.com/engram9/engram9/internal/text/lazy"
 	"github.com/engram9/engram9/internal/text/prose"
 	"github.com/engram9/engram9/internal/text/search"
@@ -35,31 +36,23 @@ var (
 	interjected = lazy.Regexp(`(?i)^(?:(?:yes|yeah|yep|well|oh|ok|okay|anyway|also|by the way|btw|fyi|remember|reminder|note|as i said)[,:]\s+|[-*]\s+)+`)
 )
 
-func set(words string) map[string]bool {
-	s := make(map[string]bool)
-	for _, w := range strings.Fields(words) {
-		s[w] = true
-	}
-	return s
-}
-
 var (
 	// Words that point at the listener, at earlier talk or at the moment of speaking.
-	pointing = set(`you your yours yourself u ya it its this that these those he she him her his they them their here there
+	pointing = extract.Set(`you your yours yourself u ya it its this that these those he she him her his they them their here there
 		now today tomorrow yesterday tonight soon recently lately ago later next`)
 	// Words of plans, wishes, guesses and courtesies.
-	unasserted = set(`let lets ll will gonna going wanna would wouldn could couldn might maybe perhaps probably if hope hopefully wish wait
+	unasserted = extract.Set(`let lets ll will gonna going wanna would wouldn could couldn might maybe perhaps probably if hope hopefully wish wait
 		thanks thank thx sorry please congrats congratulations hi hey hello bye goodbye cheers welcome glad appreciate agree`)
 	// Openings that lean on the sentence before, or that begin no statement.
-	leaning = set(`a an and but so or because then what how why who when where which such sounds looks seems`)
+	leaning = extract.Set(`a an and but so or because then what how why who when where which such sounds looks seems`)
 	// Words that carry a mood and no information.
-	hollow = set(`good great nice cool awesome amazing wonderful fantastic lovely fun happy excited proud grateful thankful lucky
+	hollow = extract.Set(`good great nice cool awesome amazing wonderful fantastic lovely fun happy excited proud grateful thankful lucky
 		really so very super totally definitely absolutely sure just much lot lots always thing things stuff time day way
 		love like feel feeling mean means make makes keep talk see hear know think get got been have has had all well too
 		no not yes yeah oh wow ok okay`)
 	// Words on which a statement cannot end once its date is gone.
-	dangling = set(`is are was were be due until till by for from since on at of to starts ends`)
-	speaker  = set(`i me my mine myself we us our ours`)
+	dangling = extract.Set(`is are was were be due until till by for from since on at of to starts ends`)
+	speaker  = extract.Set(`i me my mine myself we us our ours`)
 )
 
 // Sentences returns the statements in text that stand alone. Questions, plans,
