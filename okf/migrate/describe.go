@@ -7,6 +7,7 @@ import (
 
 	"github.com/engram9/engram9/internal/text/lazy"
 	"github.com/engram9/engram9/internal/text/markdown"
+	"github.com/engram9/engram9/internal/wiki/naming"
 )
 
 // defaultType is the type of a page that says nothing of its own.
@@ -15,14 +16,10 @@ const defaultType = "concept"
 // maxDescription is in runes.
 const maxDescription = 160
 
-var memoryTypes = []string{"semantic", "episodic", "procedural", "prospective"}
-
-func isMemoryType(name string) bool { return slices.Contains(memoryTypes, name) }
-
 // memoryTypeOf returns the one that a page's folder implies.
 func memoryTypeOf(file string) string {
 	folders := strings.Split(file, "/")
-	if i := slices.IndexFunc(folders, isMemoryType); i >= 0 {
+	if i := slices.IndexFunc(folders, naming.IsMemoryFolder); i >= 0 {
 		return folders[i]
 	}
 	return "semantic"

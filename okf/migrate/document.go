@@ -2,6 +2,7 @@ package migrate
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,12 +22,12 @@ type document struct {
 	eol     string
 	edits   []markdown.Edit
 	notices []Notice
-	breaks  []int // offsets of the line feeds in text; nil until needed
-	cursor  cursor
+	err     error // the first reason why it cannot be migrated; no edit is applied after that
 }
 
-func newDocument(name string, data []byte) (*document, error) {
-	if err := checkEncoding(data); err != nil {
+func (w *wiki) open(name string) (*document, error) {
+	data, err := w.read(name)
+	if err = cmp.Or(err, checkEncoding(data)); err != nil {
 		return nil, err
 	}
 	d := &document{path: name, eol: "\n"}
@@ -51,7 +52,7 @@ func checkEncoding(data []byte) error {
 }
 
 func (d *document) load(text string) (err error) {
-	d.text, d.edits, d.breaks, d.cursor = text, nil, nil, cursor{}
+	d.text, d.edits = text, nil
 	if d.front, err = frontmatter.Parse([]byte(text)); err != nil {
 		return err
 	}
@@ -65,9 +66,11 @@ func (d *document) replace(start, end int, with string) {
 
 func (d *document) insert(at int, text string) { d.replace(at, at, text) }
 
+func (d *document) fail(err error) { d.err = cmp.Or(d.err, err) }
+
 func (d *document) apply() error {
-	if len(d.edits) == 0 {
-		return nil
+	if d.err != nil || len(d.edits) == 0 {
+		return d.err
 	}
 	// Of the edits that start at one place, insertions go first.
 	slices.SortStableFunc(d.edits, func(a, b markdown.Edit) int { return a.End - b.End })
@@ -80,20 +83,7 @@ func (d *document) apply() error {
 
 // notice reports something at an offset in the text.
 func (d *document) notice(at int, hint, format string, args ...any) {
-	above, _ := slices.BinarySearch(d.lineBreaks(), at)
-	d.notices = append(d.notices, Notice{Path: d.path, Line: above + 1, Message: fmt.Sprintf(format, args...), Hint: hint})
-}
-
-func (d *document) lineBreaks() []int {
-	if d.breaks == nil {
-		d.breaks = []int{}
-		for i := range len(d.text) {
-			if d.text[i] == '\n' {
-				d.breaks = append(d.breaks, i)
-			}
-		}
-	}
-	return d.breaks
+	d.notices = append(d.notices, Notice{Path: d.path, Line: d.front.Line(at), Message: fmt.Sprintf(format, args...), Hint: hint})
 }
 
 // lineAt returns the bounds of the line that holds an offset, without its ending.

@@ -24,9 +24,9 @@ func (v value) holdsPath() bool {
 
 // convertFieldLinks converts the wikilinks in the frontmatter, but for those in
 // "type", which fixType reads first.
-func (p *page) convertFieldLinks() error {
+func (p *page) convertFieldLinks() {
 	if !strings.Contains(p.text[:p.front.Body], "[[") {
-		return nil
+		return
 	}
 	for _, v := range p.values() {
 		switch {
@@ -34,12 +34,9 @@ func (p *page) convertFieldLinks() error {
 		case v.Kind == yaml.SequenceNode:
 			p.convertUnquoted(v)
 		default:
-			if err := p.convertString(v); err != nil {
-				return err
-			}
+			p.convertString(v)
 		}
 	}
-	return nil
 }
 
 // values returns the strings that hold "[[", and the lists that may be a wikilink
@@ -52,7 +49,7 @@ func (d *document) values() []value {
 			n.Content[0].Kind == yaml.SequenceNode && n.Content[0].Column == n.Column+1 &&
 			!slices.ContainsFunc(n.Content[0].Content, func(item *yaml.Node) bool { return item.Kind == yaml.SequenceNode })
 		if unquoted || n.Kind == yaml.ScalarNode && strings.Contains(n.Value, "[[") {
-			all = append(all, value{n, span{d.offset(n), d.front.End}, key})
+			all = append(all, value{n, span{d.front.Offset(n), d.front.End}, key})
 			return
 		}
 		for i, child := range n.Content {
@@ -84,21 +81,17 @@ func (p *page) convertUnquoted(v value) {
 	}
 }
 
-func (p *page) convertString(v value) error {
+func (p *page) convertString(v value) {
 	links := slices.Collect(wikilinks(v.Value))
 	if strings.Contains(v.Value, "`") {
-		o, err := readOutline(v.Value, 0)
-		if err != nil {
-			return err
-		}
-		links = o.links(v.Value, 0)
+		links = p.outlineOf(v.Value, 0).links(v.Value, 0)
 	}
 	for _, w := range links {
 		written := v.escape(v.Value[w.Start:w.End])
 		n := strings.Index(p.text[v.start:v.end], written)
 		if n < 0 {
 			p.notice(v.start, "write it on one line and without escapes, and run this again", "[[%s]] is left as it is", w.Inner)
-			return nil
+			return
 		}
 		fills := w.Start == 0 && w.End == len(v.Value) && v.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0
 		w.Start, w.End = v.start+n, v.start+n+len(written)
@@ -110,7 +103,6 @@ func (p *page) convertString(v value) error {
 			p.replace(w.Start, w.End, v.escape(l.String()))
 		}
 	}
-	return nil
 }
 
 // whole returns the YAML for a link that is all of a value.

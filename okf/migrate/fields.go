@@ -2,9 +2,9 @@ package migrate
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
@@ -40,54 +40,32 @@ func checkKeys(n *yaml.Node) error {
 	return nil
 }
 
-// field returns a top-level key for editing; its Key is nil if the page has none.
-func (d *document) field(key string) (frontmatter.Field, error) {
-	fields, ok := d.front.Fields()
-	if !ok {
-		return frontmatter.Field{}, fault.New("the frontmatter cannot be edited line by line").At("", 2).
-			Next(`write it as lines of "key: value" that are not indented`)
+// field returns a top-level key for editing. Its Key is nil if the page has none, or
+// fails because it cannot be edited.
+func (d *document) field(key string) frontmatter.Field {
+	fields, byLine := d.front.Fields()
+	if !byLine {
+		d.fail(fault.New("the frontmatter cannot be edited line by line").At("", 2).
+			Next(`write it as lines of "key: value" that are not indented`))
 	}
-	for _, f := range fields {
-		if f.Key.Value == key {
-			return f, nil
-		}
+	if i := slices.IndexFunc(fields, func(f frontmatter.Field) bool { return f.Key.Value == key }); i >= 0 {
+		return fields[i]
 	}
-	return frontmatter.Field{}, nil
-}
-
-// A cursor is the place that offset last found, so that it walks a long line once.
-type cursor struct{ line, column, at int }
-
-// offset returns where a node of the frontmatter begins in the text.
-func (d *document) offset(n *yaml.Node) int {
-	breaks := d.lineBreaks()
-	c := &d.cursor
-	if c.line != n.Line || c.column > n.Column {
-		*c = cursor{n.Line, 1, breaks[min(n.Line, len(breaks))-1] + 1}
-	}
-	for ; c.column < n.Column && c.at < d.front.End; c.column++ {
-		_, size := utf8.DecodeRuneInString(d.text[c.at:])
-		c.at += size
-	}
-	return min(c.at, d.front.End)
+	return frontmatter.Field{}
 }
 
 // addFields puts lines of YAML at the end of the frontmatter, which it starts if
 // there is none.
-func (d *document) addFields(lines string) error {
-	if d.front.Root == nil {
-		if first, _, _ := strings.Cut(d.body(), "\n"); strings.TrimSpace(first) == "+++" {
-			return fault.New("the frontmatter is TOML").At("", 1).Next("rewrite it as YAML, between lines of three dashes")
-		}
+func (d *document) addFields(lines string) {
+	switch first, _, _ := strings.Cut(d.body(), "\n"); {
+	case d.front.Root == nil && strings.TrimSpace(first) == "+++":
+		d.fail(fault.New("the frontmatter is TOML").At("", 1).Next("rewrite it as YAML, between lines of three dashes"))
+	case d.front.Root == nil:
 		d.insert(d.top(), "---\n"+lines+"---\n")
-		return nil
+	case lines != "":
+		d.field("") // to fail if it cannot be edited
+		d.insert(d.front.End, lines)
 	}
-	if lines == "" {
-		return nil
-	}
-	_, err := d.field("")
-	d.insert(d.front.End, lines)
-	return err
 }
 
 // fillField gives a value to a key that has none. It keeps a comment on the line.

@@ -66,18 +66,18 @@ func (h header) isLegacy() bool {
 
 // hoistFrontmatter moves frontmatter above the blank lines or header comments that
 // hide it. The earlier engram9 put its header on top of whatever was there.
-func (d *document) hoistFrontmatter() error {
+func (d *document) hoistFrontmatter() {
 	end := d.header().end
 	if d.front.Root != nil || end == d.top() || !strings.HasPrefix(d.text[end:], "---") {
-		return nil
+		return
 	}
 	hidden, err := frontmatter.Parse([]byte(d.text[end:]))
 	if err != nil || hidden.Root == nil || len(hidden.Root.Content) == 0 {
-		return nil // a rule, then
+		return // a rule, then
 	}
 	block, rest := d.text[end:end+hidden.Body], d.text[end+hidden.Body:]
 	if !strings.HasSuffix(block, "\n") {
 		block += d.eol
 	}
-	return d.load(d.text[:d.top()] + block + d.text[d.top():end] + rest)
+	d.fail(d.load(d.text[:d.top()] + block + d.text[d.top():end] + rest))
 }

@@ -2,13 +2,17 @@ package migrate
 
 import (
 	"cmp"
+	"encoding/json"
+	"errors"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/text/markdown"
+	"github.com/engram9/engram9/internal/text/textfile"
 	"github.com/engram9/engram9/internal/text/when"
 )
 
@@ -34,20 +38,15 @@ func (f *profile) addEvents(ids ...string) {
 // convertLegacy gives frontmatter to a page that has none, and moves into it what
 // the header, the sidecar and the source tags say, trusting them in that order. A
 // key that the page already has is never changed.
-func (p *page) convertLegacy() error {
+func (p *page) convertLegacy() {
 	h, bare := p.header(), p.front.Root == nil
 	legacy := h.isLegacy() || p.wiki.sidecars[markdown.TrimExtension(p.path)] != "" || bare && p.wiki.legacy
 	if !bare && !legacy && len(h.comments) == 0 && !strings.Contains(p.body(), "[evt_") {
-		return nil
+		return
 	}
 	meta, err := p.wiki.sidecar(p.path)
-	if err != nil {
-		return err
-	}
-	o, err := p.outline()
-	if err != nil {
-		return err
-	}
+	p.fail(err)
+	o := p.outline()
 	f := &profile{values: map[string]string{}, known: map[string]bool{}}
 	f.takeHeader(p.document, h)
 	f.takeSidecar(meta)
@@ -61,11 +60,9 @@ func (p *page) convertLegacy() error {
 	}
 	var sources string
 	if converted {
-		if sources, err = p.addSources(p.eventSources(cited)); err != nil {
-			return err
-		}
+		sources = p.addSources(p.eventSources(cited))
 	}
-	return p.addFields(f.missingFrom(p.document) + sources)
+	p.addFields(f.missingFrom(p.document) + sources)
 }
 
 // takeHeader removes the comments whose values go into the frontmatter.
@@ -106,7 +103,7 @@ func normalise(key, value string) (normal, expected string) {
 	case "confidence":
 		value, choices = strings.ToLower(value), []string{"high", "medium", "low"}
 	case "memory_type":
-		value, choices = strings.ToLower(value), memoryTypes
+		value, choices = strings.ToLower(value), []string{"semantic", "episodic", "procedural", "prospective"}
 	}
 	if choices != nil && !slices.Contains(choices, value) {
 		return "", "one of " + strings.Join(choices, ", ")
@@ -183,4 +180,41 @@ func (f *profile) missingFrom(d *document) string {
 		}
 	}
 	return lines.String()
+}
+
+// A sidecar is what the earlier engram9 recorded about a page, below .meta.
+type sidecar struct {
+	CreatedAt     string      `json:"created_at"`
+	SourceEvents  []string    `json:"source_events"`
+	Tier          json.Number `json:"trust_tier_max"` // the most trusted that it saw; 0 for none
+	MemoryType    string      `json:"memory_type"`
+	ArchivedAt    string      `json:"archived_at"`
+	ArchiveReason string      `json:"archive_reason"`
+}
+
+// sidecar returns a page's sidecar, or a zero one. A damaged one is an error, since
+// a page migrated without it would keep the wrong trust for good.
+func (w *wiki) sidecar(page string) (s sidecar, err error) {
+	name := w.sidecars[markdown.TrimExtension(page)]
+	if name == "" {
+		return s, nil
+	}
+	data, err := w.read(name)
+	if err != nil {
+		return s, fault.New("the sidecar cannot be read: %s", unreadable(name, err).Message).At(name, 0).Next("repair or delete it, so that %s can migrate", page)
+	}
+	text, err := textfile.Decode(data)
+	if err == nil {
+		err = json.Unmarshal([]byte(text), &s)
+	}
+	if err == nil {
+		return s, nil
+	}
+	line := 0
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line = 1 + strings.Count(text[:min(int(syntax.Offset), len(text))], "\n")
+	} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		err = errors.New(strings.TrimSpace(mismatch.Field + " cannot be a JSON " + mismatch.Value))
+	}
+	return s, fault.New("the sidecar is damaged: %w", err).At(name, line).Next("repair or delete it, so that %s can migrate", page)
 }

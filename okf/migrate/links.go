@@ -7,8 +7,10 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/engram9/engram9/internal/text/lazy"
 	"github.com/engram9/engram9/internal/text/markdown"
 	"github.com/engram9/engram9/internal/text/wording"
+	"github.com/engram9/engram9/internal/wiki/naming"
 )
 
 // A link is what a wikilink becomes.
@@ -33,33 +35,24 @@ func (l link) String() string {
 	return text
 }
 
-func (p *page) convertLinks() error {
-	if err := p.convertFieldLinks(); err != nil || !strings.Contains(p.body(), "[[") {
-		return err
+func (p *page) convertLinks() {
+	p.convertFieldLinks()
+	if !strings.Contains(p.body(), "[[") {
+		return
 	}
-	o, err := p.outline()
-	if err != nil {
-		return err
-	}
+	o := p.outline()
 	for _, w := range o.links(p.body(), p.front.Body) {
 		if l, ok := p.follow(w, p.wiki.names.candidates(p.path, w, o)); ok {
 			p.replace(w.Start, w.End, l.String())
 		}
 	}
-	return nil
 }
 
 // hasLiveLink reports whether a wikilink on the page names a file.
 func (w *wiki) hasLiveLink(d *document) bool {
 	isLive := func(l wikilink) bool { return l.Target != "" && len(w.names.resolve(d.path, l.Target)) > 0 }
-	if slices.ContainsFunc(slices.Collect(wikilinks(d.text[:d.front.Body])), isLive) {
-		return true
-	}
-	if !strings.Contains(d.body(), "[[") {
-		return false
-	}
-	o, err := d.outline()
-	return err == nil && slices.ContainsFunc(o.links(d.body(), d.front.Body), isLive)
+	return slices.ContainsFunc(slices.Collect(wikilinks(d.text[:d.front.Body])), isLive) ||
+		strings.Contains(d.body(), "[[") && slices.ContainsFunc(d.outline().links(d.body(), d.front.Body), isLive)
 }
 
 // splitQuery leaves the question mark in a title alone.
@@ -93,7 +86,7 @@ func (p *page) follow(w wikilink, files []string) (link, bool) {
 		p.notice(w.Start, "write the page, or correct the link", "[[%s]] becomes a link to %s, which does not exist", w.Inner, file)
 		files = []string{file}
 	}
-	destination := markdown.Destination(relative(p.path, files[0])) + query + fragment(files[0], w.Fragment)
+	destination := markdown.Destination(naming.Relative(p.path, files[0])) + query + fragment(files[0], w.Fragment)
 	image := w.Embed && isImage(files[0])
 	return link{p.wiki.label(w, target, image), destination, image}, true
 }
@@ -110,7 +103,7 @@ func (w *wiki) unwritten(from, target string) (string, bool) {
 		target += ".md"
 	}
 	file := path.Join(path.Dir(from), target)
-	if isPath && (top == "" || top == "archive" || isMemoryType(top) || w.folders[top]) {
+	if isPath && (top == "" || top == "archive" || naming.IsMemoryFolder(top) || w.folders[top]) {
 		file = path.Clean(strings.TrimLeft(target, "/"))
 	}
 	return file, !strings.HasPrefix(file, "../")
@@ -142,29 +135,12 @@ func fragment(file, place string) string {
 	return "#" + escapeURL(place)
 }
 
-// relative returns the path to a file from the page at from.
-func relative(from, file string) string {
-	up := ""
-	for dir := path.Dir(from); dir != "."; dir, up = path.Dir(dir), up+"../" {
-		if rest, ok := strings.CutPrefix(file, dir+"/"); ok {
-			return up + rest
-		}
-	}
-	return up + file
-}
-
 // escapeURL encodes only what Markdown would misread in a link's destination.
 func escapeURL(address string) string {
-	var out strings.Builder
-	for _, r := range address {
-		if r <= ' ' || strings.ContainsRune("()<>\\|^\"`", r) {
-			out.WriteString(markdown.Destination(string(r)))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
+	return misread().ReplaceAllStringFunc(address, markdown.Destination)
 }
+
+var misread = lazy.Regexp("[\\x00- ()<>\\\\|^\"`]")
 
 func isExternal(target string) bool {
 	scheme, _, ok := strings.Cut(strings.ToLower(target), ":")

@@ -69,16 +69,10 @@ func (x *nameIndex) resolve(from, target string) []string {
 
 // preferExact tells apart files whose names differ only in case.
 func preferExact(files []string, name string) []string {
-	var exact []string
-	for _, file := range files {
-		if strings.HasSuffix(file, name) {
-			exact = append(exact, file)
-		}
+	if exact := slices.DeleteFunc(slices.Clone(files), func(file string) bool { return !strings.HasSuffix(file, name) }); len(exact) > 0 {
+		return exact
 	}
-	if len(exact) == 0 {
-		return files
-	}
-	return exact
+	return files
 }
 
 func fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }

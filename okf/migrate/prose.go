@@ -13,6 +13,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/text/lazy"
 	"github.com/engram9/engram9/internal/text/markdown"
 )
 
@@ -39,9 +40,11 @@ type heading struct {
 	level int
 }
 
-func (d *document) outline() (*outline, error) { return readOutline(d.body(), d.front.Body) }
+func (d *document) outline() *outline { return d.outlineOf(d.body(), d.front.Body) }
 
-func readOutline(src string, base int) (*outline, error) {
+// outlineOf reads a part of the page. If that is too tangled, the page fails and the
+// outline is empty.
+func (d *document) outlineOf(src string, base int) *outline {
 	const probe = "\n\nend"
 	masked := []byte(src + probe)
 	for link := range wikilinks(src) {
@@ -49,7 +52,8 @@ func readOutline(src string, base int) (*outline, error) {
 		copy(masked[link.Start:], strings.ReplaceAll(src[link.Start:link.End], "|", "/"))
 	}
 	if markdown.TangledFile(string(masked)) {
-		return nil, fault.New("the Markdown is nested too deeply, or too dense with markup, to read in good time").Next("split the page, or its longest paragraph")
+		d.fail(fault.New("the Markdown is nested too deeply, or too dense with markup, to read in good time").Next("split the page, or its longest paragraph"))
+		return &outline{}
 	}
 	o := &outline{definitions: parser.NewContext()}
 	root := proseParser().Parse(text.NewReader(masked), parser.WithContext(o.definitions))
@@ -57,34 +61,30 @@ func readOutline(src string, base int) (*outline, error) {
 		if !entering {
 			return ast.WalkContinue, nil
 		}
-		return o.visit(n, base), nil
+		switch n := n.(type) {
+		case *ast.CodeSpan, *ast.Link, *ast.Image:
+			return ast.WalkSkipChildren, nil
+		case *ast.Text:
+			if n.Segment.Len() > 0 {
+				o.prose = append(o.prose, span{base + n.Segment.Start, base + n.Segment.Stop})
+			}
+		case *ast.Heading:
+			if n.Lines().Len() > 0 && n.Parent().Kind() == ast.KindDocument {
+				o.headings = append(o.headings, heading{firstLine(n, base), n.Level})
+			}
+		case *ast.Paragraph, *ast.TextBlock:
+			if o.opening == (span{}) && n.Lines().Len() > 0 {
+				o.opening = firstLine(n, base)
+			}
+		}
+		return ast.WalkContinue, nil
 	})
 	slices.SortFunc(o.prose, func(a, b span) int { return a.start - b.start }) // footnotes are gathered out of order
 	o.closed = o.isProse(base + len(masked) - 1)
 	if o.opening.start >= base+len(src) {
 		o.opening = span{}
 	}
-	return o, nil
-}
-
-func (o *outline) visit(n ast.Node, base int) ast.WalkStatus {
-	switch n := n.(type) {
-	case *ast.CodeSpan, *ast.Link, *ast.Image:
-		return ast.WalkSkipChildren
-	case *ast.Text:
-		if n.Segment.Len() > 0 {
-			o.prose = append(o.prose, span{base + n.Segment.Start, base + n.Segment.Stop})
-		}
-	case *ast.Heading:
-		if n.Lines().Len() > 0 && n.Parent().Kind() == ast.KindDocument {
-			o.headings = append(o.headings, heading{firstLine(n, base), n.Level})
-		}
-	case *ast.Paragraph, *ast.TextBlock:
-		if o.opening == (span{}) && n.Lines().Len() > 0 {
-			o.opening = firstLine(n, base)
-		}
-	}
-	return ast.WalkContinue
+	return o
 }
 
 func firstLine(n ast.Node, base int) span {
@@ -121,24 +121,17 @@ func (o *outline) definition(label string) string {
 
 // brackets returns each [text] in the page's prose that has no brackets in or
 // right around it.
-func (d *document) brackets(o *outline) []span {
-	var found []span
-	for at := d.front.Body; ; {
-		n := strings.IndexByte(d.text[at:], '[')
-		if n < 0 {
-			return found
-		}
-		start := at + n
-		at = start + 1
-		n = strings.IndexAny(d.text[at:], "[]\n")
-		if n < 0 || d.text[at+n] != ']' || strings.HasSuffix(d.text[:start], `\`) || strings.HasSuffix(d.text[:start], "[") {
-			continue
-		}
-		if s := (span{start, at + n + 1}); o.holds(s) {
+func (d *document) brackets(o *outline) (found []span) {
+	for _, m := range bracketed().FindAllStringIndex(d.body(), -1) {
+		s := span{d.front.Body + m[0], d.front.Body + m[1]}
+		if before := d.text[:s.start]; o.holds(s) && !strings.HasSuffix(before, `\`) && !strings.HasSuffix(before, "[") {
 			found = append(found, s)
 		}
 	}
+	return found
 }
+
+var bracketed = lazy.Regexp(`\[[^\[\]\n]*\]`)
 
 // cite replaces a span by footnote references.
 func (d *document) cite(s span, ids ...string) {

@@ -10,11 +10,11 @@ import (
 
 // commentOutFrontmatter turns frontmatter that an index or a log may not have into a
 // comment, which keeps its text and, like it, does not show.
-func (p *page) commentOutFrontmatter() error {
+func (p *page) commentOutFrontmatter() {
 	allowed := p.path == indexFile && !p.wiki.isVault() ||
 		path.Base(p.path) == logFile && !p.wiki.isVault() && p.wiki.version != "0.3"
 	if p.front.Root == nil || allowed {
-		return nil
+		return
 	}
 	opening, closing := "<!--", "-->"
 	if strings.Contains(p.text[p.front.Start:p.front.End], closing) {
@@ -22,18 +22,14 @@ func (p *page) commentOutFrontmatter() error {
 	}
 	p.replace(p.top(), p.top()+len("---"), opening)
 	p.replace(p.front.End, p.front.End+len("---"), closing)
-	return nil
 }
 
 var entryPattern = lazy.Regexp(`^## +(?:\[(\d{4}-\d\d-\d\d)\](?:$|\s)|(\d{4}-\d\d-\d\d)[\s:])[\s:|–—-]*`)
 
 // dateHeadings splits a log's "## [2026-04-24] save | Title" into the bare date
 // that the format requires, once a day, and a heading below it.
-func (d *document) dateHeadings() error {
-	o, err := d.outline()
-	if err != nil {
-		return err
-	}
+func (d *document) dateHeadings() {
+	o := d.outline()
 	day := ""
 	for _, h := range o.headings {
 		if h.level > 2 {
@@ -59,5 +55,4 @@ func (d *document) dateHeadings() error {
 			d.replace(start, rest, "## "+day+"\n\n### ")
 		}
 	}
-	return nil
 }

@@ -41,9 +41,12 @@ func (d *document) sourceIDs() map[string]bool {
 // takesSources reports whether the page's sources can be added to, and gives
 // notice if not.
 func (d *document) takesSources() bool {
-	f, err := d.field("sources")
-	if err != nil || f.Key == nil || isBlank(f) || f.Value.Kind == yaml.SequenceNode && f.Value.Anchor == "" {
-		return true // addSources reports the error
+	if _, byLine := d.front.Fields(); !byLine {
+		return true // addSources fails, if it has any to add
+	}
+	f := d.field("sources")
+	if f.Key == nil || isBlank(f) || f.Value.Kind == yaml.SequenceNode && f.Value.Anchor == "" {
+		return true
 	}
 	d.notice(f.Start, "make it a list, and run this again", "citations are left as they are, as sources is not a plain list")
 	return false
@@ -51,27 +54,24 @@ func (d *document) takesSources() bool {
 
 // addSources extends the page's sources. If there is no such key, it returns the
 // lines for addFields instead.
-func (d *document) addSources(sources []source) (string, error) {
+func (d *document) addSources(sources []source) string {
 	if len(sources) == 0 {
-		return "", nil
+		return ""
 	}
-	f, err := d.field("sources")
-	switch {
-	case err != nil:
-		return "", err
+	switch f := d.field("sources"); {
 	case f.Key == nil:
-		return "sources:\n" + sourceLines(2, sources), nil
+		return "sources:\n" + sourceLines(2, sources)
 	case isBlank(f):
 		d.fillField(f, "")
 		d.insert(d.valueEnd(f), sourceLines(2, sources))
 	case f.Value.Style&yaml.FlowStyle != 0:
 		for _, s := range sources {
-			d.insert(d.offset(f.Value)+len("["), s.String()+", ")
+			d.insert(d.front.Offset(f.Value)+len("["), s.String()+", ")
 		}
 	default:
 		d.insert(d.valueEnd(f), sourceLines(f.Value.Column-1, sources))
 	}
-	return "", nil
+	return ""
 }
 
 // valueEnd returns where a field's lines end, before any comment on the next.

@@ -17,39 +17,34 @@ const oldVersion = "0.1"
 // mayBeOld reports whether the pages may be of OKF 0.1, which need not be declared.
 func (w *wiki) mayBeOld() bool { return w.version == oldVersion || w.version == "" }
 
-func (p *page) declareVersion() error {
+func (p *page) declareVersion() {
 	if p.path != indexFile || p.value("okf_version") != oldVersion {
-		return nil
+		return
 	}
-	start := p.offset(p.get("okf_version"))
+	start := p.front.Offset(p.get("okf_version"))
 	switch n := strings.Index(p.text[start:p.front.End], oldVersion); {
 	case n == 0:
 		p.replace(start, start+len(oldVersion), quote(okf.Version))
 	case n > 0:
 		p.replace(start+n, start+n+len(oldVersion), okf.Version)
 	}
-	return nil
 }
 
 var actorPattern = lazy.Regexp(`^((human|process):\S+|[\w.-]+/[\w.-]*\d[\w.-]*)$`)
 
 // convertTimestamp makes "generated" of "timestamp" on a page that names its
 // producer. Elsewhere the timestamp stays, and readers fall back on it.
-func (p *page) convertTimestamp() error {
+func (p *page) convertTimestamp() {
 	at, by := p.value("timestamp"), cmp.Or(p.value("generated_by"), p.value("producer"), p.value("author"))
 	if _, err := time.Parse(time.RFC3339, at); err != nil || !p.wiki.mayBeOld() || p.get("generated") != nil || !actorPattern().MatchString(by) {
-		return nil
+		return
 	}
-	f, err := p.field("timestamp")
-	if err != nil {
-		return err
-	}
+	f := p.field("timestamp")
 	end := p.valueEnd(f)
 	if p.wiki.legacy || p.get("memory_type") != nil || strings.ContainsAny(p.text[f.Start:end], "#&") {
 		end = f.Start // engram9's profile needs the key, and a comment or an anchor must not go
 	}
 	p.replace(f.Start, end, "generated: { by: "+quote(by)+", at: "+quote(at)+" }\n")
-	return nil
 }
 
 // A reference is an entry of a "# Citations" list.
@@ -60,19 +55,16 @@ type reference struct {
 }
 
 // convertCitations turns a "# Citations" list into sources and footnotes.
-func (p *page) convertCitations() error {
+func (p *page) convertCitations() {
 	if !p.wiki.mayBeOld() || !strings.Contains(p.body(), "# Citations") {
-		return nil
+		return
 	}
-	o, err := p.outline()
-	if err != nil {
-		return err
-	}
+	o := p.outline()
 	i := slices.IndexFunc(o.headings, func(h heading) bool {
 		return p.text[h.start:h.end] == "Citations" && (h.level == 1 || p.wiki.version == oldVersion)
 	})
 	if i < 0 {
-		return nil
+		return
 	}
 	start, end := p.lineAt(o.headings[i].start)
 	list := span{end, len(p.text)}
@@ -81,7 +73,7 @@ func (p *page) convertCitations() error {
 	}
 	references := p.references(list)
 	if len(references) == 0 || !p.takesSources() {
-		return nil
+		return
 	}
 	var sources []source
 	for _, r := range references {
@@ -94,8 +86,7 @@ func (p *page) convertCitations() error {
 	} else {
 		p.replace(start, references[0].marker.start, "")
 	}
-	lines, err := p.addSources(sources)
-	return cmp.Or(err, p.addFields(lines))
+	p.addFields(p.addSources(sources))
 }
 
 // citeByNumber converts each [1] outside the list, and returns the ids that none cites.

@@ -12,18 +12,15 @@ import (
 )
 
 // fixType makes "type" the one short string that the format requires.
-func (p *page) fixType() error {
+func (p *page) fixType() {
 	if name := p.value("type"); name != "" && name == unlinked(name) {
-		return nil
+		return
 	}
 	fallback := defaultType
 	if p.wiki.legacy {
 		fallback = legacyType(p.path, cmp.Or(p.value("memory_type"), memoryTypeOf(p.path)))
 	}
-	f, err := p.field("type")
-	switch {
-	case err != nil:
-		return err
+	switch f := p.field("type"); {
 	case f.Key == nil:
 		p.insert(p.front.Start, yamlLine("type", fallback))
 	case isBlank(f):
@@ -31,24 +28,23 @@ func (p *page) fixType() error {
 	default:
 		p.setAside(f, yamlLine("type", cmp.Or(firstWord(f.Value), fallback)))
 	}
-	return nil
 }
 
 // fixStatus sets aside a vault's own status, such as "evergreen". Readers take
 // a status that they do not know to mean that the page is not current.
-func (p *page) fixStatus() error {
+func (p *page) fixStatus() {
 	if len(frontmatter.Items(p.get("status"))) == 0 || slices.Contains([]string{"draft", "stable", "deprecated"}, p.value("status")) {
-		return nil
+		return
 	}
 	if p.wiki.version == oldVersion {
-		p.notice(p.offset(p.get("status")), "use draft, stable or deprecated", "OKF 0.2 defines status, and this one hides the page from current results")
+		p.notice(p.front.Offset(p.get("status")), "use draft, stable or deprecated", "OKF 0.2 defines status, and this one hides the page from current results")
 	}
 	if !p.wiki.isVault() {
-		return nil
+		return
 	}
-	f, err := p.field("status")
-	if err != nil {
-		return err
+	f := p.field("status")
+	if f.Key == nil {
+		return
 	}
 	switch strings.ToLower(markdown.Plain(firstWord(f.Value))) {
 	case "draft", "wip", "stub", "proposed":
@@ -58,7 +54,6 @@ func (p *page) fixStatus() error {
 	default:
 		p.setAside(f, "")
 	}
-	return nil
 }
 
 // firstWord returns the text of a value, or of a list's first item.

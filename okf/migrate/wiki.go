@@ -10,6 +10,7 @@ import (
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/text/frontmatter"
 	"github.com/engram9/engram9/internal/text/markdown"
+	"github.com/engram9/engram9/internal/wiki/naming"
 )
 
 // A wiki is what must be known of the whole folder to migrate one page of it.
@@ -36,8 +37,8 @@ func survey(ctx context.Context, files fs.FS) (*wiki, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if data, err := w.read(name); err == nil { // the error is met again, and reported, later
-			w.learn(name, data)
+		if d, err := w.open(name); err == nil { // the error is met again, and reported, later
+			w.learn(d)
 		}
 	}
 	return w, nil
@@ -82,7 +83,7 @@ func (w *wiki) list() error {
 func (w *wiki) hasLegacyLayout() bool {
 	filed, others := map[string]bool{}, false
 	for _, name := range w.pages {
-		if top, _, _ := strings.Cut(strings.TrimPrefix(name, "archive/"), "/"); isMemoryType(top) {
+		if top, _, _ := strings.Cut(naming.Unarchived(name), "/"); naming.IsMemoryFolder(top) {
 			filed[top] = true
 		} else if base := path.Base(name); base != indexFile && base != logFile {
 			others = true
@@ -104,23 +105,19 @@ func (w *wiki) read(name string) ([]byte, error) {
 }
 
 // learn notes what one page says of the whole.
-func (w *wiki) learn(name string, data []byte) {
-	d, err := newDocument(name, data)
-	if err != nil {
-		return
-	}
-	if name == indexFile {
+func (w *wiki) learn(d *document) {
+	if d.path == indexFile {
 		w.version = d.value("okf_version")
 	}
 	for _, key := range []string{"aliases", "alias"} {
 		for _, alias := range frontmatter.Items(d.get(key)) {
-			w.names.alias(frontmatter.Text(alias), name)
+			w.names.alias(frontmatter.Text(alias), d.path)
 		}
 	}
 	if d.isCompiled() {
 		return
 	}
-	w.legacy = w.legacy || w.sidecars[markdown.TrimExtension(name)] != "" || d.header().isLegacy()
+	w.legacy = w.legacy || w.sidecars[markdown.TrimExtension(d.path)] != "" || d.header().isLegacy()
 	w.linked = w.linked || w.hasLiveLink(d)
 }
 

@@ -5,6 +5,8 @@ package frontmatter
 import (
 	"bytes"
 	"errors"
+	"slices"
+	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 
@@ -35,6 +37,9 @@ type Page struct {
 	Start, End int        // of the YAML, between its delimiter lines
 	Body       int        // where the Markdown begins: past any byte order mark and frontmatter
 	Root       *yaml.Node // a mapping; nil if there is no frontmatter
+
+	starts []int // of its lines, once one has been asked for
+	cursor cursor
 }
 
 // Parse reads a UTF-8 page, which may have a byte order mark and CRLF line
@@ -157,4 +162,37 @@ func (p Page) Fields() ([]Field, bool) {
 		fields = append(fields, Field{key, p.Root.Content[i+1], starts[key.Line], p.End})
 	}
 	return fields, true
+}
+
+// Line returns the number of the line that holds an offset.
+func (p *Page) Line(offset int) int {
+	line, _ := slices.BinarySearch(p.lineStarts(), offset+1)
+	return max(line, 1)
+}
+
+func (p *Page) lineStarts() []int {
+	if p.starts == nil {
+		start := 0
+		for line := range bytes.Lines(p.Data) {
+			p.starts = append(p.starts, start)
+			start += len(line)
+		}
+	}
+	return p.starts
+}
+
+// A cursor is the place that Offset last found, so that it walks a long line once.
+type cursor struct{ line, column, at int }
+
+// Offset returns where a node of the frontmatter begins in the page.
+func (p *Page) Offset(n *yaml.Node) int {
+	starts, c := p.lineStarts(), &p.cursor
+	if c.line != n.Line || c.column > n.Column {
+		*c = cursor{n.Line, 1, starts[min(n.Line, len(starts)-1)]}
+	}
+	for ; c.column < n.Column && c.at < p.End; c.column++ {
+		_, size := utf8.DecodeRune(p.Data[c.at:])
+		c.at += size
+	}
+	return min(c.at, p.End)
 }
