@@ -15,7 +15,7 @@ func (p *page) checkHeader() {
 	if p.Root != nil {
 		p.checkDelimiters()
 		p.checkDoubled()
-		p.checkNodes(p.Root)
+		p.checkKeys(p.Root)
 		p.checkWikilinkValues()
 	}
 	switch name := path.Base(p.path); {
@@ -72,7 +72,7 @@ func (p *page) checkDelimiters() {
 	}
 	for _, line := range [][2]int{{0, p.Start}, {p.End, p.Body}} {
 		if bytes.ContainsAny(p.Data[line[0]:line[1]], " \t") {
-			p.add(looseDelimiter, p.lineAt(line[0]), "other tools will not see frontmatter here; delete the white space after ---")
+			p.add(looseDelimiter, p.Line(line[0]), "other tools will not see frontmatter here; delete the white space after ---")
 		}
 	}
 }
@@ -86,17 +86,23 @@ func (p *page) checkDoubled() {
 	}
 	key, _, isPair := bytes.Cut(rest[second.Start:second.End], []byte(":"))
 	if isPair && !bytes.ContainsAny(key, " \n") {
-		p.add(doubledHeader, p.lineAt(len(p.Data)-len(rest)), "a second frontmatter block is read as text; merge it into the first")
+		p.add(doubledHeader, p.Line(len(p.Data)-len(rest)), "a second frontmatter block is read as text; merge it into the first")
 	}
 }
 
-// checkNodes looks at every mapping in the frontmatter, known or not.
-func (p *page) checkNodes(n *yaml.Node) {
-	if n.Kind == yaml.MappingNode {
-		p.checkKeys(n)
+// checkKeys looks at every mapping in the frontmatter, known or not.
+func (p *page) checkKeys(n *yaml.Node) {
+	first := map[string]int{}
+	for i := 0; n.Kind == yaml.MappingNode && i < len(n.Content); i += 2 {
+		key := n.Content[i]
+		if line, seen := first[key.Value]; seen {
+			p.add(duplicateKey, lineOf(key), "the key %s is already on line %d; keep one of them", p.quoteValue(key), line)
+		} else if key.Kind == yaml.ScalarNode {
+			first[key.Value] = lineOf(key)
+		}
 	}
 	for _, child := range n.Content {
-		p.checkNodes(child)
+		p.checkKeys(child)
 	}
 }
 
@@ -112,18 +118,6 @@ func (p *page) checkWikilinkValues() {
 			if item.Value != "" && wikilinkAt([]byte(item.Value)) == item.Value {
 				p.add(wikilinkLeft, lineOf(item), `%s is not a path in OKF; write the path, or run "engram9 migrate-okf"`, p.quoteValue(item))
 			}
-		}
-	}
-}
-
-func (p *page) checkKeys(mapping *yaml.Node) {
-	first := map[string]int{}
-	for i := 0; i < len(mapping.Content); i += 2 {
-		key := mapping.Content[i]
-		if line, seen := first[key.Value]; seen {
-			p.add(duplicateKey, lineOf(key), "the key %s is already on line %d; keep one of them", p.quoteValue(key), line)
-		} else if key.Kind == yaml.ScalarNode {
-			first[key.Value] = lineOf(key)
 		}
 	}
 }

@@ -1,16 +1,15 @@
 package validate
 
 import (
-	"bytes"
 	"errors"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/text/conflict"
 	"github.com/engram9/engram9/internal/text/frontmatter"
 )
 
@@ -22,7 +21,6 @@ type page struct {
 	path, dir string
 	sourceIDs map[string]bool // nil where footnotes are not tied to sources
 	redacted  []string        // its lines without their secrets; nil if it has none
-	starts    []int           // of its lines, once one has been asked for
 }
 
 func (b *bundle) checkPage(name string) verdict {
@@ -46,8 +44,10 @@ func (b *bundle) check(name string, data []byte) *page {
 		}
 	}
 	text := string(data)
-	p.checkSecrets(text) // first, so that no other message quotes one
-	p.checkConflictMarkers(text)
+	p.checkSecrets(text)                        // first, so that no other message quotes one
+	for _, line := range conflict.Lines(text) { // inside code too, as git does
+		p.add(conflictMarker, line, "a merge conflict is not resolved; keep the right text and delete the markers")
+	}
 	switch {
 	case errors.Is(err, frontmatter.ErrTooLarge):
 		p.addFault(overLimit, err)
@@ -74,19 +74,6 @@ func (p *page) addFault(rule Rule, err error) {
 		message, _ := redactor.Text(e.Err.Error())
 		p.add(rule, max(e.Line, 1), "%s; %s", message, e.Hint)
 	}
-}
-
-// lineAt returns the number of the line that holds an offset.
-func (p *page) lineAt(offset int) int {
-	if p.starts == nil {
-		start := 0
-		for line := range bytes.Lines(p.Data) {
-			p.starts = append(p.starts, start)
-			start += len(line)
-		}
-	}
-	line, _ := slices.BinarySearch(p.starts, offset+1)
-	return max(line, 1)
 }
 
 // lineOf allows for the opening delimiter, which YAML does not count.

@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/engram9/engram9/internal/fault"
-	"github.com/engram9/engram9/internal/text/conflict"
 	"github.com/engram9/engram9/internal/text/redact"
 	"github.com/engram9/engram9/internal/text/textfile"
 )
@@ -55,31 +54,14 @@ func (p *page) checkSecrets(text string) {
 		if p.redacted[i] == line {
 			continue
 		}
-		for kind := range kindsRedacted(p.redacted[i]) {
-			if marker := markerOpen + kind + markerClose; strings.Count(p.redacted[i], marker) > strings.Count(line, marker) {
+		marked := map[string]int{} // by kind, the markers that the line had already
+		for _, kind := range redact.Marked(line) {
+			marked[kind]++
+		}
+		for _, kind := range redact.Marked(p.redacted[i]) {
+			if marked[kind]--; marked[kind] == -1 {
 				p.add(secretFound, i+1, "this looks like a secret (%s); remove it, and revoke it if it was ever shared", kind)
 			}
 		}
-	}
-}
-
-const markerOpen, markerClose = "«redacted:", "»"
-
-// kindsRedacted returns the kinds of secret that the markers in a line name.
-func kindsRedacted(line string) map[string]bool {
-	const most = 100 // each costs a pass over the line
-	kinds := map[string]bool{}
-	for _, rest := range strings.Split(line, markerOpen)[1:] {
-		if kind, _, closed := strings.Cut(rest, markerClose); closed && len(kinds) < most {
-			kinds[kind] = true
-		}
-	}
-	return kinds
-}
-
-// checkConflictMarkers looks inside code too, as git does.
-func (p *page) checkConflictMarkers(text string) {
-	for _, line := range conflict.Lines(text) {
-		p.add(conflictMarker, line, "a merge conflict is not resolved; keep the right text and delete the markers")
 	}
 }
