@@ -23,7 +23,7 @@ func (s *Scan) read(f *File, data []byte, from origin) {
 		f.refuse(err)
 		return
 	}
-	if !s.opts.Generated && from.generated.or(looksGenerated(f.Path, f.Language, text)) {
+	if !s.opts.Generated && from.says("linguist-generated", looksGenerated(f.Path, f.Language, text)) {
 		f.skip("generated")
 		return
 	}
@@ -52,23 +52,21 @@ func decode(data []byte) (string, error) {
 }
 
 func (f *File) refuse(err error) {
-	switch {
-	case errors.Is(err, textfile.ErrBinary):
-		f.skip("binary")
-		return
-	case errors.Is(err, symbols.ErrNoCgo):
-		f.skip("needs cgo")
-		return
-	}
 	reason := err.Error()
 	if syntax, ok := errors.AsType[*fault.Error](err); ok {
 		reason, f.Line = syntax.Err.Error(), syntax.Line
 	} else if damage, ok := errors.AsType[*textfile.DamageError](err); ok {
 		reason, f.Line = "not valid "+damage.Encoding, damage.Line
 	}
-	// A parser quotes what it did not expect.
-	f.Status = Failed
-	f.Reason, _ = withoutSecrets(reason)
+	switch {
+	case errors.Is(err, textfile.ErrBinary):
+		f.skip("binary")
+	case errors.Is(err, symbols.ErrNoCgo):
+		f.skip("needs cgo")
+	default:
+		f.Status = Failed
+		f.Reason, _ = withoutSecrets(reason) // a parser quotes what it did not expect
+	}
 }
 
 func (s *Scan) describe(f *File, parsed *symbols.File, src source) {

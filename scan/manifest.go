@@ -14,7 +14,7 @@ import (
 type manifest struct {
 	scan            *Scan
 	indent          string // of its keys
-	files           *list
+	files           *spool
 	hashes          [][2]string // path and hash
 	facts, snippets []uint64
 	left            map[Status][]*File // those that are skipped, failed or read in part

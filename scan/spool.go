@@ -11,33 +11,41 @@ import (
 	"path/filepath"
 )
 
-// A spool is a temporary file. As with a bufio.Writer, a failed write shows at the end.
+// A spool is a temporary file of JSON values: one a line, or as the items of an
+// indented array. As with a bufio.Writer, a failed write shows at the end.
 type spool struct {
 	*bufio.Writer
-	file *os.File
+	file    *os.File
+	indent  string // of an item; "" for one a line
+	count   int
+	item    bytes.Buffer
+	encoder *json.Encoder
 }
 
 // spools are the temporary files of one scan, all in one folder.
 type spools struct {
 	dir  string
-	open []spool
+	open []*spool
 }
 
-// add makes a spool. A private one is never published, and where the system allows
+// add makes a spool. An indented one is never published, and where the system allows
 // it has no name, so that even a killed scan leaves nothing of it.
-func (s *spools) add(private bool) (spool, error) {
+func (s *spools) add(indent string) (*spool, error) {
 	mode := os.FileMode(0o666)
-	if private {
+	if indent != "" {
 		mode = 0o600
 	}
 	file, err := os.OpenFile(filepath.Join(s.dir, ".engram9-scan-"+rand.Text()[:12]), os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
-		return spool{}, err
+		return nil, err
 	}
-	if private {
+	made := &spool{Writer: bufio.NewWriterSize(file, 64<<10), file: file, indent: indent}
+	made.encoder = json.NewEncoder(&made.item)
+	made.encoder.SetEscapeHTML(false)
+	if indent != "" {
+		made.encoder.SetIndent(indent, step)
 		os.Remove(file.Name())
 	}
-	made := spool{bufio.NewWriterSize(file, 64<<10), file}
 	s.open = append(s.open, made)
 	return made, nil
 }
@@ -50,54 +58,33 @@ func (s *spools) discard() {
 	}
 }
 
-func (s spool) finish() error { return cmp.Or(s.Flush(), s.file.Close()) }
-
-// A list is JSON values on their way to disk: one a line, or as the items of an
-// indented array.
-type list struct {
-	spool
-	indent  string // of an item; "" for one a line
-	count   int
-	item    bytes.Buffer
-	encoder *json.Encoder
-}
-
-func (s *spools) list(indent string) (*list, error) {
-	file, err := s.add(indent != "")
-	l := &list{spool: file, indent: indent}
-	l.encoder = json.NewEncoder(&l.item)
-	l.encoder.SetEscapeHTML(false)
-	if indent != "" {
-		l.encoder.SetIndent(indent, step)
-	}
-	return l, err
-}
+func (s *spool) finish() error { return cmp.Or(s.Flush(), s.file.Close()) }
 
 // step is one level of indentation.
 const step = "  "
 
-func (l *list) add(value any) error {
-	l.item.Reset()
-	if err := l.encoder.Encode(value); err != nil {
+func (s *spool) add(value any) error {
+	s.item.Reset()
+	if err := s.encoder.Encode(value); err != nil {
 		return err
 	}
-	if l.indent != "" {
-		l.WriteString(before(l.count, l.indent))
-		l.item.Truncate(l.item.Len() - 1)
+	if s.indent != "" {
+		s.WriteString(before(s.count, s.indent))
+		s.item.Truncate(s.item.Len() - 1)
 	}
-	l.count++
-	_, err := l.Write(l.item.Bytes())
+	s.count++
+	_, err := s.Write(s.item.Bytes())
 	return err
 }
 
 // copyTo writes the items as an array.
-func (l *list) copyTo(w *bufio.Writer) error {
-	if err := l.Flush(); err != nil {
+func (s *spool) copyTo(w *bufio.Writer) error {
+	if err := s.Flush(); err != nil {
 		return err
 	}
 	w.WriteString("[")
-	_, err := io.Copy(w, io.NewSectionReader(l.file, 0, 1<<62))
-	w.WriteString(after(l.count, l.indent) + "]")
+	_, err := io.Copy(w, io.NewSectionReader(s.file, 0, 1<<62))
+	w.WriteString(after(s.count, s.indent) + "]")
 	return err
 }
 

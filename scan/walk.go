@@ -71,7 +71,7 @@ func (s *Scan) fill(f *File, blob gitstore.ID, from origin) error {
 	case blob == "":
 		f.Status = Deleted
 		f.Facts = []Fact{s.stamp(Fact{Kind: "file", Symbol: f.Path}, f, idMaker{})}
-	case !s.opts.Vendored && from.vendored.or(inVendorFolder(f.Path)):
+	case !s.opts.Vendored && from.says("linguist-vendored", inVendorFolder(f.Path)):
 		f.skip("vendored")
 	case s.sizes[blob] > maxSource:
 		f.Status, f.Reason = Failed, fmt.Sprintf("over the limit of %d MiB for a source file", maxSource>>20)

@@ -30,7 +30,7 @@ type Summary struct {
 // An output is a finished walk, in temporary files.
 type output struct {
 	manifest
-	factList, snippetList *list
+	factList, snippetList *spool
 	summary               Summary
 }
 
@@ -48,13 +48,13 @@ func (s *Scan) WriteDir(ctx context.Context, dir string) (_ Summary, err error) 
 	if err != nil {
 		return Summary{}, err
 	}
-	manifest, err := temp.add(false)
+	manifest, err := temp.add("")
 	if err != nil {
 		return Summary{}, err
 	}
 	err = out.writeTo(manifest.Writer)
 	manifest.WriteString("\n")
-	files := []spool{out.factList.spool, out.snippetList.spool, manifest}
+	files := []*spool{out.factList, out.snippetList, manifest}
 	for _, file := range files {
 		err = cmp.Or(err, file.finish())
 	}
@@ -90,9 +90,9 @@ func (s *Scan) WriteJSON(ctx context.Context, to io.Writer) (Summary, error) {
 func (s *Scan) gather(ctx context.Context, temp *spools, keys, records string) (*output, error) {
 	out := &output{manifest: manifest{scan: s, indent: keys, left: map[Status][]*File{}}}
 	var errs [3]error
-	out.files, errs[0] = temp.list(keys + step)
-	out.factList, errs[1] = temp.list(records)
-	out.snippetList, errs[2] = temp.list(records)
+	out.files, errs[0] = temp.add(keys + step)
+	out.factList, errs[1] = temp.add(records)
+	out.snippetList, errs[2] = temp.add(records)
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}
