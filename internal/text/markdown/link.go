@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"bytes"
+	"path"
 	"slices"
 	"strings"
 
@@ -136,4 +137,15 @@ func scheme(dest string) string {
 
 func isUnsafe(dest string) bool {
 	return slices.Contains([]string{"javascript", "vbscript", "data", "file"}, scheme(dest))
+}
+
+// IsFile reports whether a name ends in ".md", in any letter case.
+func IsFile(name string) bool { return strings.EqualFold(path.Ext(name), ".md") }
+
+// TrimExtension returns a name without its ".md".
+func TrimExtension(name string) string {
+	if IsFile(name) {
+		return name[:len(name)-len(".md")]
+	}
+	return name
 }

@@ -28,19 +28,23 @@ func Literal(text string) string {
 	return oneLine(out.String()[1:])
 }
 
-func (d document) writeLiteral(out *strings.Builder, parent ast.Node) {
+// eachChild passes a node's children to other, and the text between them to prose.
+func (d document) eachChild(parent ast.Node, prose func(string), other func(ast.Node)) {
 	var raw string // an escape or an entity may span nodes
-	flush := func() {
-		out.WriteString(unescape(raw))
-		raw = ""
-	}
-	defer flush()
 	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
-		if t, ok := n.(*ast.Text); ok {
-			raw += d.src[t.Segment.Start:t.Segment.Stop]
-			continue
+		if t, ok := n.(*ast.Text); !ok {
+			prose(unescape(raw))
+			other(n)
+			raw = ""
+		} else if raw += d.src[t.Segment.Start:t.Segment.Stop]; t.SoftLineBreak() || t.HardLineBreak() {
+			raw += " "
 		}
-		flush()
+	}
+	prose(unescape(raw))
+}
+
+func (d document) writeLiteral(out *strings.Builder, parent ast.Node) {
+	d.eachChild(parent, func(text string) { out.WriteString(text) }, func(n ast.Node) {
 		switch n.Kind() {
 		case ast.KindCodeSpan:
 			out.WriteString(Code(d.code(n)))
@@ -52,7 +56,7 @@ func (d document) writeLiteral(out *strings.Builder, parent ast.Node) {
 		if dest := destinationOf(n); strings.Contains(dest, ":") || n.Kind() == ast.KindImage {
 			fmt.Fprintf(out, " (%s)", dest)
 		}
-	}
+	})
 }
 
 func destinationOf(n ast.Node) string {
@@ -99,20 +103,7 @@ func Canonical(text string) string {
 }
 
 func (d document) writeCanonical(out *strings.Builder, parent ast.Node) {
-	var raw string
-	flush := func() {
-		out.WriteString(oneLine(unescape(raw)))
-		raw = ""
-	}
-	defer flush()
-	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
-		if t, ok := n.(*ast.Text); ok {
-			if raw += d.src[t.Segment.Start:t.Segment.Stop]; t.SoftLineBreak() || t.HardLineBreak() {
-				raw += " "
-			}
-			continue
-		}
-		flush()
+	d.eachChild(parent, func(text string) { out.WriteString(oneLine(text)) }, func(n ast.Node) {
 		kind, detail := n.Kind(), destinationOf(n)
 		switch n := n.(type) {
 		case *ast.TextBlock:
@@ -131,7 +122,7 @@ func (d document) writeCanonical(out *strings.Builder, parent ast.Node) {
 		fmt.Fprintf(out, "\x00%s %q", kind, detail)
 		d.writeCanonical(out, n)
 		out.WriteByte(1)
-	}
+	})
 }
 
 var footnote = lazy.Regexp(`\\.|\[\^([\w-]+)\]`)

@@ -71,7 +71,8 @@ func (l *lexer) all() []string {
 		case strings.HasPrefix(l.src, "\\\n"):
 			l.src = l.src[2:]
 		case python && c == '#', !python && strings.HasPrefix(l.src, "//"):
-			l.src = l.src[len(before(l.src, "\n")):]
+			comment, _, _ := strings.Cut(l.src, "\n")
+			l.src = l.src[len(comment):]
 		case !python && strings.HasPrefix(l.src, "/*"):
 			_, l.src, _ = strings.Cut(l.src[2:], "*/")
 		default:
@@ -142,9 +143,4 @@ var unquote = strings.NewReplacer(`\\`, `\\`, `\'`, `'`, `\"`, `"`)
 
 func isWordByte(c byte) bool {
 	return c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
-
-func before(s, separator string) string {
-	s, _, _ = strings.Cut(s, separator)
-	return s
 }

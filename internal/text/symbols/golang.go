@@ -1,11 +1,13 @@
 package symbols
 
 import (
+	"cmp"
 	"errors"
 	"go/ast"
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -49,17 +51,12 @@ func (g *goFile) syntaxError(name string, err error) error {
 	if len(list) == 0 {
 		return fault.New("%w", err).At(name, 0)
 	}
-	first := list[0]
-	for _, e := range list {
-		if e.Pos.Offset < first.Pos.Offset {
-			first = e
-		}
-	}
+	first := slices.MinFunc(list, func(a, b *scanner.Error) int { return a.Pos.Offset - b.Pos.Offset })
 	return fault.New("%s", first.Msg).At(name, g.line(g.lines.Pos(first.Pos.Offset)))
 }
 
 func (g *goFile) function(decl *ast.FuncDecl) {
-	s := g.symbol(Func, decl.Name, decl, decl, decl.Doc)
+	s := g.symbol(Func, decl.Name, decl, decl, goDoc(decl.Doc))
 	s.Signature = g.text(decl.Pos(), decl.Type.End())
 	if decl.Recv != nil && len(decl.Recv.List) > 0 {
 		receiver := decl.Recv.List[0].Type
@@ -82,6 +79,7 @@ func TestTarget(name string) (string, bool) {
 }
 
 func (g *goFile) group(decl *ast.GenDecl) {
+	groupDoc := goDoc(decl.Doc)
 	for _, spec := range decl.Specs {
 		switch spec := spec.(type) {
 		case *ast.ImportSpec:
@@ -92,7 +90,7 @@ func (g *goFile) group(decl *ast.GenDecl) {
 			}
 			g.Imports = append(g.Imports, imported)
 		case *ast.TypeSpec:
-			s := g.symbol(Type, spec.Name, spec, decl, spec.Doc, decl.Doc)
+			s := g.symbol(Type, spec.Name, spec, decl, cmp.Or(goDoc(spec.Doc), groupDoc))
 			if _, ok := spec.Type.(*ast.InterfaceType); ok {
 				s.Kind = Interface
 			}
@@ -104,7 +102,7 @@ func (g *goFile) group(decl *ast.GenDecl) {
 				kind = Const
 			}
 			for _, name := range spec.Names {
-				s := g.symbol(kind, name, spec, decl, spec.Doc, decl.Doc)
+				s := g.symbol(kind, name, spec, decl, cmp.Or(goDoc(spec.Doc), groupDoc))
 				s.Line, s.Signature = g.line(name.Pos()), signature
 				g.Symbols = append(g.Symbols, s)
 			}
@@ -112,20 +110,14 @@ func (g *goFile) group(decl *ast.GenDecl) {
 	}
 }
 
-// symbol fills in what every kind has. The first of docs that says anything counts.
-func (g *goFile) symbol(kind Kind, name *ast.Ident, own, group ast.Node, docs ...*ast.CommentGroup) Symbol {
-	s := Symbol{
-		Kind: kind, Name: name.Name, Symbol: name.Name, Exported: name.IsExported(),
+// symbol fills in what every kind has.
+func (g *goFile) symbol(kind Kind, name *ast.Ident, own, group ast.Node, doc string) Symbol {
+	return Symbol{
+		Kind: kind, Name: name.Name, Symbol: name.Name, Doc: doc, Exported: name.IsExported(),
 		Line: g.line(own.Pos()), EndLine: g.line(own.End() - 1),
 		FirstLine: g.line(group.Pos()), LastLine: g.line(group.End() - 1),
 		Start: g.lines.Offset(own.Pos()), End: g.lines.Offset(own.End()),
 	}
-	for _, doc := range docs {
-		if s.Doc = goDoc(doc); s.Doc != "" {
-			break
-		}
-	}
-	return s
 }
 
 // line ignores //line directives, which speak of some other file.

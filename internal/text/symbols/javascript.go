@@ -37,7 +37,8 @@ func shapeScript(o *outline, d *decl) []*decl {
 		d.Kind = Const
 	}
 	value := cmp.Or(d.node.ChildByFieldName("value"), d.node.ChildByFieldName("right"))
-	for value != nil && wrapsValue[value.Type()] && value.NamedChildCount() > 0 {
+	const wrappers = "parenthesized_expression as_expression satisfies_expression assignment_expression"
+	for value != nil && oneOf(value.Type(), wrappers) && value.NamedChildCount() > 0 {
 		value = cmp.Or(value.ChildByFieldName("right"), value.NamedChild(0))
 	}
 	if value != nil {
@@ -61,10 +62,6 @@ func shapeScript(o *outline, d *decl) []*decl {
 		return destructure(d)
 	}
 	return []*decl{d}
-}
-
-var wrapsValue = map[string]bool{
-	"parenthesized_expression": true, "as_expression": true, "satisfies_expression": true, "assignment_expression": true,
 }
 
 // shapeAssignment reads the declarations of CommonJS and of prototypes.

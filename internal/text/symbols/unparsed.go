@@ -32,8 +32,9 @@ func (o *outline) checkAngles() error {
 // checkShape refuses C++, and the trees on which a query takes quadratic time.
 func (o *outline) checkShape() error {
 	if len(o.errs) > 0 && o.macros {
-		if at, ok := findCPlusPlus(o.text); ok {
-			return fault.New("this is C++, which engram9 does not read").At(o.path, o.line(at))
+		// A C++ header has the same extension as one that serves both languages.
+		if m := cPlusPlus().FindIndex(o.text); m != nil && !bytes.Contains(o.text, []byte("__cplusplus")) {
+			return fault.New("this is C++, which engram9 does not read").At(o.path, o.line(m[0]))
 		}
 	}
 	for _, e := range o.errs {

@@ -16,9 +16,6 @@ import (
 // Key returns the form in which keys are compared: "Max_Conns" and "max conns"
 // are one key.
 func Key(key string) string {
-	if key == "" {
-		return ""
-	}
 	return strings.Join(strings.FieldsFunc(fold(key), func(r rune) bool {
 		return r == '_' || r == '-' || unicode.IsSpace(r)
 	}), " ")

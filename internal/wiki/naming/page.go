@@ -135,9 +135,6 @@ func IsMemoryFolder(name string) bool {
 	return err == nil && string(t) == name
 }
 
-// IsArchived reports whether a page has been set aside.
-func IsArchived(page string) bool { return strings.HasPrefix(page, "archive/") }
-
 // IsPage reports whether a file below wiki/ is a concept: Markdown that is not
 // hidden, an index or a log.
 func IsPage(file string) bool {
@@ -205,4 +202,26 @@ func Relative(from, to string) string {
 		up, down = up[1:], down[1:]
 	}
 	return strings.Repeat("../", len(up)) + strings.Join(down, "/")
+}
+
+// IsArchived reports whether a page has been set aside.
+func IsArchived(page string) bool { return strings.HasPrefix(page, "archive/") }
+
+// Archived returns where a page is once it has been set aside.
+func Archived(page string) string { return "archive/" + Unarchived(page) }
+
+// Unarchived undoes Archived.
+func Unarchived(page string) string { return strings.TrimPrefix(page, "archive/") }
+
+// Inert returns a name as it is, or as a slug if it could act in a commit
+// message: "[skip ci]" stops a pipeline, "fixes #1" closes a ticket, and a line
+// break forges a trailer.
+func Inert(name string) string {
+	plain := func(r rune) bool {
+		return unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) || strings.ContainsRune(" /._+-", r)
+	}
+	if len(name) <= 100 && !strings.ContainsFunc(name, func(r rune) bool { return !plain(r) }) {
+		return name
+	}
+	return Slug(name)
 }

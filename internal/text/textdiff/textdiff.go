@@ -12,10 +12,19 @@ import (
 // contextLines is how many unchanged lines surround a change.
 const contextLines = 3
 
-// A diffLine is a line with its ending, marked ' ', '-' or '+'.
-type diffLine struct {
-	mark byte
-	text string
+// A Mark says which of two texts holds a run.
+type Mark byte
+
+const (
+	Kept    Mark = ' '
+	Removed Mark = '-'
+	Added   Mark = '+'
+)
+
+// A Run is a line with its ending, or words with one space between them.
+type Run struct {
+	Mark Mark
+	Text string
 }
 
 // Unified returns the change to a file as a patch, for "git apply" or "patch -p1".
@@ -31,11 +40,11 @@ func Hunks(before, after string) string {
 	for _, h := range hunks(lines) {
 		old, new = old+h.start-counted, new+h.start-counted
 		hunk := lines[h.start:h.end]
-		removed, added := len(hunk)-count(hunk, '+'), len(hunk)-count(hunk, '-')
+		removed, added := len(hunk)-count(hunk, Added), len(hunk)-count(hunk, Removed)
 		fmt.Fprintf(&out, "@@ -%d,%d +%d,%d @@\n", old+min(removed, 1), removed, new+min(added, 1), added)
 		for _, line := range hunk {
-			out.WriteByte(line.mark)
-			if out.WriteString(line.text); !strings.HasSuffix(line.text, "\n") {
+			out.WriteByte(byte(line.Mark))
+			if out.WriteString(line.Text); !strings.HasSuffix(line.Text, "\n") {
 				out.WriteString("\n\\ No newline at end of file\n")
 			}
 		}
@@ -45,7 +54,7 @@ func Hunks(before, after string) string {
 }
 
 // compare diffs lines by giving each distinct one a rune.
-func compare(old, new []string) []diffLine {
+func compare(old, new []string) []Run {
 	const first, distinct = 0xe000, 1 << 20 // past the surrogates, up to the last rune
 	runes := map[string]rune{}
 	encode := func(lines []string) []rune {
@@ -58,10 +67,10 @@ func compare(old, new []string) []diffLine {
 		}
 		return encoded
 	}
-	var lines []diffLine
-	take := func(mark byte, from []string, n int) []string {
+	var lines []Run
+	take := func(mark Mark, from []string, n int) []string {
 		for _, text := range from[:n] {
-			lines = append(lines, diffLine{mark, text})
+			lines = append(lines, Run{mark, text})
 		}
 		return from[n:]
 	}
@@ -69,28 +78,28 @@ func compare(old, new []string) []diffLine {
 		for _, d := range diffmatchpatch.New().DiffMainRunes(a, b, false) {
 			switch n := len([]rune(d.Text)); d.Type {
 			case diffmatchpatch.DiffDelete:
-				old = take('-', old, n)
+				old = take(Removed, old, n)
 			case diffmatchpatch.DiffInsert:
-				new = take('+', new, n)
+				new = take(Added, new, n)
 			default:
-				old, new = take(' ', old, n), new[n:]
+				old, new = take(Kept, old, n), new[n:]
 			}
 		}
 	}
-	take('-', old, len(old))
-	take('+', new, len(new))
+	take(Removed, old, len(old))
+	take(Added, new, len(new))
 	return lines
 }
 
 type span struct{ start, end int }
 
 // hunks returns the runs of lines that are changed or near a change.
-func hunks(lines []diffLine) []span {
+func hunks(lines []Run) []span {
 	var all []span
 	for i, line := range lines {
 		near := span{max(0, i-contextLines), min(len(lines), i+1+contextLines)}
 		switch last := len(all) - 1; {
-		case line.mark == ' ':
+		case line.Mark == Kept:
 		case last >= 0 && near.start <= all[last].end:
 			all[last].end = near.end
 		default:
@@ -100,9 +109,9 @@ func hunks(lines []diffLine) []span {
 	return all
 }
 
-func count(lines []diffLine, mark byte) (n int) {
+func count(lines []Run, mark Mark) (n int) {
 	for _, line := range lines {
-		if line.mark == mark {
+		if line.Mark == mark {
 			n++
 		}
 	}
@@ -126,4 +135,24 @@ func diffName(name string) string {
 		return name + "\t"
 	}
 	return name
+}
+
+// Words compares two texts word by word, whatever their spacing. Texts that share
+// little are given whole, since marks around each chance match are hard to read.
+func Words(before, after string) []Run {
+	old, new := strings.Fields(before), strings.Fields(after)
+	words := compare(old, new)
+	if 3*count(words, Kept) < min(len(old), len(new)) {
+		words = append(compare(old, nil), compare(nil, new)...)
+	}
+	var runs []Run
+	for len(words) > 0 {
+		var run []string
+		mark := words[0].Mark
+		for ; len(words) > 0 && words[0].Mark == mark; words = words[1:] {
+			run = append(run, words[0].Text)
+		}
+		runs = append(runs, Run{mark, strings.Join(run, " ")})
+	}
+	return runs
 }
