@@ -13,32 +13,22 @@ import (
 	"unicode/utf8"
 
 	"github.com/engram9/engram9/internal/text/conflict"
+	"github.com/engram9/engram9/internal/text/textfile"
 	"github.com/engram9/engram9/internal/text/when"
 )
 
-// Marshal returns e as one line of JSON, without the newline.
+// Marshal returns e as one line of JSON, without the newline. It can be read and grepped as it is.
 func (e *Event) Marshal() ([]byte, error) {
-	line, err := encode(e)
+	line, err := textfile.JSON(e)
 	if err != nil || len(e.Extra) == 0 {
 		return line, err
 	}
-	extra, err := encode(e.Extra)
+	extra, err := textfile.JSON(e.Extra)
 	if err != nil {
 		return nil, err
 	}
 	line[len(line)-1] = ','
 	return append(line, extra[1:]...), nil
-}
-
-// encode leaves <, > and & alone, so that the log can be read and grepped.
-func encode(v any) ([]byte, error) {
-	var buf bytes.Buffer
-	enc := json.NewEncoder(&buf)
-	enc.SetEscapeHTML(false)
-	if err := enc.Encode(v); err != nil {
-		return nil, err
-	}
-	return bytes.TrimSuffix(buf.Bytes(), []byte("\n")), nil
 }
 
 // Parse reads one line of a log. The event keeps line; do not change it.

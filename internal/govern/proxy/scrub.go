@@ -12,6 +12,7 @@ import (
 	"github.com/engram9/engram9/internal/text/evidence"
 	"github.com/engram9/engram9/internal/text/lazy"
 	"github.com/engram9/engram9/internal/text/redact"
+	"github.com/engram9/engram9/internal/text/textfile"
 )
 
 // A scrubber takes out of a reply whatever looks like a secret, and the
@@ -79,9 +80,6 @@ func respell(data []byte) []byte {
 }
 
 func encode(value any) json.RawMessage {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.Encode(value) // strings, and values that came from JSON, always encode
-	return bytes.TrimSpace(out.Bytes())
+	data, _ := textfile.JSON(value) // strings, and values that came from JSON, always encode
+	return data
 }

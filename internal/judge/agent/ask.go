@@ -13,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/engram9/engram9/internal/model"
+	"github.com/engram9/engram9/internal/text/textfile"
 )
 
 // ErrMalformed means that a model twice replied with something other than the JSON asked for.
@@ -87,11 +88,8 @@ func OfOneRequest(err error) bool {
 
 // jsonLine puts people's text on one line, where it cannot pass for ours.
 func jsonLine[T string | Passage | move | ingestRequest](value T) string {
-	var b strings.Builder
-	encoder := json.NewEncoder(&b)
-	encoder.SetEscapeHTML(false) // a quotation must match the text
-	encoder.Encode(value)        // strings cannot fail
-	return strings.TrimSuffix(b.String(), "\n")
+	data, _ := textfile.JSON(value) // strings cannot fail; unescaped, a quotation matches the text
+	return string(data)
 }
 
 // abridge cuts text to about limit bytes, and marks the cut.

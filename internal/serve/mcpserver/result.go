@@ -1,11 +1,11 @@
 package mcpserver
 
 import (
-	"bytes"
 	"encoding/json"
 	"strings"
 
 	"github.com/engram9/engram9/internal/text/lazy"
+	"github.com/engram9/engram9/internal/text/textfile"
 	"github.com/engram9/engram9/memory"
 )
 
@@ -52,14 +52,11 @@ func surplus(length, keep int) int { return max(0, min(length-keep, 1+length/10)
 
 func encode(r result) json.RawMessage {
 	for {
-		var buf bytes.Buffer
-		enc := json.NewEncoder(&buf)
-		enc.SetEscapeHTML(false)
-		if err := enc.Encode(r); err != nil {
+		data, err := textfile.JSON(r)
+		if err != nil {
 			return encode(failed(err))
-		}
-		if buf.Len() <= maxResult || !r.shrink() {
-			return bytes.TrimSpace(buf.Bytes())
+		} else if len(data) < maxResult || !r.shrink() {
+			return data
 		}
 	}
 }

@@ -3,6 +3,8 @@ package redact
 import (
 	"bytes"
 	"encoding/json"
+
+	"github.com/engram9/engram9/internal/text/textfile"
 )
 
 // JSON cleans every key, string and number in raw, each value as a Field of its key.
@@ -84,8 +86,6 @@ func scalars(doc string) []scalar {
 }
 
 func writeString(out *bytes.Buffer, s string) {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(s) // neither a string nor a buffer can fail
-	out.Truncate(out.Len() - len("\n"))
+	data, _ := textfile.JSON(s) // a string cannot fail
+	out.Write(data)
 }

@@ -4,6 +4,7 @@ package textfile
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -110,4 +111,13 @@ func StripColours(text string) string {
 		return text
 	}
 	return colourCode().ReplaceAllString(text, "")
+}
+
+// JSON is [json.Marshal] for what no browser runs: <, > and & stay as they were written.
+func JSON(value any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
 }
