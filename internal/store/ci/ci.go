@@ -1,5 +1,5 @@
-// Package ci writes the workflows that check a store's pull requests and publish
-// its pages.
+// Package ci writes the workflows that check a store's pull requests, comment on
+// them and publish its pages.
 package ci
 
 import (
@@ -66,8 +66,16 @@ func (w Workflow) Dir() string { return strings.TrimSuffix("./"+w.Store, "/.") }
 //go:embed templates
 var templates embed.FS
 
+// stamp is the line by which [Upgrade] knows a workflow of this release.
+const stamp = `# Revision 2 of engram9's workflow. Keep this line: "engram9 upgrade" reads it.`
+
 // Render returns the workflow's text.
-func (w Workflow) Render() ([]byte, error) {
+func (w Workflow) Render() ([]byte, error) { return w.render("templates/*.*") }
+
+// firstRevision returns the text that had no stamp, which edited workflows began as.
+func (w Workflow) firstRevision() ([]byte, error) { return w.render("templates/*.sh", "templates/1/*") }
+
+func (w Workflow) render(files ...string) ([]byte, error) {
 	for _, name := range []string{w.Store, w.Branch} {
 		if name == "" || strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) {
 			return nil, fault.Usage("the name %q cannot be written into a workflow", name).
@@ -76,13 +84,13 @@ func (w Workflow) Render() ([]byte, error) {
 	}
 	t := template.New("").Delims("<%", "%>")
 	_, err := t.Funcs(template.FuncMap{
-		"shell": shellWord, "filter": branchFilter, "rule": branchRule,
+		"shell": shellWord, "filter": branchFilter, "rule": branchRule, "stamp": func() string { return stamp },
 		"script": func(name string, indent int) (string, error) {
 			var b strings.Builder
 			err := t.ExecuteTemplate(&b, name, w)
 			return strings.ReplaceAll(strings.TrimSpace(b.String()), "\n", "\n"+strings.Repeat(" ", indent)), err
 		},
-	}).ParseFS(templates, "templates/*")
+	}).ParseFS(templates, files...)
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,7 @@ func TestActionlint(t *testing.T) {
 		t.Skip("needs actionlint; .ci/run installs it")
 	}
 	for _, branch := range branches {
-		lint := exec.Command("actionlint", "-")
+		lint := exec.Command("actionlint", "-ignore", "SC2016", "-") // a $ in a quoted name is meant not to expand
 		lint.Stdin = bytes.NewReader(render(t, GitHub, branch))
 		if out, err := lint.CombinedOutput(); err != nil {
 			t.Errorf("%s: %v\n%s", branch, err, out)
@@ -58,9 +58,13 @@ func TestGitLabPublishesOnOneBranch(t *testing.T) {
 
 func TestPullRequestsGetNoSecret(t *testing.T) {
 	text := string(render(t, GitHub, "main"))
-	before, _, found := strings.Cut(text, "\n  publish:\n")
-	if !found || strings.Contains(before, "secrets.") || strings.Contains(before, ": write") || strings.Contains(text, "pull_request_target") {
-		t.Errorf("more than the publish job has a secret or may write:\n%s", text)
+	before, _, _ := strings.Cut(text, "\n  publish:\n")
+	check, comment, found := strings.Cut(before, "\n  comment:\n")
+	if !found || strings.Contains(before, "secrets.") || strings.Contains(check, ": write") || strings.Contains(text, "pull_request_target") {
+		t.Errorf("a pull request's jobs have a secret, or its check may write:\n%s", text)
+	}
+	if strings.Count(comment, ": write") != 1 || regexp.MustCompile(`uses:|\b(git|go|engram9) `).MatchString(comment) {
+		t.Errorf("the comment job may do more than comment:\n%s", comment)
 	}
 }
 

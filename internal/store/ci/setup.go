@@ -23,12 +23,17 @@ func File(ctx context.Context, f *folder.Folder, host Host) (gitstore.File, erro
 	if err != nil {
 		return gitstore.File{}, err
 	}
+	first, err := w.firstRevision()
+	if err != nil {
+		return gitstore.File{}, err
+	}
 	free := func(name string) bool {
 		old, err := os.ReadFile(f.InTree(name))
 		if errors.Is(err, fs.ErrNotExist) {
 			return !f.Repo.Index.Hidden(ctx, name)
 		}
-		return bytes.Equal(bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n")), data)
+		old = bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n"))
+		return bytes.Equal(old, data) || bytes.Equal(old, first)
 	}
 	if host == GitLab && free(GitLabMain) {
 		return gitstore.File{Path: GitLabMain, Data: data}, nil

@@ -1,6 +1,7 @@
 # Checks changes to the engram9 store, and publishes its pages after a merge.
 # Unless engram9 is on PATH, it is built from the git URL in the CI/CD variable
 # ENGRAM9_SOURCE, at the tag or commit in ENGRAM9_REF.
+<% stamp %>
 
 .<% .Name %>:
   stage: test
@@ -22,10 +23,16 @@
   script:
     - |
       store=<% shell .Dir %>
+      # A project's own GIT_DEPTH overrides the one above.
+      if [ "$(git rev-parse --is-shallow-repository)" = true ]; then
+        git fetch --quiet --no-tags --unshallow origin "$(git rev-parse HEAD)"
+      fi
       # In a fork's pipeline, origin is the fork, and the target is elsewhere on the same server.
       git fetch --quiet --no-tags "${CI_REPOSITORY_URL%"$CI_PROJECT_PATH.git"}$CI_MERGE_REQUEST_PROJECT_PATH.git" \
         "refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
       target=$(git rev-parse FETCH_HEAD)
+      # A train's base holds the requests that are ahead of this one.
+      if [ "${CI_MERGE_REQUEST_EVENT_TYPE:-}" = merge_train ]; then target=$CI_MERGE_REQUEST_TARGET_BRANCH_SHA; fi
       base=$(git merge-base "$target" HEAD)
       if [ ! -e "$store/engram9.yaml" ] && ! git cat-file -e "$base:$store/engram9.yaml" 2>/dev/null; then
         echo "this branch has never had the store"
@@ -41,6 +48,35 @@
     when: always
     expose_as: memory changes
     paths: [engram9-diff.md]
+
+# This job has a token, so it checks nothing out and builds nothing. Give the variable
+# ENGRAM9_COMMENT_TOKEN the environment scope engram9-comment, and no other job gets it.
+<% .Name %>-comment:
+  extends: .<% .Name %>
+  needs: [<% .Name %>-check]
+  resource_group: <% .Name %>-comment-$CI_MERGE_REQUEST_IID
+  environment: {name: engram9-comment, action: access}
+  allow_failure: true
+  variables:
+    GIT_STRATEGY: empty
+  rules:
+    - if: $CI_MERGE_REQUEST_EVENT_TYPE == "merge_train" || $CI_MERGE_REQUEST_SOURCE_PROJECT_ID != $CI_MERGE_REQUEST_PROJECT_ID
+      when: never
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+      when: always
+  before_script:
+    - |
+      if [ -z "${ENGRAM9_COMMENT_TOKEN:-}" ]; then
+        echo "no comment was written: ENGRAM9_COMMENT_TOKEN is not set"
+        exit 0
+      fi
+      command -v jq >/dev/null || { apt-get update -qq && apt-get install -qq jq; }
+  script:
+    - |
+      token=$ENGRAM9_COMMENT_TOKEN commit=${CI_MERGE_REQUEST_SOURCE_BRANCH_SHA:-$CI_COMMIT_SHA} report=engram9-diff.md
+      request=$CI_API_V4_URL/projects/$CI_MERGE_REQUEST_PROJECT_ID/merge_requests/$CI_MERGE_REQUEST_IID
+      comments=$request/notes
+      <% script "comment.sh" 6 %>
 
 <% .Name %>-publish:
   extends: .<% .Name %>

@@ -1,0 +1,62 @@
+# Checks changes to the engram9 store, and publishes its pages after a merge.
+# Unless engram9 is on PATH, it is built from the git URL in the CI/CD variable
+# ENGRAM9_SOURCE, at the tag or commit in ENGRAM9_REF.
+
+.<% .Name %>:
+  stage: test
+  image: golang:1.26
+  timeout: 20m
+  needs: []
+  inherit:
+    default: [tags]
+  variables:
+    GIT_DEPTH: "0"
+  before_script:
+    - |
+      <% script "install.sh" 6 %>
+
+<% .Name %>-check:
+  extends: .<% .Name %>
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+  script:
+    - |
+      store=<% shell .Dir %>
+      # In a fork's pipeline, origin is the fork, and the target is elsewhere on the same server.
+      git fetch --quiet --no-tags "${CI_REPOSITORY_URL%"$CI_PROJECT_PATH.git"}$CI_MERGE_REQUEST_PROJECT_PATH.git" \
+        "refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
+      target=$(git rev-parse FETCH_HEAD)
+      base=$(git merge-base "$target" HEAD)
+      if [ ! -e "$store/engram9.yaml" ] && ! git cat-file -e "$base:$store/engram9.yaml" 2>/dev/null; then
+        echo "this branch has never had the store"
+        exit 0
+      fi
+      failed=0
+      engram9 verify --data "$store" --since "$base" || failed=1
+      engram9 validate "$store/wiki" || failed=1
+      engram9 diff --data "$store" "$target" HEAD --format markdown --fail-on conflict >engram9-diff.md || failed=1
+      cat engram9-diff.md
+      exit "$failed"
+  artifacts:
+    when: always
+    expose_as: memory changes
+    paths: [engram9-diff.md]
+
+<% .Name %>-publish:
+  extends: .<% .Name %>
+  resource_group: <% .Name %>-publish
+  interruptible: false
+  rules:
+    - if: <% rule .Branch %>
+  script:
+    - |
+      # The helper keeps the token out of the log and of command lines.
+      push() {
+        if [ -n "${ENGRAM9_PUSH_TOKEN:-}" ]; then
+          git -c credential.helper= -c 'credential.helper=!echo username=engram9; echo "password=$ENGRAM9_PUSH_TOKEN"; :' \
+            push --quiet "$CI_PROJECT_URL.git" "$1"
+        else
+          git push --quiet origin "$1"
+        fi
+      }
+      <% script "publish.sh" 6 %>
