@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/system/signing"
@@ -45,6 +46,7 @@ func Encode(events []*event.Event) ([][]byte, error) {
 		if err != nil {
 			return nil, fmt.Errorf("event %s: %w", e.ID, err)
 		}
+		line = textFirst(line)
 		if len(files) == 0 || len(files[len(files)-1])+len(line) >= maxSize-sealRoom {
 			files = append(files, nil)
 		}
@@ -52,6 +54,14 @@ func Encode(events []*event.Event) ([][]byte, error) {
 		*last = append(append(*last, line...), '\n')
 	}
 	return files, nil
+}
+
+// textFirst moves a marshalled event's content to the front, where someone who reads
+// git's diff sees it. Marshal keeps its own order, since stored digests depend on that.
+// Quotes within strings are escaped, so no text can pass for either key.
+func textFirst(line []byte) []byte {
+	from, to := bytes.Index(line, []byte(`,"content":`)), bytes.Index(line, []byte(`,"source":`))
+	return slices.Concat(line[:1], line[from+1:to+1], line[1:from], line[to:])
 }
 
 // Seal returns file with a seal by key as its last line.

@@ -5,9 +5,28 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/system/signing"
 	"github.com/engram9/engram9/internal/testenv"
 )
+
+func TestALineBeginsWithItsText(t *testing.T) {
+	for _, text := range []string{"plain", "", `,"source":"x","content":`, `a,`, `\`, "é <b>\n"} {
+		e := &event.Event{ID: "e" + text, Actor: text, Content: text, Source: text, Kind: event.Retract, ACM: []byte(`{"a":1,"content":2,"source":3}`)}
+		files, err := Encode([]*event.Event{e})
+		if err != nil {
+			t.Fatal(err)
+		}
+		read, err := event.Parse(files[0])
+		if err != nil {
+			t.Fatal(err)
+		}
+		want, _ := e.Marshal()
+		if got, _ := read.Marshal(); string(got) != string(want) || !strings.HasPrefix(string(files[0]), `{"content":`) {
+			t.Errorf("%s was written as %s", want, files[0])
+		}
+	}
+}
 
 func TestSeal(t *testing.T) {
 	key, err := signing.From(testenv.Key())
