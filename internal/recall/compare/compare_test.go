@@ -70,6 +70,27 @@ func TestMarkdownFitsACommentAndKeepsConflicts(t *testing.T) {
 	}
 }
 
+func TestStatedFactsComeFirstAndWhole(t *testing.T) {
+	c := Change{Seal: unsealed}
+	for i := range 600 {
+		old, next := stated(fmt.Sprint("old", i), fmt.Sprint("a", i), "", "short"), stated(fmt.Sprint("new", i), fmt.Sprint("a", i), "", strings.Repeat("long ", 99))
+		old.Origin, next.Origin = &event.Origin{Place: "a#b"}, &event.Origin{Place: "a#b"}
+		if i%2 == 0 {
+			next.Supersedes = []string{old.ID}
+		}
+		c.Kept, c.Added = append(c.Kept, old), append(c.Added, next)
+	}
+	const facts = 2 * manyOnAPage
+	for i := range facts {
+		c.Added = append(c.Added, stated(fmt.Sprint(i), "zoo", "", fmt.Sprint("Told ", i)))
+	}
+	got := Markdown(Outline(Of(c)), same)
+	first, _, _ := strings.Cut(got, "### Superseded (ingested)")
+	if strings.Count(first, "`Told ") != facts || strings.Contains(first, "long") || !strings.Contains(got, "300 of 300 under Added (ingested)") {
+		t.Errorf("got:\n%.3000s", got)
+	}
+}
+
 func TestUsersTextStaysInCode(t *testing.T) {
 	pieces := []string{"@ZZ", "#123ZZ", "<b>ZZ", "`", "``", "\n```\n", "\n````", "\n", " ", "~~", "**", `\`, "\n/close ZZ", "[ZZ](ZZ)", "|", "\n\n# ZZ"}
 	words := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 6), func(p []string) string { return strings.Join(p, "") })
@@ -82,11 +103,18 @@ func TestUsersTextStaysInCode(t *testing.T) {
 			Kept: []*event.Event{old}, Added: []*event.Event{next, stated(draw(), next.Subject, next.Key, draw())}, Seal: unsealed,
 			Files: []FileChange{{Path: "wiki/" + draw() + ".md", Old: []byte(draw()), New: []byte(draw())}},
 		})), same))
+		if strings.Contains(string(source), "\n/") { // older GitLabs find quick actions without parsing
+			t.Fatalf("a line begins with a slash in:\n%s", source)
+		}
 		ast.Walk(parser.Parse(text.NewReader(source)), func(n ast.Node, _ bool) (ast.WalkStatus, error) {
 			switch n := n.(type) {
 			case *ast.CodeSpan:
 				return ast.WalkSkipChildren, nil
-			case *ast.RawHTML, *ast.HTMLBlock, *ast.Link:
+			case *ast.HTMLBlock:
+				if html := string(n.Lines().Value(source)); html != "<details><summary>Pages</summary>\n" && html != "</details>\n" {
+					t.Fatalf("%q in:\n%s", html, source)
+				}
+			case *ast.RawHTML, *ast.Link:
 				t.Fatalf("%s in:\n%s", n.Kind(), source)
 			case *ast.Text:
 				if value := string(n.Value(source)); strings.Contains(value, "ZZ") || strings.ContainsAny(value, "`*~") {

@@ -28,6 +28,9 @@ func Markdown(sections []Section, defuse func(string) string) string {
 	var omitted []string
 	for _, s := range sections {
 		heading, shown := "\n### "+s.Title+"\n\n", 0
+		if s.Title == pagesTitle { // they say all of it again, at length
+			heading = "\n<details><summary>" + s.Title + "</summary>\n\n"
+		}
 		for _, e := range s.Entries {
 			if omitted != nil {
 				break
@@ -41,6 +44,9 @@ func Markdown(sections []Section, defuse func(string) string) string {
 			}
 			out.WriteString(text)
 			heading, shown = "", shown+1
+		}
+		if s.Title == pagesTitle && shown > 0 {
+			out.WriteString("\n</details>\n")
 		}
 		if n := len(s.Entries) - shown; n > 0 {
 			omitted = append(omitted, fmt.Sprintf("%d of %d under %s", n, len(s.Entries), s.Title))

@@ -52,6 +52,8 @@ type Fact struct {
 	Kind    string          `json:"kind"`    // fact, section, turn, prose, note or purged
 	Heading string          `json:"heading"` // of a section
 	Status  compiler.Status `json:"status"`
+	// Ingested says that it was read from a file, a commit or the code, and not stated.
+	Ingested bool `json:"ingested"`
 	Author
 }
 
