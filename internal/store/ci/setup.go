@@ -40,7 +40,7 @@ func File(ctx context.Context, f *folder.Folder, host Host) (gitstore.File, erro
 	}
 	if !free(w.Path()) {
 		return gitstore.File{}, fault.New("this file differs from the workflow that engram9 would write, so it was left as it is").
-			At(folder.ShortPath(f.InTree(w.Path())), 0).Next("move it away and run this again, or keep it and set \"weave: ci\" in %s", f.Shown(folder.ConfigFile))
+			At(folder.ShortPath(f.InTree(w.Path())), 0).Next("move it away and run this again; or keep it, set \"weave: ci\" in %s, and run \"engram9 upgrade\"", f.Shown(folder.ConfigFile))
 	}
 	if main, _ := os.ReadFile(f.InTree(GitLabMain)); host == GitLab && !bytes.Contains(main, []byte(w.Path())) {
 		f.Notify(fault.New("left as it is, so GitLab does not run engram9's jobs yet").At(folder.ShortPath(f.InTree(GitLabMain)), 0).

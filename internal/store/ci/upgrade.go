@@ -41,7 +41,7 @@ func Upgrade(ctx context.Context, f *folder.Folder) (files []gitstore.File, err 
 			if !w.isOutdated(string(data)) {
 				continue
 			}
-			text, ok, err := w.upgrade(string(data))
+			text, ok, err := w.upgrade(asCommitted(ctx, f.Repo, name, string(data)))
 			if ok {
 				files = append(files, gitstore.File{Path: name, Data: []byte(text)})
 			} else if err == nil {
@@ -58,6 +58,19 @@ func Upgrade(ctx context.Context, f *folder.Folder) (files []gitstore.File, err 
 // isOutdated reports whether text has this store's check, of an earlier revision.
 func (w Workflow) isOutdated(text string) bool {
 	return strings.Contains(text, "store="+shellWord(w.Dir())) && strings.Contains(text, "engram9 diff") && !strings.Contains(text, stamp)
+}
+
+// asCommitted takes out the carriage returns that git's checkout put into a file,
+// since a commit of ours would keep them.
+func asCommitted(ctx context.Context, repo *gitstore.Repo, name, text string) string {
+	head, _ := repo.Head(ctx) // with no committed file, the text stays as it is
+	entry, _ := repo.Lookup(head.Commit, name)
+	if entry.ID != "" {
+		if data, err := repo.Read(entry.ID); err == nil && !strings.Contains(string(data), "\r") {
+			return strings.ReplaceAll(text, "\r\n", "\n")
+		}
+	}
+	return text
 }
 
 // revisions returns the workflow as it was first written, and as it is in this release.

@@ -11,7 +11,10 @@ import (
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/store/folder"
+	"github.com/engram9/engram9/internal/testenv"
 )
+
+func TestMain(m *testing.M) { testenv.Main(m) }
 
 func revisions(t *testing.T, host Host) (w Workflow, first, latest string) {
 	t.Helper()
@@ -123,6 +126,9 @@ func TestUpgradeFindsOnlyTheStoresWorkflows(t *testing.T) {
 	}
 	write("knowledge/engram9.yaml", string(folder.NewConfig("main")))
 	write(".github/workflows/renamed.yaml", github)
+	testenv.Git(t, top, "add", ".")
+	testenv.Git(t, top, "-c", "user.name=Al", "-c", "user.email=al@example.com", "commit", "-m", "workflow")
+	write(".github/workflows/renamed.yaml", strings.ReplaceAll(github, "\n", "\r\n")) // as checked out on Windows
 	write(".github/workflows/other.yml", string(other))
 	write(".gitlab-ci.yml", "build: {script: make}\n")
 	write(".gitlab/engram9.yml", gitlab+"engram9-comment: {script: mine}\n")

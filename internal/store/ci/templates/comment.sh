@@ -27,7 +27,7 @@ done
 if [ ! -s "$report" ]; then
   [ -n "$id" ] || stop "the check made no report"
   printf '## Memory changes\n\nThe check made no report. Its log says why.\n' >"$report"
-elif [ -z "$id" ] && grep -qx 'No change to the memory\.' "$report"; then
+elif [ -z "$id" ] && grep -q '^No change to the memory\.' "$report"; then
   stop "the memory does not change"
 fi
 api "$request" || stop "the request could not be read"

@@ -53,7 +53,7 @@
 # ENGRAM9_COMMENT_TOKEN the environment scope engram9-comment, and no other job gets it.
 <% .Name %>-comment:
   extends: .<% .Name %>
-  needs: [<% .Name %>-check]
+  needs: [{job: <% .Name %>-check, optional: true}]
   resource_group: <% .Name %>-comment-$CI_MERGE_REQUEST_IID
   environment: {name: engram9-comment, action: access}
   allow_failure: true
