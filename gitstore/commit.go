@@ -12,7 +12,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 )
 
-// A Signer makes armored SSH signatures.
+// A Signer makes armored signatures, of any kind that git knows.
 type Signer interface {
 	Sign(namespace string, message []byte) (armored []byte, err error)
 }

@@ -25,7 +25,13 @@ func readConfig(ctx context.Context, dir string) (config, error) {
 	}
 	settings := config{}
 	for fields := splitNUL(out); len(fields) >= 2; fields = fields[2:] {
-		name, value, _ := strings.Cut(fields[1], "\n")
+		name, value, hasValue := strings.Cut(fields[1], "\n")
+		if !hasValue {
+			value = "true"
+		}
+		if name == "gpg.program" { // two names for one setting, so the later wins
+			name = "gpg.openpgp.program"
+		}
 		settings[name] = setting{value, fields[0] == "local"}
 	}
 	return settings, nil

@@ -75,6 +75,13 @@ func (i identity) variables() []string {
 
 // stamp returns the identity and time as a commit's header gives them.
 func (u *update) stamp(ctx context.Context, who identity, now time.Time) (string, error) {
+	// GnuPG finds a key by the committer, so that must be git's to the letter: git
+	// trims some punctuation from a name, and has its own defaults.
+	if format := u.settings.signingFormat(); who.role == committer && format != "" && format != "ssh" {
+		if out, err := git(u.repo.root, "var", who.role.variable("IDENT")).output(ctx); err == nil {
+			return strings.TrimSpace(out), nil
+		}
+	}
 	if os.Getenv(who.role.variable("DATE")) == "" {
 		return fmt.Sprintf("%s <%s> %d %s", who.name, who.email, max(now.Unix(), 0), now.Format("-0700")), nil
 	}

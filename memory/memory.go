@@ -30,7 +30,8 @@ type Options struct {
 	// Create lets the first write set up a folder that is not a store yet.
 	Create bool
 	// Key signs seals and commits. If nil, the key is ENGRAM9_SIGNING_KEY, else
-	// git's SSH signing key, else one made once in the user's config folder.
+	// git's SSH signing key, else one made once in the user's config folder;
+	// and commits are signed as git would sign them, where that needs no prompt.
 	Key crypto.Signer
 	// Notify is told of every notice as it arises, for a terminal or a log: those that
 	// results hold, and those of work in the background.

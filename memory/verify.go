@@ -28,7 +28,7 @@ func (s *Store) Verify(ctx context.Context, opts VerifyOptions) (report.Verifica
 		return report.Verification{
 			OK:       len(a.Problems) == 0 && (!opts.Strict || len(a.Warnings) == 0),
 			Problems: findings(st, a.Problems), Warnings: findings(st, a.Warnings), Unchecked: findings(st, a.Unchecked),
-			Files: a.Files, Sealed: a.Sealed, Commits: a.Commits, Signed: a.Signed,
+			Files: a.Files, Sealed: a.Sealed, Commits: a.Commits, Signed: a.Signed, SignedUnchecked: a.SignedUnchecked,
 		}, nil
 	})
 }

@@ -125,7 +125,9 @@ func describeProof(out *printer, id, who string, p fact.Proof) {
 		if p.Shallow {
 			commit += " or before (shallow clone)"
 		}
-		commit += map[fact.Verdict]string{fact.Good: ", signed", fact.Unsigned: ", unsigned", fact.Bad: ", BAD SIGNATURE"}[p.CommitSignature]
+		commit += map[fact.Verdict]string{
+			fact.Good: ", signed", fact.Unchecked: ", signed (not checked)", fact.Unsigned: ", unsigned", fact.Bad: ", BAD SIGNATURE",
+		}[p.CommitSignature]
 	}
 	switch {
 	case p.Seal == fact.Bad:

@@ -58,7 +58,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"json": checkJSON, "keep": keepJSON, "write": writeFile, "replace": replaceInFile, "status": checkStatus,
-			"job": runJob, "forge": runForge, "sound": checkSound, "same": checkSameTree, "frontmatter": checkFrontmatter,
+			"job": runJob, "forge": runForge, "gnupg": newGnuPGHome, "sound": checkSound, "same": checkSameTree, "frontmatter": checkFrontmatter,
 		},
 	})
 }

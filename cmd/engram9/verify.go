@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/engram9/engram9/internal/fault"
@@ -38,8 +40,12 @@ func (s *session) verify(c *cli.Context, store *memory.Store) error {
 		s.log.sayAll("warning", yellow, asErrors(v.Warnings))
 		s.log.sayAll("notice", yellow, asErrors(v.Unchecked))
 		if v.OK {
-			s.out.line("Verified %s (%d sealed) and %s (%d signed): no problems, %s.",
-				wording.Count(v.Files, "log file"), v.Sealed, wording.Count(v.Commits, "commit"), v.Signed, wording.Count(len(v.Warnings), "warning"))
+			signed := fmt.Sprintf("%d signed", v.Signed+v.SignedUnchecked)
+			if v.SignedUnchecked > 0 {
+				signed += fmt.Sprintf(", %d of them with OpenPGP or X.509 and not checked", v.SignedUnchecked)
+			}
+			s.out.line("Verified %s (%d sealed) and %s (%s): no problems, %s.",
+				wording.Count(v.Files, "log file"), v.Sealed, wording.Count(v.Commits, "commit"), signed, wording.Count(len(v.Warnings), "warning"))
 		}
 	})
 	if v.OK || err != nil {

@@ -169,6 +169,8 @@ func verdict(s signers.Signature) fact.Verdict {
 	switch {
 	case s.Good:
 		return fact.Good
+	case s.Unchecked:
+		return fact.Unchecked
 	case s.Present:
 		return fact.Bad
 	}

@@ -156,22 +156,40 @@ func (w *writer) commitOnHead(ctx context.Context, message string, files []gitst
 		return "", err
 	}
 	key, _ := w.key()
-	files = append(files, w.FromTop(signers.File(key))...)
+	listing := signers.File(key)
+	if w.signer.git.Format != "" {
+		if listed, _ := w.Committed(listing.Path); listed.ID == "" {
+			message = addTrailer(message, signers.Trailer(key.Public(), w.Repo.User(ctx)))
+		}
+	}
+	files = append(files, w.FromTop(listing)...)
 	return w.Repo.Commit(ctx, gitstore.Change{Parent: w.Head, Message: message, Files: files, Signer: sign})
 }
 
+// Signer signs commits as the user's git would, unless the store was given a key.
 func (w *writer) Signer() (gitstore.Signer, error) {
 	key, err := w.key()
 	if err != nil {
 		return nil, fault.New("%w: %w", errSigning, err).Next("%s", cmp.Or(fault.Hint(err), "check your signing key"))
 	}
-	return signer{key}, nil
+	if w.signer == nil {
+		w.signer = &signer{key: key, notify: w.Notify}
+		if !w.store.keyGiven {
+			w.signer.git = signing.Git(w.Repo.Signing(context.Background())) // w.key has read the settings
+		}
+	}
+	return w.signer, nil
 }
 
 func (w *writer) AllowSigners(ctx context.Context) (foreign string, err error) {
 	key, err := w.key()
 	if err != nil {
 		return "", err
+	}
+	if w.signer != nil && w.signer.gitKey != "" {
+		if _, err := w.Repo.AllowSigners(ctx, w.signer.gitKey, nil); err != nil {
+			return "", err
+		}
 	}
 	return w.Repo.AllowSigners(ctx, key.Public().String(), signers.Keys(w.Folder))
 }
@@ -180,14 +198,3 @@ func (w *writer) AllowSigners(ctx context.Context) (foreign string, err error) {
 func mustWait(err error) bool { return errors.Is(err, gitstore.ErrBusy) || errors.Is(err, errSigning) }
 
 var errSigning = errors.New("signing failed")
-
-// A signer marks its key's failures, which defer a commit rather than fail it.
-type signer struct{ key *signing.Key }
-
-func (s signer) Sign(namespace string, message []byte) ([]byte, error) {
-	signature, err := s.key.Sign(namespace, message)
-	if err != nil {
-		err = fmt.Errorf("%w: %w", errSigning, err)
-	}
-	return signature, err
-}

@@ -25,9 +25,10 @@ type Options struct {
 // processes may use the same folder.
 type Store struct {
 	*folder.Folder
-	cache  levelCache
-	key    *signing.Key // nil until a write has found it
-	create bool
+	cache    levelCache
+	key      *signing.Key // nil until a write has found it
+	keyGiven bool         // by Options, so git's way of signing is not followed
+	create   bool
 }
 
 // Open opens the store in dir. It changes nothing.
@@ -37,7 +38,7 @@ func Open(ctx context.Context, dir string, opts Options) (*Store, error) {
 		return nil, err
 	}
 	f.Notify, f.Progress = opts.Notify, opts.Progress
-	return &Store{Folder: f, cache: levelCache{behind: opts.Behind}, key: opts.Key, create: opts.Create}, nil
+	return &Store{Folder: f, cache: levelCache{behind: opts.Behind}, key: opts.Key, keyGiven: opts.Key != nil, create: opts.Create}, nil
 }
 
 // Close releases the store.

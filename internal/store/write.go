@@ -40,6 +40,7 @@ type writer struct {
 	wiki    *pages.Wiki
 	pending rawlog.Pending
 	key     func() (*signing.Key, error) // waits for it to load
+	signer  *signer                      // nil until a commit needs it
 	events  []*event.Event               // this write's own
 	receipt Receipt
 }

@@ -44,9 +44,10 @@ type Verdict string
 
 // The verdicts.
 const (
-	Good     Verdict = "good"
-	Bad      Verdict = "bad"
-	Unsigned Verdict = "unsigned"
+	Good      Verdict = "good"
+	Bad       Verdict = "bad"
+	Unsigned  Verdict = "unsigned"
+	Unchecked Verdict = "unchecked" // a commit's OpenPGP or X.509 signature, which takes a keyring to check
 )
 
 // A Transition is one belief giving way to another.

@@ -37,6 +37,8 @@ type Verification struct {
 	Sealed  int `json:"sealed"`  // files whose seal holds
 	Commits int `json:"commits"` // that touch the store, and that Since does not have
 	Signed  int `json:"signed"`  // commits whose SSH signature holds
+
+	SignedUnchecked int `json:"signed_unchecked"` // commits with an OpenPGP or X.509 signature, which takes a keyring to check
 	notice.List
 }
 

@@ -22,11 +22,12 @@ import (
 
 // A Signature is the result of checking a seal or a commit.
 type Signature struct {
-	Present bool
-	Good    bool
-	Signer  string // the key's fingerprint, if Good
-	Name    string // whose key that is, as people are shown it
-	Listed  bool   // the store lists that key
+	Present   bool // and of a kind that can be checked
+	Good      bool
+	Unchecked bool   // it is OpenPGP or X.509
+	Signer    string // the key's fingerprint, if Good
+	Name      string // whose key that is, as people are shown it
+	Listed    bool   // the store lists that key
 }
 
 // A List is the keys that a store lists, and whose they are. A key goes by the author of
@@ -112,7 +113,7 @@ func (l List) Seal(file []byte) Signature { return l.judge(logfile.Verify(file))
 // Commit checks the SSH signature of a commit.
 func (l List) Commit(c gitstore.Commit) Signature {
 	if !SignedWithSSH(c) {
-		return Signature{}
+		return Signature{Unchecked: signing.FromGnuPG(c.Signature)}
 	}
 	return l.judge(signing.Verify("git", c.Payload, c.Signature))
 }
@@ -130,7 +131,7 @@ func (l List) holder(key signing.PublicKey) string {
 		c := l.listedBy[key.Digest()+".pub"]
 		name, shared := c.Author, l.count[foldName(c.Author)] > 1
 		// Whoever squashes a branch is the author of others' keys too, as is the first commit of a shallow clone.
-		if shared || c.Truncated {
+		if (shared || c.Truncated) && !bytes.Contains(c.Payload, []byte("\n"+Trailer(key, c.Author))) {
 			if by, _ := signing.Verify("git", c.Payload, c.Signature); by != key {
 				name = ""
 			}
@@ -138,6 +139,12 @@ func (l List) holder(key signing.PublicKey) string {
 		l.known[key] = wording.Signer(name, key.Fingerprint(), shared)
 	}
 	return l.known[key]
+}
+
+// Trailer returns the line by which a commit that lists a key, but is signed with
+// another, says that the key is its author's.
+func Trailer(key signing.PublicKey, author string) string {
+	return "Engram9-Key: " + key.Fingerprint() + " " + author + "\n"
 }
 
 func foldName(name string) string { return strings.ToLower(norm.NFKC.String(wording.Name(name))) }

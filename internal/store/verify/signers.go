@@ -81,7 +81,7 @@ func keyDigest(data []byte) string {
 }
 
 // checkCommits fails an SSH signature that does not hold. A commit without one is
-// what a squash, a rebase or a merge button leaves, and the seals speak for it.
+// what gpg, a squash, a rebase or a merge button leaves, and the seals speak for it.
 func (a *auditor) checkCommits(ctx context.Context) error {
 	if a.Head.Commit == "" {
 		return nil
@@ -94,6 +94,11 @@ func (a *auditor) checkCommits(ctx context.Context) error {
 	if a.found.Commits = len(commits); truncated {
 		a.found.Unchecked = append(a.found.Unchecked, fault.New("the clone is shallow, so the signatures of older commits were not checked").
 			Next(`run "git fetch --unshallow"`))
+	}
+	for _, c := range commits {
+		if signing.FromGnuPG(c.Signature) {
+			a.found.SignedUnchecked++
+		}
 	}
 	commits = slices.DeleteFunc(commits, func(c gitstore.Commit) bool { return !signers.SignedWithSSH(c) })
 	errs := make([]error, len(commits))

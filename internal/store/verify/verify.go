@@ -23,6 +23,7 @@ import (
 type Audit struct {
 	Files, Sealed   int // log files, and those whose seal holds
 	Commits, Signed int // commits, and those whose SSH signature holds
+	SignedUnchecked int // commits with an OpenPGP or X.509 signature
 	Problems        []*fault.Error
 	Warnings        []*fault.Error
 	Unchecked       []*fault.Error // what could not be checked, and why

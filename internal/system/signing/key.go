@@ -1,5 +1,6 @@
 // Package signing finds an SSH key that signs without a prompt, and makes and
-// checks signatures in the SSHSIG format that git and ssh-keygen use.
+// checks signatures in the SSHSIG format that git and ssh-keygen use. It also
+// signs commits with the programs that a user's git would run, such as gpg.
 package signing
 
 import (

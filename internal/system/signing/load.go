@@ -66,33 +66,38 @@ func mendPasted(text string) string {
 // fromGit returns the key that user.signingkey names, or nil if that key
 // cannot sign unattended.
 func fromGit(setting string) *Key {
-	if setting == "" {
+	public := publicHalf(setting)
+	if public == nil {
 		return nil
 	}
-	if public := parsePublic(strings.TrimPrefix(setting, "key::")); public != nil {
-		return fromAgent(public)
+	for _, path := range []string{setting, strings.TrimSuffix(setting, ".pub")} {
+		text, _ := readKeyFile(path)
+		if key, err := parsePrivate(text); err == nil && key.Public() == publicKey(public) {
+			return key
+		}
+	}
+	return fromAgent(public)
+}
+
+// publicHalf returns the public key that user.signingkey names, or nil.
+func publicHalf(setting string) ssh.PublicKey {
+	if public := parsePublic(strings.TrimPrefix(setting, "key::")); public != nil || setting == "" {
+		return public
 	}
 	// An unreadable file is empty text, which names no key.
 	named, _ := readKeyFile(setting)
 	if public := parsePublic(named); public != nil {
-		sibling, _ := readKeyFile(strings.TrimSuffix(setting, ".pub"))
-		if key, err := parsePrivate(sibling); err == nil && key.Public() == publicKey(public) {
-			return key
-		}
-		return fromAgent(public)
+		return public
 	}
 	key, err := parsePrivate(named)
 	if err == nil {
-		return key
+		return key.signer.PublicKey()
 	}
 	if locked, ok := errors.AsType[*ssh.PassphraseMissingError](err); ok && locked.PublicKey != nil {
-		return fromAgent(locked.PublicKey)
+		return locked.PublicKey
 	}
 	sibling, _ := readKeyFile(setting + ".pub")
-	if public := parsePublic(sibling); public != nil {
-		return fromAgent(public)
-	}
-	return nil
+	return parsePublic(sibling)
 }
 
 var errPublicKey = errors.New("it is a public key")
