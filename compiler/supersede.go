@@ -106,6 +106,22 @@ func supersede(beliefs []*Belief) [][]*Belief {
 	return all
 }
 
+// ReplacedBeyond returns what b replaces, directly or through beliefs that are inside,
+// and that is not inside itself.
+func (b *Belief) ReplacedBeyond(inside func(*Belief) bool) (beyond []*Belief) {
+	seen := map[*Belief]bool{b: true}
+	for queue := slices.Clone(b.replaces); len(queue) > 0; queue = queue[1:] {
+		if old := queue[0]; !seen[old] {
+			if seen[old] = true; inside(old) {
+				queue = append(queue, old.replaces...)
+			} else {
+				beyond = append(beyond, old)
+			}
+		}
+	}
+	return beyond
+}
+
 // ring returns b's cycle, or b alone.
 func (b *Belief) ring() []*Belief {
 	if b.cycle == nil {

@@ -1,6 +1,7 @@
 package gitstore
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"path/filepath"
@@ -41,12 +42,25 @@ func readConfig(ctx context.Context, dir string) (config, error) {
 func (r *Repo) config(ctx context.Context) (config, error) {
 	r.configMu.Lock()
 	defer r.configMu.Unlock()
-	var err error
-	if r.settings == nil {
-		r.settings, err = readConfig(ctx, r.root)
+	if r.settings != nil {
+		return r.settings, nil
 	}
-	return r.settings, err
+	settings, err := readConfig(ctx, r.root)
+	if err == nil && r.project != nil {
+		theirs, _ := r.project.config(ctx) // without them, the user's own still hold
+		for name, s := range theirs {
+			if section, _, _ := strings.Cut(name, "."); section == "user" || section == string(author) || section == string(committer) || name == "gpg.format" {
+				settings[name] = s
+			}
+		}
+	}
+	r.settings = settings
+	return settings, err
 }
+
+// ActAsIn gives the user the name and the key here that they have in another repository,
+// which may be nil. It comes before any other use.
+func (r *Repo) ActAsIn(project *Repo) { r.project = project }
 
 // setConfig changes a setting in the repository's own config file.
 func (r *Repo) setConfig(ctx context.Context, name, value string) error {
@@ -107,7 +121,7 @@ func (r *Repo) SSHSigningKey(ctx context.Context) string {
 		return ""
 	}
 	key := settings["user.signingkey"].value
-	if below := filepath.Join(r.root, key); key != "" && !filepath.IsAbs(key) && exists(below) {
+	if below := filepath.Join(cmp.Or(r.project, r).root, key); key != "" && !filepath.IsAbs(key) && exists(below) {
 		return below
 	}
 	return key

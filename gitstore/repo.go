@@ -39,6 +39,7 @@ type Repo struct {
 
 	configMu sync.Mutex
 	settings config // nil until first needed
+	project  *Repo  // see [Repo.ActAsIn]
 }
 
 // Open returns the work tree that holds dir, which need not exist yet. The
@@ -114,6 +115,9 @@ func (r *Repo) Root() string { return r.root }
 // StateDir returns the folder for this work tree's untracked state. It may not
 // exist yet.
 func (r *Repo) StateDir() string { return r.stateFile("") }
+
+// CommonDir returns the git directory that all the work trees share.
+func (r *Repo) CommonDir() string { return r.commonDir }
 
 // Rel turns an OS path, which need not exist, into a path relative to Root.
 // The result starts with ".." if the path is outside the work tree.

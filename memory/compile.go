@@ -40,9 +40,20 @@ func (s *Store) compiler(opts CompileOptions) judge.Compile {
 // Compile turns hand edits and pending notes into facts, brings the pages up to date
 // on whatever branch this is, and commits. An edit that it cannot adopt, it leaves.
 //
-// With an ingest model the notes go to that, and stay pending if it is down.
+// With an ingest model the notes go to that, and stay pending if it is down. The
+// user's private stores, if s has them, are compiled too; the result is the team's.
 func (s *Store) Compile(ctx context.Context, opts CompileOptions) (report.Compiled, error) {
-	return request(s, func(call *store.Call) (report.Compiled, error) { return s.compile(ctx, call, opts) })
+	return acrossLayers(ctx, s, func(stores judge.Stores) (report.Compiled, error) {
+		for _, private := range stores[1:] {
+			if !private.Exists() {
+				continue
+			}
+			if _, err := s.compile(ctx, private, CompileOptions{Retry: opts.Retry}); err != nil {
+				private.Notify(private.Unusable(err))
+			}
+		}
+		return s.compile(ctx, stores[0], opts)
+	})
 }
 
 func (s *Store) compile(ctx context.Context, call *store.Call, opts CompileOptions) (r report.Compiled, err error) {
@@ -59,7 +70,7 @@ func (s *Store) compile(ctx context.Context, call *store.Call, opts CompileOptio
 	if err != nil {
 		return r, err
 	}
-	drained, err := s.notes.Drain(ctx, call)
+	drained, err := s.layerOf(call.Scope()).notes.Drain(ctx, call)
 	if err != nil {
 		return r, err
 	}

@@ -43,7 +43,8 @@ func (s *Store) Context(ctx context.Context, t Task) (Context, error) {
 	if t.Budget < 0 {
 		return Context{}, fault.Usage("the budget is %d", t.Budget).Next("allow at least one token")
 	}
-	r := s.reader()
-	head, b, err := r.Context(ctx, recall.Task(t), govern.Authority)
-	return Context{Context: head + b.Text, Facts: b.IDs, Omitted: b.Omitted, Mandate: head, List: r.Notices()}, err
+	return reading(ctx, s, func(r recall.Reader) (Context, error) {
+		head, b, err := r.Context(ctx, recall.Task(t), govern.Authority)
+		return Context{Context: head + b.Text, Facts: b.IDs, Omitted: b.Omitted, Mandate: head}, err
+	})
 }

@@ -30,7 +30,7 @@ func (s *Store) Outcome(ctx context.Context, o Outcome) (report.Credited, error)
 	if o.Success {
 		e.Result = event.Success
 	}
-	return request(s, func(call *store.Call) (report.Credited, error) { return judge.Outcome(ctx, call, o.Facts, e) })
+	return writeAbout(ctx, s, o.Facts, func(call *store.Call) (report.Credited, error) { return judge.Outcome(ctx, call, o.Facts, e) })
 }
 
 // ConfirmOptions say who checked some facts, and how.
@@ -45,7 +45,7 @@ func (s *Store) Confirm(ctx context.Context, ids []string, opts ConfirmOptions) 
 	if len(ids) == 0 {
 		return report.Confirmed{}, fault.Usage("no fact is named").Next(`"engram9 review" shows ids`)
 	}
-	return request(s, func(call *store.Call) (report.Confirmed, error) {
+	return writeAbout(ctx, s, ids, func(call *store.Call) (report.Confirmed, error) {
 		return judge.Confirm(ctx, call, ids, event.Event{Actor: opts.Actor, Content: strings.TrimSpace(opts.Note)})
 	})
 }

@@ -26,7 +26,7 @@ func (s *Store) Forget(ctx context.Context, id string, opts ForgetOptions) (repo
 	if opts.Ended {
 		e.Kind = event.End
 	}
-	return request(s, func(call *store.Call) (report.Forgotten, error) { return judge.Forget(ctx, call, id, e) })
+	return writeAbout(ctx, s, []string{id}, func(call *store.Call) (report.Forgotten, error) { return judge.Forget(ctx, call, id, e) })
 }
 
 // Purge takes the text of a fact or a note, or the reason of a retraction, out of

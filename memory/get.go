@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 
+	"github.com/engram9/engram9/internal/recall"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/memory/fact"
 	"github.com/engram9/engram9/memory/notice"
@@ -24,13 +25,18 @@ type Belief struct {
 
 // Get returns the belief with an id, or with a unique suffix of one.
 func (s *Store) Get(ctx context.Context, id string) (Belief, error) {
-	r := s.reader()
-	b, err := r.Get(ctx, id)
-	return Belief{Item: b.Item, SupersededBy: b.SupersededBy, Conflicts: b.Conflicts, List: r.Notices()}, err
+	return reading(ctx, s, func(r recall.Reader) (Belief, error) {
+		b, err := r.Get(ctx, id)
+		return Belief{Item: b.Item, SupersededBy: b.SupersededBy, Conflicts: b.Conflicts}, err
+	})
 }
 
 // Similar returns at most limit current facts that f may repeat or replace, nearest
 // first: those that share half of its words, or any word and its subject.
 func (s *Store) Similar(ctx context.Context, f Fact, limit int) ([]Hit, error) {
-	return s.reader().Similar(ctx, f, limit)
+	found, err := reading(ctx, s, func(r recall.Reader) (found Recalled, err error) {
+		found.Hits, err = r.Similar(ctx, f, limit)
+		return found, err
+	})
+	return found.Hits, err
 }

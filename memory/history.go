@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 
+	"github.com/engram9/engram9/internal/recall"
 	"github.com/engram9/engram9/internal/recall/timeline"
 	"github.com/engram9/engram9/memory/fact"
 	"github.com/engram9/engram9/memory/notice"
@@ -30,10 +31,8 @@ var ErrUnknownSubject = timeline.ErrUnknown
 // of one, that fact with what it replaced and what replaced it. Other words,
 // such as "the api's port", choose the subject or fact that they describe.
 func (s *Store) History(ctx context.Context, subjectOrID string) (History, error) {
-	r := s.reader()
-	h, err := r.History(ctx, subjectOrID)
-	return History{
-		Subject: h.Subject, Entries: h.Entries, Transitions: h.Transitions, Summary: h.Summary, Arcs: h.Arcs, Chosen: h.Chosen, Lineage: h.Lineage,
-		List: r.Notices(),
-	}, err
+	return reading(ctx, s, func(r recall.Reader) (History, error) {
+		h, err := r.History(ctx, subjectOrID)
+		return History{Subject: h.Subject, Entries: h.Entries, Transitions: h.Transitions, Summary: h.Summary, Arcs: h.Arcs, Chosen: h.Chosen, Lineage: h.Lineage}, err
+	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/engram9/engram9/internal/judge"
 	"github.com/engram9/engram9/internal/judge/conversation"
 	"github.com/engram9/engram9/internal/store"
+	"github.com/engram9/engram9/memory/fact"
 	"github.com/engram9/engram9/memory/report"
 	"github.com/engram9/engram9/scan"
 )
@@ -41,7 +42,9 @@ func (s *Store) Ingest(ctx context.Context, in Intake) (report.Ingested, error) 
 		Request: input.Request{Paths: in.Paths, Reader: in.Reader, Name: in.Name, Format: in.Format, Encoding: in.Encoding, Since: in.Since},
 		Writer:  event.Event{Actor: in.Actor, Trust: in.Trust}, Raw: in.Raw, SkipBad: in.SkipBad,
 	}
-	return holding(s, func(st *store.Store) (report.Ingested, error) { return ingest.Run(ctx, st) })
+	return acrossLayers(ctx, s, func(stores judge.Stores) (report.Ingested, error) {
+		return ingest.Run(ctx, func(usual fact.Scope) (*store.Call, error) { return s.target(ctx, stores, usual) })
+	})
 }
 
 // A Message is one turn of a conversation.
@@ -76,7 +79,7 @@ func (s *Store) Distill(ctx context.Context, c Conversation) (report.Distilled, 
 	for _, m := range c.Messages {
 		d.Messages = append(d.Messages, transcript.Message{Role: transcript.ParseRole(m.Role), Text: m.Content})
 	}
-	return request(s, func(call *store.Call) (report.Distilled, error) { return d.Run(ctx, call) })
+	return writeTo(ctx, s, fact.Personal, func(call *store.Call) (report.Distilled, error) { return d.Run(ctx, call) })
 }
 
 // RememberCode records a map of the repository that holds dir, in one commit: each

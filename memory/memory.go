@@ -9,13 +9,13 @@ package memory
 import (
 	"context"
 	"crypto"
+	"errors"
 	"path/filepath"
 	"sync"
 
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/judge"
-	"github.com/engram9/engram9/internal/judge/notes"
 	"github.com/engram9/engram9/internal/model"
 	"github.com/engram9/engram9/internal/model/embedding"
 	"github.com/engram9/engram9/internal/store"
@@ -63,12 +63,17 @@ func WithVia(ctx context.Context, via event.Via) context.Context { return judge.
 // number of processes may have the same store open. Recall, Context, History and
 // Review do not queue behind a write. No callback in [Options] runs beside another.
 type Store struct {
-	pool       *store.Pool
-	statements *judge.Statements
-	notes      *notes.Queue
-	models     model.Set
-	inUse      report.ModelsInUse
-	embedder   *embedding.Embedder // nil unless one is chosen
+	*opened
+	scopes *Scopes // nil if it knows the team's layer alone
+}
+
+// opened is what a Store shares with those that [Store.With] makes of it.
+type opened struct {
+	*layer   // the team's
+	private  private
+	models   model.Set
+	inUse    report.ModelsInUse
+	embedder *embedding.Embedder // nil unless one is chosen
 }
 
 // Open opens the store in dir, which may be any folder of a git repository or a
@@ -85,18 +90,18 @@ func Open(ctx context.Context, dir string, opts Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{pool: pool}
+	s := &Store{opened: new(opened)}
 	if opts.Models != nil {
 		err = pool.Call().Hold(func(st *store.Store) error { return s.useModels(st, *opts.Models) })
 	}
 	if err == nil {
-		s.notes, err = notes.Open(pool, s.models.Ingest, opts.Models != nil && opts.Models.KeySuffices)
+		s.layer, err = s.layerOn(pool, opts.Models != nil && opts.Models.KeySuffices)
 	}
 	if err != nil {
 		pool.Close()
 		return nil, err
 	}
-	s.statements, s.inUse.BatchTimeout = &judge.Statements{Pool: pool, ByModel: s.models.Ingest != nil}, s.notes.Timeout()
+	s.inUse.BatchTimeout = s.notes.Timeout()
 	return s, nil
 }
 
@@ -134,9 +139,17 @@ func Find(ctx context.Context, dir string) (string, error) { return folder.Find(
 func (s *Store) Dir() string { return filepath.ToSlash(s.pool.Dir()) }
 
 // Close releases the store, once the calls that are under way have ended.
-func (s *Store) Close() error {
-	s.statements.Wait()
-	return s.pool.Close()
+func (s *Store) Close() (err error) {
+	s.private.mu.Lock()
+	layers := []*layer{s.private.personal, s.private.global, s.layer} // each may be reading the next
+	s.private.mu.Unlock()
+	for _, l := range layers {
+		if l != nil {
+			l.statements.Wait()
+			err = errors.Join(err, l.pool.Close())
+		}
+	}
+	return err
 }
 
 // Hint returns what a user can do about an error from this package, or "".

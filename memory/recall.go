@@ -7,6 +7,7 @@ import (
 
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/recall"
+	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/memory/fact"
 	"github.com/engram9/engram9/memory/notice"
 )
@@ -43,18 +44,28 @@ func (s *Store) Recall(ctx context.Context, q Query) (Recalled, error) {
 	case q.Limit < 0:
 		return Recalled{}, fault.Usage("the limit is %d", q.Limit).Next("ask for at least one fact")
 	}
-	r := s.reader()
-	found, err := r.Recall(ctx, recall.Query{
-		Question: q.Question, Path: q.Path, Limit: q.Limit, AsOf: q.AsOf, KnownAt: q.KnownAt, Explain: q.Explain, Answer: q.Answer,
+	return reading(ctx, s, func(r recall.Reader) (Recalled, error) {
+		found, err := r.Recall(ctx, recall.Query{
+			Question: q.Question, Path: q.Path, Limit: q.Limit, AsOf: q.AsOf, KnownAt: q.KnownAt, Explain: q.Explain, Answer: q.Answer,
+		})
+		return Recalled{Hits: found.Hits, Time: found.Time, Answer: found.Answer}, err
 	})
-	return Recalled{Hits: found.Hits, Time: found.Time, Answer: found.Answer, List: r.Notices()}, err
 }
 
 // Embed gives every current fact its embedding, if the environment names an embedding
 // model. Recall embeds a few by itself, so this is for a store that has gained many.
-func (s *Store) Embed(ctx context.Context) error { return s.reader().Embed(ctx) }
+func (s *Store) Embed(ctx context.Context) error {
+	_, err := reading(ctx, s, func(r recall.Reader) (notice.List, error) { return notice.List{}, r.Embed(ctx) })
+	return err
+}
 
-// reader begins a request that only reads.
-func (s *Store) reader() recall.Reader {
-	return recall.Reader{Sources: []recall.Source{{Name: "team", Call: s.pool.Call()}}, Embedder: s.embedder, Model: s.models.Query}
+// reading is [request] for one that only reads, in the layers that the scopes of s choose.
+func reading[R any, P result[R]](ctx context.Context, s *Store, do func(recall.Reader) (R, error)) (r R, err error) {
+	sources, err := s.sources(ctx)
+	if err != nil {
+		return r, err
+	}
+	r, err = do(recall.Reader{Sources: sources, Embedder: s.embedder, Model: s.models.Query})
+	P(&r).Add(store.Notices(sources).Notices...)
+	return r, err
 }

@@ -12,9 +12,11 @@ import (
 
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/judge"
 	"github.com/engram9/engram9/internal/recall/briefing"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/drift"
+	"github.com/engram9/engram9/memory/fact"
 	"github.com/engram9/engram9/memory/report"
 )
 
@@ -64,11 +66,28 @@ func (s *Store) Remember(ctx context.Context, st Statement) (report.Remembered, 
 	if err != nil {
 		return report.Remembered{}, err
 	}
-	r, err := s.statements.Remember(ctx, e, st.Anonymous)
-	if err == nil && r.Op == report.Pending {
-		s.notes.Arrived()
-	}
-	return r, err
+	return acrossLayers(ctx, s, func(stores judge.Stores) (r report.Remembered, err error) {
+		call, err := s.target(ctx, stores, fact.Team)
+		if err != nil {
+			return r, err
+		}
+		to := s.layerOf(call.Scope())
+		write := func(e event.Event) (report.Remembered, error) {
+			r, err := to.statements.Remember(ctx, e, st.Anonymous)
+			if err == nil && r.Op == report.Pending {
+				to.notes.Arrived()
+			}
+			return r, err
+		}
+		switch scope := call.Scope(); {
+		case scope == fact.Personal:
+			e.ForGlobal = s.scopes.Write == fact.Global
+			return write(e)
+		case scope == fact.Global && len(e.Code) > 0:
+			return r, fault.Usage("a global fact cannot be tied to one project's code").Next("leave out --path, or give --scope personal")
+		}
+		return stores.Remember(ctx, call.Scope(), e, write)
+	})
 }
 
 func (st Statement) event() (e event.Event, err error) {

@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"io"
+	"path/filepath"
+	"slices"
 
+	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/judge"
@@ -29,11 +32,12 @@ type Status struct {
 
 	Store      string   `json:"store"`
 	Branch     string   `json:"branch"`
-	Publish    string   `json:"publish"`     // the branch on which writes update pages; "" if none does
-	Woven      bool     `json:"woven"`       // writes on this branch update pages
-	InConflict []string `json:"in_conflict"` // the subjects that have a conflict
-	Objections int      `json:"objections"`  // by agents to people's facts, that wait in review
-	Stale      []string `json:"stale"`       // pages and indexes that Compile would write
+	Publish    string   `json:"publish"`         // the branch on which writes update pages; "" if none does
+	Woven      bool     `json:"woven"`           // writes on this branch update pages
+	InConflict []string `json:"in_conflict"`     // the subjects that have a conflict
+	Objections int      `json:"objections"`      // by agents to people's facts, that wait in review
+	Inbox      *int     `json:"inbox,omitempty"` // how many items it has; nil unless the Store has the user's layers
+	Stale      []string `json:"stale"`           // pages and indexes that Compile would write
 
 	Unsettled []report.Note      `json:"unsettled"`              // the notes whose verdict is failed or unknown
 	Queue     *report.Queue      `json:"batch_ingest,omitempty"` // nil without an ingest model
@@ -41,39 +45,80 @@ type Status struct {
 	notice.List
 }
 
-// Status looks the whole store over, and notes anything that needs attention.
+// Status looks the whole store over, and notes anything that needs attention. Of several
+// layers, it adds up the counts; the rest is the first one's.
 func (s *Store) Status(ctx context.Context) (Status, error) {
-	return holding(s, func(st *store.Store) (Status, error) {
-		found, err := st.Status(ctx)
-		if err != nil {
-			return Status{}, err
-		}
-		for _, n := range found.Notices {
-			st.Notify(n)
-		}
-		judge.NoteClashes(st, found.Clashes)
-		r := Status{
-			EventCount: found.Events, UncompiledCount: found.Waiting, WikiPageCount: found.OnDisk, ArchivedPageCount: found.Archived,
-			UncommittedCount: found.Uncommitted, Meter: recall.Measure(found.Current, found.Conflicts, found.Used),
-			Models: s.inUse, Store: s.Dir(), Branch: found.Branch, Publish: st.WeavingBranch(), Woven: found.Woven,
-			InConflict: append([]string{}, found.InConflict...), Stale: append([]string{}, found.Stale...),
-		}
-		err = st.Read(ctx, store.Quick, func(tx *cache.Tx) error {
-			waiting, err := plan.Objections(tx, func(*event.Event) bool { return true })
-			if r.Objections = len(waiting); err != nil {
-				return err
+	r, err := reading(ctx, s, func(reader recall.Reader) (r Status, err error) {
+		var used []*compiler.Belief
+		err = store.EachLayer(ctx, reader.Sources, func(st *store.Store) error {
+			one, theirs, err := s.statusOf(ctx, st)
+			if used = append(used, theirs...); r.Store != "" {
+				one = r.plus(one)
 			}
-			r.Unsettled, r.Queue, err = s.notes.Status(tx.Notes)
+			if one.Meter = recall.Measure(one.Meter.Facts, one.Meter.Conflicts, slices.Clone(used)); err == nil {
+				r = one
+			}
 			return err
 		})
 		return r, err
 	})
+	if err == nil && s.scopes != nil {
+		var in Inbox
+		in, err = s.Inbox(ctx)
+		r.Inbox = new(len(in.Items))
+		r.Add(in.Notices...)
+	}
+	return r, err
 }
 
-// Events writes the whole log to w as JSON Lines, in the order recorded and
-// without seals. Lines that cannot be read are returned as an error, after the rest.
+func (r Status) plus(other Status) Status {
+	r.EventCount += other.EventCount
+	r.UncompiledCount += other.UncompiledCount
+	r.WikiPageCount += other.WikiPageCount
+	r.ArchivedPageCount += other.ArchivedPageCount
+	r.UncommittedCount += other.UncommittedCount
+	r.Objections += other.Objections
+	r.Meter.Facts += other.Meter.Facts
+	r.Meter.Conflicts += other.Meter.Conflicts
+	r.InConflict, r.Unsettled = append(r.InConflict, other.InConflict...), append(r.Unsettled, other.Unsettled...)
+	return r
+}
+
+// statusOf returns one layer's status, with only the counts of its meter, and the beliefs that it has used.
+func (s *Store) statusOf(ctx context.Context, st *store.Store) (Status, []*compiler.Belief, error) {
+	found, err := st.Status(ctx)
+	if err != nil {
+		return Status{}, nil, err
+	}
+	for _, n := range found.Notices {
+		st.Notify(n)
+	}
+	judge.NoteClashes(st.Notify, found.Clashes)
+	r := Status{
+		EventCount: found.Events, UncompiledCount: found.Waiting, WikiPageCount: found.OnDisk, ArchivedPageCount: found.Archived,
+		UncommittedCount: found.Uncommitted, Meter: fact.Meter{Facts: found.Current, Conflicts: found.Conflicts},
+		Models: s.inUse, Store: filepath.ToSlash(st.Dir()), Branch: found.Branch, Publish: st.WeavingBranch(), Woven: found.Woven,
+		InConflict: append([]string{}, found.InConflict...), Stale: append([]string{}, found.Stale...),
+	}
+	err = st.Read(ctx, store.Quick, func(tx *cache.Tx) error {
+		waiting, err := plan.Objections(tx, func(*event.Event) bool { return true })
+		if r.Objections = len(waiting); err != nil {
+			return err
+		}
+		r.Unsettled, r.Queue, err = s.layerOf(st.Scope).notes.Status(tx.Notes)
+		return err
+	})
+	return r, found.Used, err
+}
+
+// Events writes the whole log to w as JSON Lines, layer by layer, in the order recorded
+// and without seals. Lines that cannot be read are returned as an error, after the rest.
 func (s *Store) Events(ctx context.Context, w io.Writer) error {
-	return s.pool.Call().Hold(func(st *store.Store) error { return writeEvents(ctx, st, w) })
+	sources, err := s.sources(ctx)
+	if err != nil {
+		return err
+	}
+	return store.EachLayer(ctx, sources, func(st *store.Store) error { return writeEvents(ctx, st, w) })
 }
 
 func writeEvents(ctx context.Context, st *store.Store, w io.Writer) error {

@@ -42,7 +42,7 @@ episodes. With --check it says what it would do.`,
 			if c.Bool("check") {
 				access, run = reading, s.check
 			}
-			return s.withStore(access, func(c *cli.Context, store *memory.Store) error { return run(c, store, opts) })(c)
+			return s.withStore(access, func(c *cli.Context, store *memory.Store) error { return run(c, store.With(memory.Scopes{}), opts) })(c)
 		},
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/memory"
+	"github.com/engram9/engram9/memory/fact"
 )
 
 func contextCommand(s *session) *cli.Command {
@@ -18,6 +19,7 @@ the question or, without one, the most reliable and newest facts. Each has its i
 		Flags: []cli.Flag{
 			&cli.IntFlag{Name: "budget", Value: 1500, Usage: "at most `TOKENS`, of four bytes each"},
 			&cli.StringFlag{Name: "path", Usage: "the `FILE` that is being worked on", TakesFile: true},
+			readScope(fact.All),
 		},
 		Action: s.withStore(reading, func(c *cli.Context, store *memory.Store) error {
 			if c.Int("budget") < 1 {

@@ -25,6 +25,7 @@ or plain text with lines such as "User: …". Run it again later: only what is n
 			&cli.StringFlag{Name: "trust", Usage: "the highest `TIER` that anything gets: T1, T2 or T3"},
 			actorFlag("`WHO` the user is"),
 			encodingFlag(),
+			writeScope("personal"),
 		},
 		Before: expect(1, 1),
 		Action: s.withStore(writing, func(c *cli.Context, store *memory.Store) (err error) {

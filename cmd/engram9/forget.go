@@ -23,6 +23,7 @@ and the cache, leaves a sealed tombstone, and says how to take it out of git's h
 			switchFlag("ended", "it was true, and no longer is"),
 			switchFlag("purge", "take its text out of the store"),
 			actorFlag("`WHO` says so"),
+			writeScope("the fact's own"),
 		},
 		Before: expect(1, 1),
 		Action: s.withStore(reading, func(c *cli.Context, store *memory.Store) error {

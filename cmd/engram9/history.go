@@ -18,7 +18,7 @@ func historyCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "history", ArgsUsage: "SUBJECT|ID",
 		Usage: "show how a belief changed, and who signed each change",
-		Flags: []cli.Flag{switchFlag("summary", "tell only the values in turn, with each change's date and reason")},
+		Flags: []cli.Flag{switchFlag("summary", "tell only the values in turn, with each change's date and reason"), readScope(fact.All)},
 		Description: `The subject may be loose, as in "the api's port".
 
 Each entry names the commit that added it. Its seal is the signature inside the log
@@ -103,6 +103,12 @@ func describeEntry(out *printer, e memory.Entry) {
 		span += " · not served until reviewed"
 	} else if e.Conflict {
 		span += " · in conflict"
+	}
+	if e.From != fact.Team {
+		span += " · " + string(e.From)
+	}
+	if e.Flagged(fact.Overridden) {
+		span += " · for you alone"
 	}
 	_, section, _ := strings.Cut(e.Heading, " › ")
 	if label := cmp.Or(e.Key, section); label != "" {

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -15,7 +16,9 @@ import (
 
 	"github.com/engram9/engram9/acm/execution"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/store/folder"
 	"github.com/engram9/engram9/memory"
+	"github.com/engram9/engram9/memory/fact"
 )
 
 func main() {
@@ -122,13 +125,25 @@ const (
 // withStore returns an action that runs on the store that the command line means.
 func (s *session) withStore(mode access, action func(*cli.Context, *memory.Store) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
+		scopes, err := scopesOf(c)
+		if err != nil {
+			return err
+		}
 		dir, opts := c.String("data"), s.options()
 		opts.Models, opts.Create = modelOptions(c), dir != "" && mode == writing
+		if dir == "" && scopes != nil && cmp.Or(scopes.Read, scopes.Write) == fact.Global {
+			if dir, err = memory.Find(c.Context, "."); fault.IsUsage(err) { // global memory needs no project
+				dir, opts.Create = folder.DefaultDir, true
+			}
+		}
 		store, err := openStore(c.Context, dir, opts)
 		if err != nil {
 			return err
 		}
 		defer store.Close()
+		if scopes != nil {
+			store = store.With(*scopes)
+		}
 		return action(c, store)
 	}
 }

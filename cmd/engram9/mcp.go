@@ -18,8 +18,10 @@ func mcpCommand(s *session) *cli.Command {
 		Name:  "mcp",
 		Usage: "serve memory to an agent over MCP, on standard input and output",
 		Description: `An agent starts this itself; "engram9 connect" sets that up.
-The store is --data, else the nearest to CLAUDE_PROJECT_DIR or the working folder.`,
-		Flags:  []cli.Flag{toolsFlag()},
+The store is --data, else the nearest to CLAUDE_PROJECT_DIR or the working folder.
+What the agent writes is personal, and waits in "engram9 inbox". With --scope team, each write
+is a commit on the current branch instead.`,
+		Flags:  []cli.Flag{toolsFlag(), writeScope("personal")},
 		Before: expect(0, 0),
 		Action: func(c *cli.Context) error {
 			s.asJSON = false // stdout is the protocol's
@@ -27,7 +29,11 @@ The store is --data, else the nearest to CLAUDE_PROJECT_DIR or the working folde
 			if err != nil {
 				return err
 			}
-			late := &lateStore{dir: c.String("data"), options: memory.Options{Notify: s.log.notify, Models: modelOptions(c)}}
+			scopes, err := scopesOf(c)
+			if err != nil {
+				return err
+			}
+			late := &lateStore{scopes: memory.Scopes{Write: scopes.Write, Agent: true}, dir: c.String("data"), options: memory.Options{Notify: s.log.notify, Models: modelOptions(c)}}
 			defer late.close()
 			if late.dir != "" {
 				late.options.Create = true
@@ -54,6 +60,7 @@ type lateStore struct {
 	mu      sync.Mutex
 	dir     string // the nearest if empty
 	options memory.Options
+	scopes  memory.Scopes
 	store   *memory.Store
 }
 
@@ -61,9 +68,11 @@ func (l *lateStore) open(ctx context.Context) (_ *memory.Store, err error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.store == nil {
-		l.store, err = openStore(context.WithoutCancel(ctx), l.dir, l.options)
+		if l.store, err = openStore(context.WithoutCancel(ctx), l.dir, l.options); err != nil {
+			return nil, err
+		}
 	}
-	return l.store, err
+	return l.store.With(l.scopes), nil
 }
 
 func (l *lateStore) close() {

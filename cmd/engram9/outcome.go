@@ -21,6 +21,7 @@ that keeps failing comes up in "engram9 review".`,
 			switchFlag("failure", "the task failed"),
 			&cli.StringFlag{Name: "note", Usage: "`WHAT` the task was, or what went wrong"},
 			actorFlag("`WHO` says so"),
+			writeScope("the fact's own"),
 		},
 		Before: func(c *cli.Context) error {
 			if c.Bool("success") == c.Bool("failure") {

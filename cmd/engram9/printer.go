@@ -146,6 +146,8 @@ func (p *printer) committed(id string) {
 // commit says where a write went. A deferred one has had its notice.
 func (p *printer) commit(w report.Written) {
 	switch {
+	case w.Commit != "" && w.Private != "":
+		p.line("%s", describePrivate(w.Private))
 	case w.Commit != "" && w.Woven:
 		p.line("Committed %s.", briefCommit(w.Commit))
 	case w.Commit != "":

@@ -14,6 +14,7 @@ import (
 	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory"
+	"github.com/engram9/engram9/memory/fact"
 )
 
 // excerptLines is how much of a long fact a hit shows.
@@ -30,6 +31,7 @@ func recallCommand(s *session) *cli.Command {
 			&cli.StringFlag{Name: "known-at", Usage: "go by what had been recorded by `TIME`"},
 			switchFlag("answer", "begin with a cited answer: a model's if one is chosen, else quotations"),
 			switchFlag("explain", "show the signals behind each rank"),
+			readScope(fact.All),
 		},
 		Before: func(c *cli.Context) error {
 			if c.String("path") != "" {
@@ -104,7 +106,11 @@ func describeHit(out *printer, rank int, h memory.Hit, keywords []string) {
 	if h.ValidTo != nil {
 		held += " to " + day(*h.ValidTo)
 	}
-	details := []string{h.Page, source, held, h.Trust.String(), naming.Brief(h.ID)}
+	where := h.Page
+	if h.From != fact.Team {
+		where = strings.TrimSuffix(string(h.From)+": "+h.Subject, ": ")
+	}
+	details := []string{where, source, held, h.Trust.String(), naming.Brief(h.ID)}
 	if h.IsPage() {
 		details = details[:1] // an authored page, of which the log knows nothing
 	}
@@ -116,6 +122,7 @@ func describeHit(out *printer, rank int, h memory.Hit, keywords []string) {
 		}
 		out.line("%sscore %.2f from %s", indent, h.Score, strings.Join(factors, " × "))
 	}
+	out.fact(indent+"for you alone, it replaces:", h.Overrides...)
 	if h.Drift != "" {
 		out.line("%s%s; if it still holds: %s", indent, h.Drift, wording.Command("review confirm", naming.Brief(h.ID)))
 	}

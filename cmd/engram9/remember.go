@@ -33,6 +33,7 @@ func rememberCommand(s *session) *cli.Command {
 			&cli.GenericFlag{Name: "path", Usage: "the `FILE[#Symbol]` or folder that it is about; may be repeated", Value: new(repeated), TakesFile: true},
 			switchFlag("pin", "list it first on its page"),
 			encodingFlag(),
+			writeScope("team"),
 		},
 		Before: expect(1, -1),
 		Action: s.withStore(writing, func(c *cli.Context, store *memory.Store) error {

@@ -18,6 +18,7 @@ that it holds.`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "note", Usage: "with confirm, `HOW` it was checked"},
 			actorFlag("with confirm, `WHO` checked"),
+			readScope(fact.All),
 		},
 		Action: func(c *cli.Context) error {
 			switch {
@@ -73,6 +74,9 @@ func describeReview(out *printer, item fact.ReviewItem) {
 			out.line("    the agent says: %s", o.Reason)
 		default:
 			out.fact(" ", d.Ref)
+		}
+		if d.From != fact.Team {
+			out.line("    from your %s memory", string(d.From))
 		}
 		for _, remedy := range remedies[d.ID] {
 			out.line("    if %s: %s", remedy.If, remedy.Command)

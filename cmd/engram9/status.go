@@ -6,12 +6,14 @@ import (
 	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory"
+	"github.com/engram9/engram9/memory/fact"
 )
 
 func statusCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name:   "status",
 		Usage:  "sum up the store, and say what needs attention",
+		Flags:  []cli.Flag{readScope(fact.Team)},
 		Before: expect(0, 0),
 		Action: s.withStore(reading, func(c *cli.Context, store *memory.Store) error {
 			st, err := store.Status(c.Context)
@@ -38,6 +40,7 @@ func describeStatus(out *printer, st memory.Status) {
 		noun, what string
 	}{
 		{st.Meter.Conflicts, "fact", "in conflict, about " + wording.List(st.InConflict, 5) + `: run "engram9 review"`},
+		{*st.Inbox, "item", `in your inbox: run "engram9 share"`},
 		{st.Objections, "objection", `by agents to people's facts: run "engram9 review"`},
 		{st.UncompiledCount, "note", `to turn into facts: run "engram9 compile"`},
 		{len(st.Stale), "file", `of the wiki out of date: run "engram9 compile"`},

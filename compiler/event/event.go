@@ -111,6 +111,9 @@ type Event struct {
 	Pin       bool      `json:"pin,omitempty"`
 	UTCOffset int       `json:"utc_offset_minutes,omitempty"` // of its writer's zone, when it took effect
 
+	// ForGlobal marks a personal fact that an agent would have in the global store.
+	ForGlobal bool `json:"for_global,omitempty"`
+
 	// ACM is a record that package acm reads and writes.
 	ACM json.RawMessage `json:"acm,omitempty"`
 

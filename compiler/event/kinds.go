@@ -42,6 +42,10 @@ const (
 // [Retract] or [End]. It does not affect the fold.
 const Objection Kind = "objection"
 
+// Dismissal is the kind of event by which a person takes what it targets out of their
+// inbox. Only a personal store has any, and it does not affect the fold.
+const Dismissal Kind = "dismissal"
+
 // A Via is the protocol over which a caller gave its name and its words to the
 // holder of the signing key. It is empty for what the holder wrote directly.
 type Via string

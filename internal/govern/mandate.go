@@ -20,8 +20,8 @@ import (
 // Authority returns the mandates over the store and, if that is in the same
 // repository, the working folder.
 func Authority(ctx context.Context, st *store.Store) (acm.Authority, error) {
-	repo, dir := st.Code(ctx, ""), st.Dir()
-	if st.OwnBranch() {
+	repo, dir := st.Code(ctx, ""), st.Project().Dir()
+	if st.Project().OwnBranch() {
 		dir = repo.Root()
 	}
 	return scope.In(ctx, repo, dir, ".")

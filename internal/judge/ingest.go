@@ -14,6 +14,7 @@ import (
 	"github.com/engram9/engram9/internal/judge/sources"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/text/wording"
+	"github.com/engram9/engram9/memory/fact"
 	"github.com/engram9/engram9/memory/report"
 	"github.com/engram9/engram9/scan"
 )
@@ -26,8 +27,13 @@ type Ingest struct {
 	SkipBad bool
 }
 
-// Run reads the whole request, and then records it in one commit.
-func (in Ingest) Run(ctx context.Context, st *store.Store) (report.Ingested, error) {
+// Run reads the whole request, and then records it in one commit for each store that it goes
+// to. target returns the store for what usually goes to the team, or to personal memory.
+func (in Ingest) Run(ctx context.Context, target func(usual fact.Scope) (*store.Call, error)) (r report.Ingested, err error) {
+	call, err := target(fact.Team)
+	if err != nil {
+		return r, err
+	}
 	var talks []*distill.Distiller
 	if !in.Raw {
 		in.Talk = func() func(transcript.Message) {
@@ -35,19 +41,55 @@ func (in Ingest) Run(ctx context.Context, st *store.Store) (report.Ingested, err
 			return talks[len(talks)-1].Add
 		}
 	}
-	l, err := input.Load(ctx, st, in.Request)
-	if err != nil {
-		return report.Ingested{}, err
+	var l input.Loaded
+	if err = call.Hold(func(st *store.Store) (err error) {
+		l, err = input.Load(ctx, st, in.Request)
+		return err
+	}); err != nil {
+		return r, err
 	} else if len(l.Bad) > 0 && !in.SkipBad {
-		return report.Ingested{}, refuse(l.Bad)
+		return r, refuse(l.Bad)
 	}
-	batch := sources.Batch{Sources: l.Sources, Folders: l.Folders, Exists: func(name string) bool { return st.Exists(ctx, name) }}
+	forTalks := call
+	if len(talks) > 0 {
+		if forTalks, err = target(fact.Personal); err != nil {
+			return r, err
+		}
+	}
 	var tally sources.Tally
-	w, _, err := Write(ctx, st, Change{Plan: func(d *Draft) error {
-		batch.Writer = event.Event{Actor: d.Actor(ctx, in.Writer.Actor), Trust: in.Writer.Trust}
-		tally = sources.Ingest(d.Plan, batch, func(done, total int) { st.Progress("Placing facts", done, total) })
+	var w report.Written
+	switch {
+	case forTalks == call:
+		w, tally, err = in.record(ctx, call, l, talks, tally)
+	case len(l.Sources)+len(l.Folders) > 0:
+		if w, tally, err = in.record(ctx, call, l, nil, tally); err != nil {
+			break
+		}
+		fallthrough
+	default:
+		var private report.Written
+		if private, tally, err = in.record(ctx, forTalks, input.Loaded{}, talks, tally); w.Commit == "" && !w.Deferred {
+			w = private
+		} else if private.Commit != "" {
+			call.Notify(fault.New("what was drawn from the transcripts is in your personal memory").Next(`"engram9 inbox" lists it`))
+		}
+	}
+	if err != nil {
+		return r, err
+	}
+	return reportIngest(call, l, tally, w), nil
+}
+
+// record writes what was loaded and what some talks hold. With talks alone, it adds to an earlier tally.
+func (in Ingest) record(ctx context.Context, call *store.Call, l input.Loaded, talks []*distill.Distiller, earlier sources.Tally) (w report.Written, tally sources.Tally, err error) {
+	w, err = Record(ctx, call, func(d *Draft) error {
+		st, writer := d.Store, event.Event{Actor: d.Actor(ctx, in.Writer.Actor), Trust: in.Writer.Trust}
+		if tally = earlier; len(l.Sources)+len(l.Folders) > 0 {
+			batch := sources.Batch{Sources: l.Sources, Folders: l.Folders, Writer: writer, Exists: func(name string) bool { return st.Exists(ctx, name) }}
+			tally = sources.Ingest(d.Plan, batch, func(done, total int) { st.Progress("Placing facts", done, total) })
+		}
 		for _, talk := range talks {
-			for _, kept := range conversation.Distill(d.Plan, conversation.Talk{Findings: talk.Findings(), Ended: true, Trust: batch.Writer.Trust, Actor: batch.Writer.Actor}) {
+			for _, kept := range conversation.Distill(d.Plan, conversation.Talk{Findings: talk.Findings(), Ended: true, Trust: writer.Trust, Actor: writer.Actor}) {
 				tally.Count(kept.Outcome)
 			}
 		}
@@ -55,26 +97,27 @@ func (in Ingest) Run(ctx context.Context, st *store.Store) (report.Ingested, err
 			return refuse(tally.Bad)
 		}
 		return nil
-	}})
-	if err != nil {
-		return report.Ingested{}, err
-	}
+	})
+	return w, tally, err
+}
+
+func reportIngest(call *store.Call, l input.Loaded, tally sources.Tally, w report.Written) report.Ingested {
 	skipped := slices.Concat(l.Bad, tally.Bad, l.Withheld)
-	noteSkipped(st, skipped[:min(len(skipped), maxListed)])
+	noteSkipped(call.Notify, skipped[:min(len(skipped), maxListed)])
 	for _, n := range l.Notices[:min(len(l.Notices), maxListed)] {
-		st.Notify(n)
+		call.Notify(n)
 	}
 	if more := len(l.Notices) - maxListed; more > 0 {
-		st.Notify(fault.New("and %s like these", wording.Count(more, "more notice")))
+		call.Notify(fault.New("and %s like these", wording.Count(more, "more notice")))
 	}
 	if len(tally.PassedOver) > 0 {
-		st.Notify(fault.New("the facts of %s ingested before, and not read this time, stand as they were: %s", wording.Count(len(tally.PassedOver), "file"), wording.List(tally.PassedOver, 3)).
+		call.Notify(fault.New("the facts of %s ingested before, and not read this time, stand as they were: %s", wording.Count(len(tally.PassedOver), "file"), wording.List(tally.PassedOver, 3)).
 			Next(`name a file to bring them up to date; "engram9 forget" withdraws a fact, and with --purge erases it`))
 	}
-	NoteClashes(st, tally.Clashes)
+	NoteClashes(call.Notify, tally.Clashes)
 	r := tally.Ingested
 	r.Written, r.Skipped, r.Ignored, r.Messages = w, len(skipped), l.Ignored, l.Messages
-	return r, nil
+	return r
 }
 
 // MapCode records what has changed in the map of the repository that holds dir.
@@ -91,14 +134,14 @@ func MapCode(ctx context.Context, st *store.Store, dir string, opts scan.Options
 	if err != nil {
 		return report.Mapped{}, err
 	}
-	noteSkipped(st, bad)
+	noteSkipped(st.Notify, bad)
 	m.Written, m.Skipped = w, len(bad)
 	return m, nil
 }
 
-func noteSkipped(st *store.Store, bad []error) {
+func noteSkipped(notify func(*fault.Error), bad []error) {
 	for _, err := range bad {
-		st.Notify(fault.New("%w; skipped", err).Next("%s", fault.Hint(err)))
+		notify(fault.New("%w; skipped", err).Next("%s", fault.Hint(err)))
 	}
 }
 
@@ -112,9 +155,9 @@ func refuse(bad []error) error {
 }
 
 // NoteClashes tells of the ids, if any, that stand for more than one text.
-func NoteClashes(st *store.Store, ids []string) {
+func NoteClashes(notify func(*fault.Error), ids []string) {
 	if len(ids) > 0 {
-		st.Notify(fault.New("different texts share an id: %s", wording.List(ids, 4)).
+		notify(fault.New("different texts share an id: %s", wording.List(ids, 4)).
 			Next(`all are kept; each goes by its id, "~" and a digest of its text`))
 	}
 }

@@ -19,6 +19,8 @@ type Draft struct {
 	*store.Draft
 	Plan  *plan.Planner
 	Store *store.Store
+
+	Layers store.Layers // that Plan has in view; the last is the one being written
 }
 
 // Actor returns the name given or, if there is none, the user's.
@@ -34,6 +36,9 @@ type Change struct {
 	Kind store.Kind
 	Full bool
 	Plan func(*Draft) error
+
+	Headline string // see [store.Change]
+	Kept     []string
 }
 
 // Write is the way into the log. It redacts and judges what c plans, and has the
@@ -56,27 +61,44 @@ func Record(ctx context.Context, call *store.Call, plan func(*Draft) error) (w r
 }
 
 func written(st *store.Store, r store.Receipt) report.Written {
-	return report.Written{Commit: string(r.Commit), Deferred: r.Deferred, Publish: st.WeavingBranch(), Woven: r.Woven && r.Commit != ""}
+	w := report.Written{Commit: string(r.Commit), Deferred: r.Deferred, Publish: st.WeavingBranch(), Woven: r.Woven && r.Commit != ""}
+	if st.Private() {
+		w.Private = st.Scope
+	}
+	return w
 }
 
 // on returns c as the store takes it. The kind of each secret that it removes goes to redacted.
 func (c Change) on(ctx context.Context, st *store.Store, redacted *[]string) store.Change {
-	return store.Change{Kind: c.Kind, Full: c.Full, Decide: func(draft *store.Draft) ([]*event.Event, error) {
-		d := &Draft{draft, plan.New(draft.Tx, st.Redactor(), time.Now()), st}
-		var err error
-		switch c.Kind {
-		case store.Record:
-			if err = d.request(ctx, c.Plan); err == nil {
-				d.logAuthored(nil)
+	return store.Change{Kind: c.Kind, Full: c.Full, Headline: c.Headline, Kept: c.Kept, Decide: func(draft *store.Draft) (events []*event.Event, err error) {
+		decide := func(layers store.Layers) (err error) {
+			d := &Draft{draft, newPlanner(layers), st, layers}
+			switch c.Kind {
+			case store.Record:
+				if err = d.request(ctx, c.Plan); err == nil {
+					d.logAuthored(nil)
+				}
+			case store.Purge:
+				err = c.Plan(d)
+			default:
+				err = d.upkeep(c.Plan)
 			}
-		case store.Purge:
-			err = c.Plan(d)
-		default:
-			err = d.upkeep(c.Plan)
+			events, *redacted = d.Plan.Events, d.Plan.Redacted
+			return cmp.Or(d.Plan.Err(), err)
 		}
-		*redacted = d.Plan.Redacted
-		return d.Plan.Events, cmp.Or(d.Plan.Err(), err)
+		if c.Kind == store.Record {
+			err = st.InView(ctx, draft.Tx, decide)
+		} else { // upkeep is of the store's own files
+			err = decide(store.Layers{{Scope: st.Scope, Store: st, Tx: draft.Tx}})
+		}
+		return events, err
 	}}
+}
+
+// newPlanner returns a planner for a write to the last of layers.
+func newPlanner(layers store.Layers) *plan.Planner {
+	last := len(layers) - 1
+	return plan.New(layers.Together(last), layers[last].Store.Redactor(), time.Now())
 }
 
 // request plans what a caller asked for. A fault that it meets is the request's own.

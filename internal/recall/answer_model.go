@@ -54,7 +54,7 @@ func (l *lookups) stillHas(ctx context.Context, sentences []agent.Sentence) erro
 				if was.IsPage() {
 					continue
 				}
-				_, b, err := resolve(sources, id)
+				b, err := sources[0].together.Beliefs.Resolve(id)
 				if err != nil {
 					return none, err
 				}

@@ -21,6 +21,9 @@ type candidate struct {
 	source *snapshot
 	match  cache.Match
 	belief *compiler.Belief // if it was looked up, and not searched for
+
+	overrides  []fact.Ref // the facts of wider layers that it replaces for this person
+	overridden bool
 }
 
 func (s *snapshot) matched(matches ...cache.Match) []candidate {
@@ -34,7 +37,7 @@ func (s *snapshot) matched(matches ...cache.Match) []candidate {
 func (s *snapshot) lookedUp(beliefs ...*compiler.Belief) []candidate {
 	all := make([]candidate, len(beliefs))
 	for i, b := range beliefs {
-		all[i] = candidate{s, cache.Match{}.Restate(b), b}
+		all[i] = candidate{source: s, match: cache.Match{}.Restate(b), belief: b}
 	}
 	return all
 }
@@ -49,6 +52,8 @@ type served struct {
 // A purpose is what the check needs to know of a read.
 type purpose struct {
 	now      time.Time // that counts as the present
+	knownAt  time.Time // if set, what was recorded later does not count
+	ranked   bool      // the candidates are in order of score
 	advice   bool      // the reader will go by the items, and is not looking into the record
 	drift    bool      // compare the items' code with the work tree
 	limit    int       // the most items to serve; all if zero
@@ -58,6 +63,9 @@ type purpose struct {
 // check decides which candidates are served, and what each says of itself. It keeps
 // their order. Whatever any surface shows of a fact has come through here.
 func check(candidates []candidate, p purpose) (items []served, err error) {
+	if candidates, err = acrossLayers(candidates, p); err != nil {
+		return nil, err
+	}
 	waiting, err := waitingAmong(candidates, p.advice)
 	if err != nil {
 		return nil, err
@@ -91,6 +99,11 @@ func (c candidate) item(p purpose) fact.Item {
 		Ref: fact.Ref{ID: m.Name, Text: m.Content, Subject: m.Subject, Key: m.Key}, From: c.source.name,
 		Status: m.Status, ValidFrom: m.From, ValidTo: optional(m.To), Actor: m.Actor, Source: m.Source, Trust: m.Trust,
 		Credit: fact.Credit{Reliability: m.Credit.Reliability(), Uses: m.Credit.Uses, Wins: m.Credit.Wins}, Flags: flags(m, p.now),
+	}
+	if it.Overrides = c.overrides; c.overrides != nil {
+		it.Flags = append(it.Flags, fact.Overrides)
+	} else if c.overridden {
+		it.Flags = append(it.Flags, fact.Overridden)
 	}
 	if m.Is(event.ShapeSection) {
 		it.Heading = strings.Join(append([]string{m.Section.Title}, m.Section.Headings...), " › ")
@@ -144,16 +157,17 @@ func (s *served) flagDrift() (err error) {
 // waitingAmong returns the names of the agents' facts that wait for a person. If they
 // are to be withheld, a person's fact whose only conflict is with those is in none.
 func waitingAmong(candidates []candidate, withhold bool) (map[string]bool, error) {
-	bySource := make(map[*snapshot]map[string]*cache.Match)
+	bySource := make(map[*cache.Tx]map[string]*cache.Match)
 	for i, c := range candidates {
-		if bySource[c.source] == nil {
-			bySource[c.source] = make(map[string]*cache.Match, len(candidates))
+		all := c.source.peers[0].together
+		if bySource[all] == nil {
+			bySource[all] = make(map[string]*cache.Match, len(candidates))
 		}
-		bySource[c.source][c.match.Name] = &candidates[i].match
+		bySource[all][c.match.Name] = &candidates[i].match
 	}
 	withheld := make(map[string]bool)
-	for source, among := range bySource {
-		waiting, err := plan.Objections(source.tx, func(e *event.Event) bool {
+	for all, among := range bySource {
+		waiting, err := plan.Objections(all, func(e *event.Event) bool {
 			return len(e.Sources) > 0 && (among[e.Sources[0]] != nil || among[e.Targets[0]] != nil)
 		})
 		if err != nil {

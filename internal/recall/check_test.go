@@ -3,11 +3,13 @@ package recall
 import (
 	"testing"
 	"time"
+
+	"github.com/engram9/engram9/internal/store"
 )
 
 func TestTheCheckFlags(t *testing.T) {
 	t.Parallel()
-	r := Reader{Sources: []Source{source(t, "team",
+	r := Reader{Sources: []*store.Call{source(t, "team",
 		stated(1, "plain", "a", "Apples are green"),
 		stated(1, "red", "b", "Berries are red", `"key":"colour"`),
 		stated(2, "blue", "b", "Berries are blue", `"key":"colour"`),
@@ -42,7 +44,7 @@ func TestTheCheckFlags(t *testing.T) {
 func TestTheCheckWithholdsAWaitingFactFromAdviceAlone(t *testing.T) {
 	t.Parallel()
 	agent := `"actor":"codex","trust_tier":2,"via":"mcp"`
-	ctx, r := t.Context(), Reader{Sources: []Source{
+	ctx, r := t.Context(), Reader{Sources: []*store.Call{
 		source(t, "team", stated(1, "other", "lunch", "Lunch is free on a Friday")),
 		source(t, "personal",
 			stated(1, "rule", "deploys", "Never deploy on a Friday", `"key":"days"`, `"pin":true`),
@@ -52,7 +54,7 @@ func TestTheCheckWithholdsAWaitingFactFromAdviceAlone(t *testing.T) {
 	}}
 	expect(t, "recall", listed(must(r.Recall(ctx, Query{Question: "deploy weekday"})).Hits, ofHit), "rule@personal")
 	expect(t, "in its place", listed(must(r.Recall(ctx, Query{Question: "deploy weekday", Limit: 1})).Hits, ofHit), "rule@personal")
-	expect(t, "context", contextOf(t, r, Task{}), "Pinned:\n- [rule] deploys, days: Never deploy on a Friday\nKnown:\n- [other] Lunch is free on a Friday\n")
+	expect(t, "context", contextOf(t, r, Task{}), "Pinned:\n- [rule] deploys, days: Never deploy on a Friday (personal)\nKnown:\n- [other] Lunch is free on a Friday\n")
 
 	const both = "rule@personal conflict, view@personal conflict awaiting-review"
 	expect(t, "history", listed(must(r.History(ctx, "deploys")).Entries, ofEntry), both)

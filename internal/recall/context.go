@@ -15,6 +15,7 @@ import (
 	"github.com/engram9/engram9/internal/text/search"
 	"github.com/engram9/engram9/internal/text/when"
 	"github.com/engram9/engram9/internal/wiki/naming"
+	"github.com/engram9/engram9/memory/fact"
 )
 
 // A Task is memory.Task, which documents its fields.
@@ -166,12 +167,29 @@ func (s served) reminder() briefing.Line {
 	if trigger := s.match.Trigger; trigger != "" && !strings.Contains(s.Text, trigger) {
 		line.Notes = append(line.Notes, "due: "+trigger)
 	}
-	for _, flag := range []string{"draft", "conflict"} {
-		if s.Flagged(flag) {
-			line.Notes = append(line.Notes, flag)
+	line.Notes = append(line.Notes, s.notes(func(flag string) bool {
+		return slices.Contains([]string{"draft", "conflict", fact.Overrides, fact.Overridden}, flag)
+	})...)
+	return line
+}
+
+// notes says where s is from, unless that is the team, and words those of its flags that are wanted.
+func (s served) notes(wanted func(flag string) bool) (notes []string) {
+	if s.From != fact.Team {
+		notes = append(notes, string(s.From))
+	}
+	for _, flag := range s.Flags {
+		switch {
+		case !wanted(flag):
+		case flag == fact.Overrides:
+			notes = append(notes, "replaces "+naming.Brief(s.Overrides[0].ID)+" here")
+		case flag == fact.Overridden:
+			notes = append(notes, "replaced here by a personal fact; others are still told this")
+		default:
+			notes = append(notes, flag)
 		}
 	}
-	return line
+	return notes
 }
 
 // answers words those of a search's items that are worth their room.
@@ -181,7 +199,7 @@ func (t Task) answers(items []served, q request) (lines []briefing.Line) {
 			continue
 		}
 		it.Text = search.Excerpt(it.Text, q.question.Keywords, sectionLines)
-		line := briefing.Line{ID: it.ID, Text: it.labelled(), Notes: it.Flags}
+		line := briefing.Line{ID: it.ID, Text: it.labelled(), Notes: it.notes(func(string) bool { return true })}
 		if strings.HasPrefix(it.Page, "episodic/") {
 			line.Text, line.Notes = it.Text, append(line.Notes, strings.TrimSpace(it.Actor+" "+when.LocalDate(it.ValidFrom)))
 		}

@@ -2,7 +2,6 @@ package recall
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -21,10 +20,11 @@ type Belief struct {
 	Conflicts    []fact.Ref
 }
 
-// Get returns the belief with an id, or a unique suffix of one, from the first source that has it.
+// Get returns the belief with an id, or a unique suffix of one.
 func (r Reader) Get(ctx context.Context, id string) (Belief, error) {
 	return read(ctx, r.Sources, func(sources []snapshot) (got Belief, err error) {
-		s, b, err := resolve(sources, id)
+		s := &sources[0]
+		b, err := s.together.Beliefs.Resolve(id)
 		if err != nil {
 			return got, err
 		}
@@ -43,16 +43,6 @@ func (r Reader) Get(ctx context.Context, id string) (Belief, error) {
 		}
 		return got, nil
 	})
-}
-
-func resolve(sources []snapshot, id string) (s *snapshot, b *compiler.Belief, err error) {
-	for i := range sources {
-		s = &sources[i]
-		if b, err = s.tx.Beliefs.Resolve(id); !errors.Is(err, cache.ErrUnknownID) {
-			break
-		}
-	}
-	return s, b, err
 }
 
 const similarTerms = 32 // of a long text, those at its start
@@ -82,6 +72,6 @@ func (r Reader) Similar(ctx context.Context, f fact.Ref, limit int) ([]fact.Hit,
 			}
 		}
 		items, err := check(merge(lists, slices.Repeat([]float64{1}, len(lists))), purpose{now: now, limit: limit})
-		return hits(items, false), err
+		return hits(slices.DeleteFunc(items, func(it served) bool { return it.overridden }), false), err
 	})
 }

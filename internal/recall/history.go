@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/recall/timeline"
+	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/store/signers"
 	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/memory/fact"
@@ -27,70 +29,53 @@ type History struct {
 	Lineage     []fact.Stage
 }
 
-// A story is what one source has under a name.
-type story struct {
-	timeline.Story
-	source *snapshot
-}
-
-// stories returns what each source has under a name. If any knows the name itself, what
-// its words only seem to describe elsewhere is left out.
-func stories(sources []snapshot, name string, now time.Time) (all []story, err error) {
+// storyOf returns what the layers together have under a name. If that is only words, they
+// choose in the widest layer where they describe anything.
+func storyOf(sources []snapshot, name string, now time.Time) (timeline.Story, error) {
 	var unknown error
-	for i := range sources {
-		switch s, err := timeline.Of(sources[i].tx, name, now); {
-		case errors.Is(err, timeline.ErrUnknown):
-			unknown = cmp.Or(unknown, err)
-		case err != nil:
-			return nil, err
-		default:
-			all = append(all, story{s, &sources[i]})
+	for _, source := range sources {
+		s, err := timeline.Of(source.together, name, now)
+		if !errors.Is(err, timeline.ErrUnknown) {
+			return s, err
 		}
+		unknown = cmp.Or(unknown, err)
 	}
-	if len(all) == 0 {
-		return nil, unknown
-	}
-	if slices.ContainsFunc(all, func(s story) bool { return !s.Loose }) {
-		all = slices.DeleteFunc(all, func(s story) bool { return s.Loose })
-	}
-	return all, nil
+	return timeline.Story{}, unknown
 }
 
 // History returns every belief about a subject, or one fact with what it replaced and what replaced it.
 func (r Reader) History(ctx context.Context, name string) (History, error) {
 	return read(ctx, r.Sources, func(sources []snapshot) (History, error) {
-		all, err := stories(sources, name, time.Now())
+		s, err := storyOf(sources, name, time.Now())
 		if err != nil {
 			return History{}, err
 		}
-		h := History{Subject: all[0].Subject, Entries: []fact.Entry{}, Transitions: []fact.Transition{}, Arcs: []fact.Arc{}, Lineage: []fact.Stage{}}
-		if all[0].Loose {
-			if h.Chosen = new(fact.Choice); all[0].Fact != nil {
-				h.Chosen.Fact = new(fact.RefOf(all[0].Fact))
+		h := History{Subject: s.Subject, Transitions: []fact.Transition{}, Arcs: []fact.Arc{}, Lineage: []fact.Stage{}}
+		if s.Loose {
+			if h.Chosen = new(fact.Choice); s.Fact != nil {
+				h.Chosen.Fact = new(fact.RefOf(s.Fact))
 			}
 		}
-		for _, s := range all {
-			if err := h.add(ctx, s); err != nil {
-				return History{}, err
-			}
-		}
+		err = h.tell(ctx, &sources[0], s)
 		slices.SortStableFunc(h.Entries, func(a, b fact.Entry) int { return a.ValidFrom.Compare(b.ValidFrom) })
 		slices.SortStableFunc(h.Transitions, func(a, b fact.Transition) int { return a.ChangedAt.Compare(b.ChangedAt) })
-		return h, nil
+		return h, err
 	})
 }
 
-func (h *History) add(ctx context.Context, s story) error {
-	records, err := s.executionRecords()
+func (h *History) tell(ctx context.Context, source *snapshot, s timeline.Story) error {
+	records, err := executionRecords(source.tx.Log, s.Beliefs)
 	if err != nil {
 		return err
 	}
-	proofs, err := signers.Proofs(ctx, s.source.store.Folder, s.source.tx, append(eventsOf(s.Beliefs), records...))
-	if err != nil {
-		return err
+	proofs := make(map[*event.Event]signers.Proof)
+	for _, l := range slices.Backward(source.layers) { // so that the widest has the last word
+		found, err := signers.Proofs(ctx, l.Store.Folder, l.Tx, append(eventsOf(s.Beliefs), records...))
+		if maps.Copy(proofs, found); err != nil {
+			return err
+		}
 	}
-	entries, err := s.source.entries(s.Beliefs, proofs)
-	h.Entries = append(h.Entries, entries...)
+	h.Entries, err = source.entries(s.Beliefs, proofs)
 	for _, b := range s.Beliefs {
 		if next := b.Successor; next != nil {
 			h.Transitions = append(h.Transitions, fact.Transition{
@@ -102,7 +87,7 @@ func (h *History) add(ctx context.Context, s story) error {
 		h.Arcs, h.Summary = append(h.Arcs, arc), strings.TrimPrefix(h.Summary+"\n"+arc.Summary, "\n")
 	}
 	elsewhere := func(id string) bool {
-		return !slices.ContainsFunc(entries, func(e fact.Entry) bool { return e.ID == id })
+		return !slices.ContainsFunc(h.Entries, func(e fact.Entry) bool { return e.ID == id })
 	}
 	for _, e := range records {
 		h.Lineage = append(h.Lineage, fact.Stage{
@@ -114,12 +99,12 @@ func (h *History) add(ctx context.Context, s story) error {
 }
 
 // executionRecords returns the records about those beliefs that are execution memories, oldest first.
-func (s story) executionRecords() (records []*event.Event, err error) {
-	for _, b := range s.Beliefs {
+func executionRecords(log *cache.Log, beliefs []*compiler.Belief) (records []*event.Event, err error) {
+	for _, b := range beliefs {
 		if b.ACM == nil {
 			continue
 		}
-		on, err := s.source.tx.Log.RecordsOn(b.ID)
+		on, err := log.RecordsOn(b.ID)
 		if err != nil {
 			return nil, err
 		}

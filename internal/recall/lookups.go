@@ -37,9 +37,8 @@ func (l *lookups) inThePast() bool { return !l.AsOf.IsZero() || !l.KnownAt.IsZer
 // read runs view on what had been recorded by the time asked about.
 func (l *lookups) read(ctx context.Context, view func([]snapshot) (agent.Finding, error)) (agent.Finding, error) {
 	return read(ctx, l.reader.Sources, func(sources []snapshot) (agent.Finding, error) {
-		sources = slices.Clone(sources)
 		for i, s := range sources {
-			sources[i].tx = s.tx.KnownAt(l.KnownAt)
+			sources[i].tx, sources[i].together = s.tx.KnownAt(l.KnownAt), s.together.KnownAt(l.KnownAt)
 		}
 		return view(sources)
 	})
@@ -52,16 +51,13 @@ func (l *lookups) Search(ctx context.Context, words string) (agent.Finding, erro
 
 func (l *lookups) History(ctx context.Context, name string) (agent.Finding, error) {
 	return l.read(ctx, func(sources []snapshot) (agent.Finding, error) {
-		all, err := stories(sources, name, l.day())
+		story, err := storyOf(sources, name, l.day())
 		if _, unknown := errors.AsType[*fault.Error](err); unknown {
 			return agent.Finding{}, nil // its hint could name what came later
 		} else if err != nil {
 			return agent.Finding{}, err
 		}
-		var found []candidate
-		for _, s := range all {
-			found = append(found, s.source.lookedUp(slices.DeleteFunc(s.Beliefs, func(b *compiler.Belief) bool { return !l.begun(b) })...)...)
-		}
+		found := sources[0].lookedUp(slices.DeleteFunc(story.Beliefs, func(b *compiler.Belief) bool { return !l.begun(b) })...)
 		slices.Reverse(found) // what does not fit should be the oldest
 		return l.checkAndShow(found)
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/text/wording"
+	"github.com/engram9/engram9/memory/fact"
 )
 
 const (
@@ -33,6 +34,9 @@ func (r Reader) meaningOf(ctx context.Context, question string) embedding.Vector
 		return nil
 	}
 	for _, s := range r.Sources {
+		if !s.Exists() {
+			continue
+		}
 		if whole, err := r.embed(ctx, s, recallBatches); err != nil {
 			s.Notify(fault.New(unembedded+": %w", err).Next(checkEndpoint))
 		} else if !whole {
@@ -48,7 +52,12 @@ func (r Reader) Embed(ctx context.Context) error {
 		return nil
 	}
 	for _, s := range r.Sources {
-		if _, err := r.embed(ctx, s, -1); err != nil {
+		if !s.Exists() {
+			continue
+		}
+		if _, err := r.embed(ctx, s, -1); err != nil && s.Scope() != fact.Team {
+			s.Notify(s.Unusable(err))
+		} else if err != nil {
 			return fault.New("not every fact has its embedding: %w", err).Next(checkEndpoint)
 		}
 	}
@@ -57,7 +66,7 @@ func (r Reader) Embed(ctx context.Context) error {
 
 // embed gives vectors to at most some batches of the texts that lack one, and reports
 // whether none is left. It holds no lock while it waits for the endpoint.
-func (r Reader) embed(ctx context.Context, source Source, batches int) (whole bool, err error) {
+func (r Reader) embed(ctx context.Context, source *store.Call, batches int) (whole bool, err error) {
 	var texts []string
 	var vectors []embedding.Vector
 	var failure error

@@ -5,59 +5,72 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/model"
 	"github.com/engram9/engram9/internal/model/embedding"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/store/drift"
-	"github.com/engram9/engram9/memory/notice"
+	"github.com/engram9/engram9/internal/text/wording"
+	"github.com/engram9/engram9/internal/wiki/naming"
+	"github.com/engram9/engram9/memory/fact"
 )
-
-// A Source is a store to read, under the name that its items show.
-type Source struct {
-	Name string
-	*store.Call
-}
 
 // A Reader serves one request.
 type Reader struct {
-	// Sources has the team's store first. That one alone has pages and mandates, and is
-	// told of whatever concerns the whole read.
-	Sources  []Source
+	// Sources are the stores to read, the one that most people share first. That one alone
+	// has pages, and is told of whatever concerns the whole read.
+	Sources  []*store.Call
 	Embedder *embedding.Embedder // nil to search by words alone
 	Model    model.Model         // nil to answer by quotation
 }
 
-// Notices returns what the request has had to tell so far.
-func (r Reader) Notices() (all notice.List) {
-	for _, s := range r.Sources {
-		all.Notices = append(all.Notices, s.Notices...)
-	}
-	return all
-}
-
 // A snapshot is a source as it stands for the length of one read.
 type snapshot struct {
-	name     string
+	name     fact.Scope
 	store    *store.Store
 	tx       *cache.Tx
 	workTree func() *drift.Tree // nil outside git
+
+	layers    store.Layers    // the stores that are read with it, itself included
+	peers     []snapshot      // theirs, in the same order
+	together  *cache.Tx       // tx, with the beliefs that they add up to
+	forgotten map[string]bool // its facts that were found, and that another layer withholds
+}
+
+func (s *snapshot) layer() store.Layer { return store.Layer{Scope: s.name, Store: s.store, Tx: s.tx} }
+
+// home returns the widest layer that has b.
+func (s *snapshot) home(b *compiler.Belief) (*snapshot, error) {
+	i, err := s.layers.Home(b)
+	return &s.peers[i], err
 }
 
 // read runs view with all of sources open. If a cache turns out to be damaged, view runs again.
-func read[T any](ctx context.Context, sources []Source, view func([]snapshot) (T, error)) (result T, err error) {
-	var open func([]snapshot) error
-	open = func(opened []snapshot) (err error) {
-		if len(opened) == len(sources) {
-			result, err = view(opened)
-			return err
+func read[T any](ctx context.Context, sources []*store.Call, view func([]snapshot) (T, error)) (result T, err error) {
+	err = store.ReadLayers(ctx, sources, func(layers store.Layers) (err error) {
+		code := sync.OnceValue(func() *drift.Tree { return drift.WorkTree(ctx, layers[0].Store, "") })
+		opened := make([]snapshot, len(layers))
+		for i, l := range layers {
+			opened[i] = snapshot{l.Scope, l.Store, l.Tx, code, layers, opened, layers.Together(i), map[string]bool{}}
 		}
-		next := sources[len(opened)]
-		return next.Read(ctx, func(s *store.Store, tx *cache.Tx) error {
-			code := sync.OnceValue(func() *drift.Tree { return drift.WorkTree(ctx, s, "") })
-			return open(append(slices.Clip(opened), snapshot{next.Name, s, tx, code}))
-		})
-	}
-	err = open(nil)
+		if result, err = view(opened); err == nil {
+			opened[0].noteForgotten()
+		}
+		return err
+	})
 	return result, err
+}
+
+// noteForgotten keeps a private retraction from hiding the team's fact silently.
+func (s *snapshot) noteForgotten() {
+	var ids []string
+	for name := range s.forgotten {
+		ids = append(ids, naming.Brief(name))
+	}
+	if slices.Sort(ids); len(ids) > 0 {
+		s.store.Notify(fault.New("left out %s that the team has, and that you or your agent forgot: %s", wording.Count(len(ids), "fact"), wording.List(ids, 3)).
+			Next(`"engram9 recall --scope team" shows what others are told`))
+	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +13,7 @@ import (
 	"github.com/engram9/engram9/internal/recall/timeline"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/cache"
+	"github.com/engram9/engram9/internal/store/folder"
 	"github.com/engram9/engram9/internal/testenv"
 	"github.com/engram9/engram9/memory/fact"
 )
@@ -34,13 +34,18 @@ func stated(day int, id, subject, text string, fields ...string) string {
 }
 
 // source returns a store whose log is some lines, in a repository of its own.
-func source(t *testing.T, name string, lines ...string) Source {
-	dir := filepath.Join(testenv.Repo(t), "knowledge")
+func source(t *testing.T, scope fact.Scope, lines ...string) *store.Call {
+	dir := testenv.Repo(t)
 	testenv.Write(t, dir, "raw/events.jsonl", strings.Join(lines, ""))
 	notify := func(e *fault.Error) { t.Error(e) }
 	pool := must(store.OpenPool(t.Context(), dir, store.Options{Notify: notify, Progress: func(string, int, int) {}}))
 	t.Cleanup(func() { pool.Close() })
-	return Source{name, pool.Call()}
+	if scope == fact.Team {
+		return pool.Call()
+	}
+	private := must(pool.Private(t.Context(), scope, (*folder.Folder).Dir))
+	t.Cleanup(func() { private.Close() })
+	return private.Call()
 }
 
 // listed words items as "id@source flag flag", with commas between.
@@ -48,7 +53,7 @@ func listed[T any](items []T, itemOf func(T) fact.Item) string {
 	var all []string
 	for _, one := range items {
 		it := itemOf(one)
-		all = append(all, strings.Join(append([]string{it.ID + "@" + it.From}, it.Flags...), " "))
+		all = append(all, strings.Join(append([]string{it.ID + "@" + string(it.From)}, it.Flags...), " "))
 	}
 	return strings.Join(all, ", ")
 }
@@ -79,7 +84,7 @@ func TestTwoSourcesAreReadAsOne(t *testing.T) {
 	for i := range 20 {
 		team = append(team, stated(4, fmt.Sprint("w", i), fmt.Sprint("worker", i), "It drains a queue"))
 	}
-	ctx, r := t.Context(), Reader{Sources: []Source{source(t, "team", team...), source(t, "personal",
+	ctx, r := t.Context(), Reader{Sources: []*store.Call{source(t, "team", team...), source(t, "personal",
 		stated(5, "nightly", "schedule", "Ledger backups run nightly"),
 		stated(6, "tabs", "editor", "Indent with tabs", `"pin":true`),
 		stated(7, "docs", "api", "The API has docs in the wiki"),
@@ -106,7 +111,7 @@ func TestTwoSourcesAreReadAsOne(t *testing.T) {
 	expect(t, "get", must(r.Get(ctx, "vim")).SupersededBy, "helix")
 	expect(t, "review", listed(must(r.Review(ctx))[0].Details, ofReviewed), "trial@personal stale")
 	expect(t, "context", contextOf(t, r, Task{Question: "tape"}),
-		"Pinned:\n- [rule] git: Never force-push\n- [tabs] editor: Indent with tabs\nRelevant:\n- [backups] Backups of the ledger go to tape\n")
+		"Pinned:\n- [rule] git: Never force-push\n- [tabs] editor: Indent with tabs (personal)\nRelevant:\n- [backups] Backups of the ledger go to tape\n")
 	if known := contextOf(t, r, Task{}); !strings.Contains(known, "Known:\n- [helix]") || !strings.Contains(known, "[port]") {
 		t.Errorf("with no task, the context is %s", known)
 	}

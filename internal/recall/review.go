@@ -15,22 +15,16 @@ import (
 	"github.com/engram9/engram9/memory/fact"
 )
 
-// Review returns what needs a person's judgement, source by source.
+// Review returns what needs a person's judgement.
 func (r Reader) Review(ctx context.Context) ([]fact.ReviewItem, error) {
 	return read(ctx, r.Sources, func(sources []snapshot) ([]fact.ReviewItem, error) {
-		items := []fact.ReviewItem{}
-		for i := range sources {
-			v := review{snapshot: &sources[i], now: time.Now()}
-			if err := errors.Join(v.addConflicts(), v.addDisputes(), v.addUnreliable(), v.addStale(), v.addDrifted(), v.err); err != nil {
-				return nil, err
-			}
-			items = append(items, v.items...)
-		}
-		return items, nil
+		v := review{snapshot: &sources[0], now: time.Now(), items: []fact.ReviewItem{}}
+		err := errors.Join(v.addConflicts(), v.addDisputes(), v.addUnreliable(), v.addStale(), v.addDrifted(), v.err)
+		return v.items, err
 	})
 }
 
-// A review gathers the items of one source.
+// A review gathers the items of all the layers.
 type review struct {
 	*snapshot
 	now   time.Time
@@ -74,7 +68,7 @@ func (v *review) addChecked(reason fact.Reason, items ...served) *fact.ReviewIte
 }
 
 func (v *review) addConflicts() error {
-	conflicts, err := v.tx.Beliefs.Conflicts()
+	conflicts, err := v.together.Beliefs.Conflicts()
 	for _, rivals := range conflicts {
 		item := v.add(fact.InConflict, rivals...)
 		for _, b := range rivals {
@@ -86,7 +80,7 @@ func (v *review) addConflicts() error {
 
 // addDisputes lists the objections that wait, and then the possible conflicts that none of those covers.
 func (v *review) addDisputes() error {
-	waiting, err := plan.Objections(v.tx, func(*event.Event) bool { return true })
+	waiting, err := plan.Objections(v.together, func(*event.Event) bool { return true })
 	if err != nil {
 		return err
 	}
@@ -96,7 +90,7 @@ func (v *review) addDisputes() error {
 			listed[[2]string{o.To.Name, o.Instead.Name}] = true
 		}
 	}
-	possible, err := consolidate.PossibleConflicts(v.tx, v.now)
+	possible, err := consolidate.PossibleConflicts(v.together, v.now)
 	for _, pair := range possible {
 		if !listed[[2]string{pair[0].Name, pair[1].Name}] {
 			offer(v.add(fact.PossibleConflict, pair[:]...), pair[0], end, confirm)
@@ -127,7 +121,7 @@ func (v *review) addObjection(o plan.Objection) {
 }
 
 func (v *review) addUnreliable() error {
-	used, err := v.tx.Beliefs.Used()
+	used, err := v.together.Beliefs.Used()
 	for _, b := range used {
 		if b.Status == compiler.Current && b.Unreliable() {
 			offer(v.add(fact.Unreliable, b), b, forget, confirm)
@@ -137,7 +131,7 @@ func (v *review) addUnreliable() error {
 }
 
 func (v *review) addStale() error {
-	expired, err := v.tx.Beliefs.Expired(v.now)
+	expired, err := v.together.Beliefs.Expired(v.now)
 	for _, b := range expired {
 		offer(v.add(fact.Stale, b), b, end, confirm)
 	}
@@ -145,7 +139,7 @@ func (v *review) addStale() error {
 }
 
 func (v *review) addDrifted() error {
-	tied, err := v.tx.Code.Tied()
+	tied, err := v.together.Code.Tied()
 	if err != nil {
 		return err
 	}

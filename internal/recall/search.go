@@ -99,7 +99,7 @@ func (q request) search(ctx context.Context, sources []snapshot) (found ranking,
 		}
 		all := merge(lists, weights)
 		exhausted := !slices.ContainsFunc(lists, func(l []candidate) bool { return len(l) >= limit })
-		found.items, err = check(all, purpose{now: q.day(), advice: true, drift: true, limit: q.Limit, keywords: q.question.Keywords})
+		found.items, err = check(all, purpose{now: q.day(), knownAt: q.KnownAt, ranked: found.time == nil, advice: true, drift: true, limit: q.Limit, keywords: q.question.Keywords})
 		if err != nil || len(found.items) == q.Limit || exhausted {
 			return found, err
 		}

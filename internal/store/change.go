@@ -37,7 +37,9 @@ type Change struct {
 	Kind   Kind
 	Decide Decision // nil adds no events
 
+	Headline string            // of the commit, if its events do not say
 	Full     bool              // a Compile trusts nothing that the cache holds
+	Kept     []string          // the log files of this clone's own that a Record brings back
 	Bundle   []gitstore.File   // to Import, by paths within the wiki
 	Encoding textfile.Encoding // to Recode from
 	Host     ci.Host           // to SetUpCI for

@@ -57,7 +57,7 @@ func (w *writer) tryCommit(ctx context.Context) error {
 	err = w.store.cache.update(ctx, w.View, Quick, func(tx *cache.Tx) error {
 		c = &contents{
 			view: w.View, wiki: w.wiki, tx: tx, pending: w.pending, key: key, blocked: obstacle != nil,
-			events: w.events, imported: w.receipt.Imported.Files,
+			events: w.events, given: w.change.Headline, imported: w.receipt.Imported.Files,
 			compile: w.change.Kind == Compile || w.change.Kind == CatchUp && obstacle == nil && w.Weaves(),
 		}
 		return c.gather(ctx, w.change, obstacle == nil && w.compileUnfinished())
@@ -166,7 +166,7 @@ func (w *writer) commitOnHead(ctx context.Context, message string, files []gitst
 	return w.Repo.Commit(ctx, gitstore.Change{Parent: w.Head, Message: message, Files: files, Signer: sign})
 }
 
-// Signer signs commits as the user's git would, unless the store was given a key.
+// Signer signs commits as the user's git would, unless the store was given a key, or no forge will see it.
 func (w *writer) Signer() (gitstore.Signer, error) {
 	key, err := w.key()
 	if err != nil {
@@ -174,7 +174,7 @@ func (w *writer) Signer() (gitstore.Signer, error) {
 	}
 	if w.signer == nil {
 		w.signer = &signer{key: key, notify: w.Notify}
-		if !w.store.keyGiven {
+		if !w.store.keyGiven && !w.Private() {
 			w.signer.git = signing.Git(w.Repo.Signing(context.Background())) // w.key has read the settings
 		}
 	}

@@ -31,6 +31,7 @@ type contents struct {
 	events   []*event.Event  // the write's own
 	imported []gitstore.File // authored files to add
 	compile  bool            // bring every page up to date, on any branch
+	given    string          // the headline, if the events do not say
 	blocked  bool            // the commit will have to wait
 
 	pages.Update

@@ -37,6 +37,9 @@ type Status struct {
 
 // Status sums up the whole store. It changes nothing but the cache.
 func (s *Store) Status(ctx context.Context) (st Status, err error) {
+	if err := s.attach(ctx); err != nil {
+		return st, err
+	}
 	v := s.View()
 	defer v.StartStatus(ctx)()
 	err = s.cache.update(ctx, v, Scan, func(tx *cache.Tx) error {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/engram9/engram9/internal/store/remote"
 	"github.com/engram9/engram9/internal/system/signing"
 	"github.com/engram9/engram9/internal/text/wording"
+	"github.com/engram9/engram9/memory/fact"
 )
 
 // Options say how to open a store.
@@ -19,12 +21,20 @@ type Options struct {
 	Notify   func(*fault.Error)
 	Progress func(task string, done, total int)
 	Behind   func() // if set, a read does not wait for the cache, and calls this if that lags the log
+
+	// For a private store; see [Pool.Private].
+	scope   fact.Scope
+	project *folder.Folder
+	wider   []*Pool
 }
 
 // A Store is an open store. It is not safe for concurrent use, but any number of
 // processes may use the same folder.
 type Store struct {
 	*folder.Folder
+	Scope fact.Scope
+
+	wider    []*Pool
 	cache    levelCache
 	key      *signing.Key // nil until a write has found it
 	keyGiven bool         // by Options, so git's way of signing is not followed
@@ -32,13 +42,15 @@ type Store struct {
 }
 
 // Open opens the store in dir. It changes nothing.
-func Open(ctx context.Context, dir string, opts Options) (*Store, error) {
-	f, err := folder.Open(ctx, dir, opts.Create)
-	if err != nil {
+func Open(ctx context.Context, dir string, opts Options) (s *Store, err error) {
+	s = &Store{Scope: cmp.Or(opts.scope, fact.Team), wider: opts.wider, cache: levelCache{behind: opts.Behind}, key: opts.Key, keyGiven: opts.Key != nil, create: opts.Create}
+	if opts.project != nil {
+		s.Folder = folder.OpenPrivate(dir, *opts.project)
+	} else if s.Folder, err = folder.Open(ctx, dir, opts.Create); err != nil {
 		return nil, err
 	}
-	f.Notify, f.Progress = opts.Notify, opts.Progress
-	return &Store{Folder: f, cache: levelCache{behind: opts.Behind}, key: opts.Key, keyGiven: opts.Key != nil, create: opts.Create}, nil
+	s.Notify, s.Progress = opts.Notify, opts.Progress
+	return s, nil
 }
 
 // Close releases the store.

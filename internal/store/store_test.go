@@ -44,11 +44,11 @@ func open(t *testing.T, repo string, opts Options) *fixture {
 func started(t *testing.T) *fixture {
 	t.Parallel()
 	f := open(t, testenv.Repo(t), Options{})
-	f.write(fact("The API is in Go."))
+	f.write(stated("The API is in Go."))
 	return f
 }
 
-func fact(text string) Change {
+func stated(text string) Change {
 	now := time.Now().UTC()
 	e := &event.Event{ID: event.NewID(now), Timestamp: now, Kind: event.Fact, Subject: "api", Page: page, Content: text}
 	return Change{Decide: func(*Draft) ([]*event.Event, error) { return []*event.Event{e}, nil }}
@@ -94,10 +94,10 @@ func (f *fixture) noticed(text string) {
 func TestAWriteIsOneCommitAndItsReceiptSaysSo(t *testing.T) {
 	t.Parallel()
 	f := open(t, testenv.Repo(t), Options{})
-	if r := f.write(fact("The API is in Go.")); !r.Created || !slices.Contains(r.Pages, "index.md") {
+	if r := f.write(stated("The API is in Go.")); !r.Created || !slices.Contains(r.Pages, "index.md") {
 		t.Errorf("first write: %+v", r)
 	}
-	r := f.write(fact("The API listens on 8080."))
+	r := f.write(stated("The API listens on 8080."))
 	if r.Created || r.Deferred || !r.Woven || string(r.Commit) != f.git("rev-parse", "HEAD") || !slices.Contains(r.Pages, page) {
 		t.Errorf("second write: %+v", r)
 	}
@@ -116,7 +116,7 @@ func TestAWriteIsOneCommitAndItsReceiptSaysSo(t *testing.T) {
 func TestOnlyACompileWritesPagesOnAnotherBranch(t *testing.T) {
 	f := started(t)
 	f.git("switch", "-c", "topic")
-	for _, c := range []Change{fact("The API listens on 8080."), {Kind: CatchUp}} {
+	for _, c := range []Change{stated("The API listens on 8080."), {Kind: CatchUp}} {
 		if r := f.write(c); r.Woven || len(r.Pages) > 0 {
 			t.Errorf("kind %d: %+v", c.Kind, r)
 		}
@@ -133,7 +133,7 @@ func TestADeferredWriteIsReadAndTheNextCommitsIt(t *testing.T) {
 	f := started(t)
 	head := f.git("rev-parse", "HEAD")
 	testenv.Write(t, f.repo, ".git/MERGE_HEAD", head+"\n")
-	if r := f.write(fact("The API listens on 8080.")); !r.Deferred || r.Commit != "" || f.git("rev-parse", "HEAD") != head {
+	if r := f.write(stated("The API listens on 8080.")); !r.Deferred || r.Commit != "" || f.git("rev-parse", "HEAD") != head {
 		t.Errorf("during a merge: %+v", r)
 	}
 	f.noticed("saved, but not committed yet")
@@ -150,7 +150,7 @@ func TestADeferredWriteIsReadAndTheNextCommitsIt(t *testing.T) {
 func TestTheCacheFollowsTheLog(t *testing.T) {
 	f := started(t)
 	f.has(1, 0)
-	open(t, f.repo, Options{}).write(fact("Another process wrote this."))
+	open(t, f.repo, Options{}).write(stated("Another process wrote this."))
 	f.has(2, 0)
 	f.git("reset", "--hard", "HEAD~")
 	f.has(1, 0)
@@ -161,7 +161,7 @@ func TestTheCacheFollowsTheLog(t *testing.T) {
 func TestAReadThatMustNotWaitSaysThatItIsBehind(t *testing.T) {
 	f := started(t)
 	f.has(1, 0)
-	f.write(fact("The API listens on 8080."))
+	f.write(stated("The API listens on 8080."))
 	f.git("reset", "--hard", "HEAD~") // the cache has two events, and the log one
 	unlock, err := f.Repo.Lock(t.Context())
 	if err != nil {
@@ -179,7 +179,7 @@ func TestAFailedDecisionLeavesNothing(t *testing.T) {
 	head, refusal := f.git("rev-parse", "HEAD"), errors.New("refused")
 	for _, kind := range []Kind{Record, Compile, CatchUp, Purge} {
 		r, err := f.Write(t.Context(), Change{Kind: kind, Decide: func(d *Draft) ([]*event.Event, error) {
-			events, _ := fact("This is never saved.").Decide(d)
+			events, _ := stated("This is never saved.").Decide(d)
 			return events, refusal
 		}})
 		if !errors.Is(err, refusal) || r.Commit != "" || f.git("rev-parse", "HEAD") != head {
@@ -202,7 +202,7 @@ func TestAnEditedPageStaysUntilItsEditIsAdopted(t *testing.T) {
 			return nil, err
 		}}
 	}
-	for _, c := range []Change{fact("The API listens on 8080."), compile(errors.New("it makes no sense"))} {
+	for _, c := range []Change{stated("The API listens on 8080."), compile(errors.New("it makes no sense"))} {
 		if f.write(c); f.onDisk(page) != edited {
 			t.Errorf("kind %d overwrote the edit", c.Kind)
 		}
@@ -215,7 +215,7 @@ func TestAnEditedPageStaysUntilItsEditIsAdopted(t *testing.T) {
 	}
 	// What one write adopted gives the next no leave.
 	testenv.Write(t, f.Dir(), "wiki/"+page, edited)
-	if f.write(fact("The API has no cookies.")); f.onDisk(page) != edited {
+	if f.write(stated("The API has no cookies.")); f.onDisk(page) != edited {
 		t.Error("a later write overwrote the same edit")
 	}
 }

@@ -132,6 +132,10 @@ func (w *writer) write(ctx context.Context) error {
 // prepare does what a kind of write needs first, and reports whether that is all.
 func (w *writer) prepare(ctx context.Context) (done bool, err error) {
 	switch w.change.Kind {
+	case Record:
+		for _, name := range w.change.Kept {
+			err = errors.Join(err, rawlog.KeptOf(w.Folder).Restore(name))
+		}
 	case Compile:
 		if err = w.restoreTornFiles(ctx); err == nil {
 			err = w.settleMerge(ctx)

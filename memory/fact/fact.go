@@ -46,7 +46,7 @@ func RefsOf(beliefs []*compiler.Belief) []Ref {
 type Item struct {
 	Ref
 	Heading string `json:"heading"` // for a section: its document's title and its headings
-	From    string `json:"from"`    // the name of the store that holds it: "team"
+	From    Scope  `json:"from"`    // the layer that holds it
 
 	Status    compiler.Status `json:"status"` // current, superseded, ended, retracted or purged
 	ValidFrom time.Time       `json:"valid_from"`
@@ -61,6 +61,8 @@ type Item struct {
 	// awaiting-review, and its status unless that is current. A search also finds pending, archived, deprecated and drifted.
 	Flags []string `json:"flags"`
 	Drift string   `json:"drift,omitempty"` // how its code has moved on
+
+	Overrides []Ref `json:"overrides,omitempty"` // the team's facts that it replaces, for its owner alone
 }
 
 // Flagged reports whether the item has a flag.

@@ -14,6 +14,9 @@ type Written struct {
 	Deferred bool   `json:"deferred"` // git was busy or signing failed; the next write commits it
 	Publish  string `json:"publish"`  // the branch on which writes update pages; "" if none does
 	Woven    bool   `json:"woven"`    // the commit updated pages too, as it does on the publish branch
+
+	// Private names the layer, if that is not the team's. The rest is then about its store.
+	Private fact.Scope `json:"private,omitempty"`
 	notice.List
 }
 
@@ -115,5 +118,18 @@ type Move struct {
 // Moved says what Store.Archive or Store.Restore did.
 type Moved struct {
 	Pages []Move `json:"pages"` // empty if the page was there already
+	Written
+}
+
+// Shared says what Store.Share did.
+type Shared struct {
+	Shared []string `json:"shared"` // the ids in Details
+	Written
+	Details []fact.Offer `json:"details"`
+}
+
+// Dismissed says what Store.Dismiss did.
+type Dismissed struct {
+	Dismissed []string `json:"dismissed"`
 	Written
 }

@@ -40,7 +40,7 @@ func PossibleConflicts(tx *cache.Tx, now time.Time) ([][2]*compiler.Belief, erro
 		}
 	}
 	for _, p := range alike.Pairs(events) {
-		if older, newer := beliefOf(events[p.Older]), beliefOf(events[p.Newer]); older != nil && newer != nil && !older.ConfirmedSince(newer) {
+		if older, newer := beliefOf(events[p.Older]), beliefOf(events[p.Newer]); older != nil && newer != nil && older != newer && older.IsCurrent() && newer.IsCurrent() && !older.ConfirmedSince(newer) {
 			add(older, newer)
 		}
 	}

@@ -42,6 +42,7 @@ func drawnFrom(note compiler.Statement, text string) event.Event {
 	e := event.Event{
 		Actor: note.Actor, Via: note.Via, Content: text, Source: note.Source, SessionID: note.SessionID, Trust: note.Tier(),
 		Subject: note.Subject, Key: note.Key, ValidFrom: note.Since(), UTCOffset: note.UTCOffset, ValidTo: note.ValidTo, Sources: []string{note.Name},
+		ForGlobal: note.ForGlobal,
 	}
 	e.MemoryType, _ = event.ParseMemoryType(string(note.MemoryType)) // another tool's own types say nothing to us
 	return e

@@ -19,6 +19,9 @@ func yields(e *event.Event, b *compiler.Belief) bool {
 	return byAgent(e) && byPerson(b) && !(fromFile(e) && fromFile(b.Event))
 }
 
+// Yields reports whether next must leave old as it is, being an agent's word against a person's.
+func Yields(next, old *compiler.Belief) bool { return !byPerson(next) && yields(next.Event, old) }
+
 // byAgent reports whether e is the word of an agent or a tool. At the command line,
 // what is second-hand is still a person's to pass on.
 func byAgent(e *event.Event) bool {

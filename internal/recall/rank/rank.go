@@ -141,7 +141,7 @@ func weighState(m *cache.Match, terms []string, now time.Time) {
 		m.Weigh("untimely", untimely)
 	}
 	m.Weigh("trust", math.Pow(perTier, float64(max(m.Trust-event.T1, 0))))
-	m.Weigh("reliability", 1+credited*(m.Credit.Reliability()-0.5))
+	m.Weigh("reliability", creditWeight(m.Credit))
 	if Proposed(*m) {
 		m.Weigh("draft", proposed)
 	}
@@ -156,6 +156,14 @@ func weighState(m *cache.Match, terms []string, now time.Time) {
 	} else if m.Is(event.ShapeSection) && terms != nil && search.Matches(m.Content, terms) == 0 {
 		m.Weigh("heading-only", byHeading)
 	}
+}
+
+func creditWeight(c compiler.Credit) float64 { return 1 + credited*(c.Reliability()-0.5) }
+
+// Recredit gives a match that has been weighed the credit that it has in all the layers.
+func Recredit(m *cache.Match, c compiler.Credit) {
+	m.Weigh("your-outcomes", creditWeight(c)/creditWeight(m.Credit))
+	m.Credit = c
 }
 
 // Expired reports whether m was due to end by now.

@@ -19,6 +19,7 @@ import (
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/text/textfile"
 	"github.com/engram9/engram9/memory"
+	"github.com/engram9/engram9/memory/fact"
 )
 
 // A hook is one of the host's events.
@@ -113,7 +114,11 @@ func (h hook) run(ctx context.Context, dir string, stdin io.Reader) (string, err
 	case q.store == "":
 		return "", nil // the hook may be set for every project
 	case h.budget == 0:
-		return "", q.add(ctx, job{Transcript: in.Transcript, Session: in.Session, Ended: h.event == "SessionEnd"})
+		scope, err := fact.WriteScope("")
+		if err != nil {
+			return "", err
+		}
+		return "", q.add(ctx, job{Transcript: in.Transcript, Session: in.Session, Ended: h.event == "SessionEnd", Scope: scope})
 	}
 	task := memory.Task{Budget: h.budget}
 	switch h.event {

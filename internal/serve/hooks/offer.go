@@ -36,7 +36,7 @@ func offer(ctx context.Context, q queue, task memory.Task, in input) (string, er
 		recent := sync.OnceValue(func() []byte { return sinceCompaction(in.Transcript) })
 		task.Known = func(id string) bool { return bytes.Contains(recent(), []byte("- ["+id+"]")) }
 	}
-	c, err := store.Context(ctx, task)
+	c, err := store.With(memory.Scopes{}).Context(ctx, task)
 	if behind {
 		q.warm(ctx)
 	}

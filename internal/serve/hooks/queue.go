@@ -18,6 +18,7 @@ import (
 	"github.com/engram9/engram9/internal/system/process"
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory"
+	"github.com/engram9/engram9/memory/fact"
 )
 
 // Worker is the name, in place of a hook's, under which the program calls [Drain].
@@ -32,9 +33,10 @@ type queue struct {
 
 // A job is a transcript to distil.
 type job struct {
-	Transcript string `json:"transcript"`
-	Session    string `json:"session"`
-	Ended      bool   `json:"ended"`
+	Transcript string     `json:"transcript"`
+	Session    string     `json:"session"`
+	Ended      bool       `json:"ended"`
+	Scope      fact.Scope `json:"scope,omitempty"` // that the hook's environment chose
 }
 
 // open returns the queue's folder, and whether someone is writing to the store.
@@ -129,7 +131,7 @@ func work(ctx context.Context, store, dir string) error {
 		return err
 	}
 	defer s.Close()
-	if _, err := s.Context(ctx, memory.Task{Budget: 1}); err != nil { // any read brings the cache up to date
+	if _, err := s.With(memory.Scopes{}).Context(ctx, memory.Task{Budget: 1}); err != nil { // any read brings the cache up to date
 		return err
 	}
 	// A job is taken before it is read, so that one queued meanwhile is done again.
@@ -159,7 +161,7 @@ func distil(ctx context.Context, s *memory.Store, name string) error {
 		return fault.Usage("%w", err)
 	}
 	defer transcript.Close()
-	if _, err = s.Distill(ctx, memory.Conversation{ID: j.Session, Reader: transcript, Ended: j.Ended}); err != nil {
+	if _, err = s.With(memory.Scopes{Write: j.Scope, Agent: true}).Distill(ctx, memory.Conversation{ID: j.Session, Reader: transcript, Ended: j.Ended}); err != nil {
 		return fmt.Errorf("%s: %w", j.Transcript, err)
 	}
 	return nil

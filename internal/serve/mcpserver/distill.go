@@ -11,7 +11,7 @@ type distillArgs struct {
 	Messages     messages `json:"messages" jsonschema:"the turns, word for word and in order"`
 	Conversation string   `json:"conversation,omitempty" jsonschema:"its id, the same in each call"`
 	Ended        bool     `json:"ended,omitempty" jsonschema:"it is over, so lessons may be drawn"`
-	Scope        string   `json:"scope,omitempty" jsonschema:"not needed"`
+	Scope        string   `json:"scope,omitempty" jsonschema:"leave out"`
 }
 
 type messages []message
@@ -32,13 +32,15 @@ type distillResult struct {
 	Candidates int            `json:"candidates"`
 	Stored     map[string]int `json:"stored"` // by op
 	Results    []placed       `json:"results"`
-	Commit     string         `json:"commit"`
+	written
 }
 
 func (d *distillResult) shrink() bool { return dropLast(&d.reply, &d.Results, 0) }
 
 func distill(ctx context.Context, c *call, in distillArgs) (result, error) {
-	c.inScope(in.Scope)
+	if err := c.writeIn(in.Scope); err != nil {
+		return nil, err
+	}
 	talk := memory.Conversation{ID: in.Conversation, Ended: in.Ended, Trust: agentTrust, Actor: c.actor}
 	for _, m := range in.Messages {
 		talk.Messages = append(talk.Messages, memory.Message(m))
@@ -46,7 +48,7 @@ func distill(ctx context.Context, c *call, in distillArgs) (result, error) {
 	r, err := c.store.Distill(ctx, talk)
 	c.notice(r.Notices...)
 	out := &distillResult{
-		Messages: r.Messages, Candidates: len(r.Details) + r.Duplicates, Results: []placed{}, Commit: r.Commit,
+		Messages: r.Messages, Candidates: len(r.Details) + r.Duplicates, Results: []placed{}, written: writtenOf(r.Written),
 		Stored: map[string]int{"ADD": 0, "UPDATE": 0, "SUPERSEDE": 0, "CONFLICT": 0, "NOOP": r.Duplicates},
 	}
 	for _, k := range r.Details {

@@ -20,7 +20,7 @@ type forgetResult struct {
 	Candidates []item   `json:"candidates,omitempty"`
 	Revived    []item   `json:"revived,omitempty"`
 	ObjectedTo []item   `json:"objected_to,omitempty"`
-	Commit     string   `json:"commit"`
+	written
 }
 
 func (f *forgetResult) shrink() bool {
@@ -37,7 +37,7 @@ func forget(ctx context.Context, c *call, in forgetArgs) (result, error) {
 	}
 	r, err := c.store.Forget(ctx, b.ID, memory.ForgetOptions{Reason: in.Reason, Ended: in.Ended, Actor: c.actor, Trust: agentTrust})
 	c.notice(r.Notices...)
-	out := &forgetResult{Forgot: []string{}, Revived: itemsOf(r.Revived), ObjectedTo: itemsOf(r.ObjectedTo), Commit: r.Commit}
+	out := &forgetResult{Forgot: []string{}, Revived: itemsOf(r.Revived), ObjectedTo: itemsOf(r.ObjectedTo), written: writtenOf(r.Written)}
 	for _, f := range r.Forgotten {
 		out.Forgot = append(out.Forgot, f.ID)
 	}

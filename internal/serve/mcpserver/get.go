@@ -30,7 +30,7 @@ type getResult struct {
 
 type record struct {
 	item
-	Scope        string          `json:"scope"`
+	Scope        fact.Scope      `json:"scope"`
 	Status       compiler.Status `json:"status"`
 	SupersededBy string          `json:"superseded_by,omitempty"`
 	Conflicts    []item          `json:"conflicts,omitempty"`
@@ -67,7 +67,7 @@ func get(ctx context.Context, c *call, in getArgs) (result, error) {
 	b, err := c.store.Get(ctx, name)
 	if c.notice(b.Notices...); err == nil {
 		g.text, g.Memory = b.Text, record{
-			itemOf(b.Ref, shortText), onlyScope, b.Status, b.SupersededBy, itemsOf(b.Conflicts),
+			itemOf(b.Ref, shortText), b.From, b.Status, b.SupersededBy, itemsOf(b.Conflicts),
 			provenanceOf(b.Item),
 		}
 		if b.Flagged(fact.AwaitingReview) {
@@ -80,7 +80,7 @@ func get(ctx context.Context, c *call, in getArgs) (result, error) {
 	} else if err != nil {
 		return nil, err
 	} else {
-		g.Memory = record{item: item{ID: name, Type: "page"}, Scope: onlyScope, Status: compiler.Current}
+		g.Memory = record{item: item{ID: name, Type: "page"}, Scope: fact.Team, Status: compiler.Current}
 	}
 	if in.Offset < 0 || in.Offset > len(g.text) {
 		return nil, fault.Usage("offset %d is outside the text's %d bytes", in.Offset, len(g.text)).Next("leave it out, or give the last reply's next_offset")

@@ -1,6 +1,6 @@
 package mcpserver
 
-const memoryInstructions = `This project's memory, kept in git and shared with the team.
+const memoryInstructions = `This project's memory, kept in git: the team's, and what this user's agents have learned.
 Before a task, call memory_context. Ask memory_search before guessing or asking the user again.
 Record lasting decisions, preferences, corrections and procedures with memory_write, one fact a call.
 Afterwards, report with memory_outcome whether the facts that you used helped.

@@ -17,7 +17,7 @@ type outcomeResult struct {
 	Updated int               `json:"updated"`
 	Success bool              `json:"success"`
 	Facts   []factReliability `json:"facts"`
-	Commit  string            `json:"commit"`
+	written
 }
 
 type factReliability struct {
@@ -30,7 +30,7 @@ func (c *outcomeResult) shrink() bool { return dropLast(&c.reply, &c.Facts, 0) }
 func outcome(ctx context.Context, c *call, in outcomeArgs) (result, error) {
 	r, err := c.store.Outcome(ctx, memory.Outcome{Facts: in.IDs, Success: in.Success, Note: in.Note, Actor: c.actor, Trust: agentTrust})
 	c.notice(r.Notices...)
-	out := &outcomeResult{Updated: len(r.Facts), Success: in.Success, Facts: []factReliability{}, Commit: r.Commit}
+	out := &outcomeResult{Updated: len(r.Facts), Success: in.Success, Facts: []factReliability{}, written: writtenOf(r.Written)}
 	for _, f := range r.Facts {
 		out.Facts = append(out.Facts, factReliability{f.ID, f.Reliability})
 	}

@@ -19,7 +19,7 @@ type searchArgs struct {
 	Path   string         `json:"path,omitempty" jsonschema:"only facts about this folder, FILE or FILE#Symbol"`
 	AsOf   string         `json:"as_of,omitempty" jsonschema:"a date: what was true then"`
 	Format responseFormat `json:"response_format,omitempty" jsonschema:"detailed adds longer text, source, trust and dates"`
-	Scope  string         `json:"scope,omitempty" jsonschema:"not needed"`
+	Scope  string         `json:"scope,omitempty" jsonschema:"team or personal, to read only that; default all"`
 }
 
 type searchResult struct {
@@ -37,10 +37,11 @@ func (f *searchResult) shrink() bool {
 
 type hit struct {
 	item
-	Scope   string   `json:"scope"`
-	Score   float64  `json:"score"`
-	Heading string   `json:"heading,omitempty"`
-	Flags   []string `json:"flags,omitempty"`
+	Scope   fact.Scope `json:"scope"`
+	From    fact.Scope `json:"from"` // the same, as the command line has it
+	Score   float64    `json:"score"`
+	Heading string     `json:"heading,omitempty"`
+	Flags   []string   `json:"flags,omitempty"`
 	*provenance
 }
 
@@ -60,13 +61,12 @@ func provenanceOf(it fact.Item) *provenance {
 }
 
 const (
-	onlyScope = "global"
-	maxHits   = 50
-	hitLines  = 12
+	maxHits  = 50
+	hitLines = 12
 )
 
 func find(ctx context.Context, c *call, in searchArgs) (result, error) {
-	c.inScope(in.Scope)
+	c.readIn(in.Scope)
 	q := memory.Query{Question: in.Query, Path: in.Path, Limit: min(in.K, maxHits)}
 	var err error
 	if in.AsOf != "" {
@@ -81,7 +81,7 @@ func find(ctx context.Context, c *call, in searchArgs) (result, error) {
 	}
 	out, keywords := &searchResult{Count: len(r.Hits), Results: []hit{}}, search.Terms(in.Query)
 	for _, h := range r.Hits {
-		one := hit{item: itemOf(h.Ref, longText), Scope: onlyScope, Score: rounded(h.Score), Heading: clip(h.Heading, shortText), Flags: h.Flags}
+		one := hit{item: itemOf(h.Ref, longText), Scope: h.From, From: h.From, Score: rounded(h.Score), Heading: clip(h.Heading, shortText), Flags: h.Flags}
 		if in.Format == "detailed" {
 			one.provenance = provenanceOf(h.Item)
 			one.Reliability = rounded(h.Reliability)
@@ -108,7 +108,7 @@ type contextArgs struct {
 	Query  string `json:"query,omitempty" jsonschema:"the task, in plain words"`
 	Path   string `json:"path,omitempty" jsonschema:"the file or folder that you will work on"`
 	Budget int    `json:"budget_tokens,omitempty" jsonschema:"default 1500, at most 2500"`
-	Scope  string `json:"scope,omitempty" jsonschema:"not needed"`
+	Scope  string `json:"scope,omitempty" jsonschema:"team or personal, to read only that; default all"`
 }
 
 type contextResult struct {
@@ -128,7 +128,7 @@ func halve(text *string) bool {
 }
 
 func brief(ctx context.Context, c *call, in contextArgs) (result, error) {
-	c.inScope(in.Scope)
+	c.readIn(in.Scope)
 	r, err := c.store.Context(ctx, memory.Task{Question: in.Query, Path: in.Path, Budget: min(in.Budget, maxBudget)})
 	c.notice(r.Notices...)
 	return &contextResult{reply{Omitted: r.Omitted}, r.Context}, err

@@ -108,13 +108,6 @@ func (c *call) notice(notices ...memory.Notice) {
 	}
 }
 
-// inScope says what became of Helix's scope argument.
-func (c *call) inScope(scope string) {
-	if scope != "" && !strings.EqualFold(scope, "global") {
-		c.notice(memory.Notice{Message: "scope has no effect, since this store is one project's", Hint: "subject and path place a fact"})
-	}
-}
-
 func actor(req *mcp.CallToolRequest) string {
 	var name string
 	if info := req.ClientInfo(); info != nil {

@@ -19,14 +19,14 @@ type writeArgs struct {
 	Path       list       `json:"path,omitempty" jsonschema:"code that it is about: a folder, FILE or FILE#Symbol"`
 	When       string     `json:"when,omitempty" jsonschema:"for a reminder: the date, path or situation that brings it up"`
 	Pin        bool       `json:"pin,omitempty" jsonschema:"not available: only a person pins"`
-	Scope      string     `json:"scope,omitempty" jsonschema:"not needed"`
+	Scope      string     `json:"scope,omitempty" jsonschema:"leave out, or global to propose it for all of the user's projects"`
 }
 
 type writeResult struct {
 	reply
 	Results []placed `json:"results"`
 	Similar []item   `json:"similar"`
-	Commit  string   `json:"commit"`
+	written
 }
 
 type placed struct {
@@ -50,7 +50,9 @@ func placedOf(p report.Placed) placed {
 }
 
 func write(ctx context.Context, c *call, in writeArgs) (result, error) {
-	c.inScope(in.Scope)
+	if err := c.writeIn(in.Scope); err != nil {
+		return nil, err
+	}
 	out := &writeResult{Similar: []item{}}
 	if echoed := c.echoed(ctx, in.Content); len(echoed) > 0 {
 		for _, f := range echoed {
@@ -74,7 +76,7 @@ func write(ctx context.Context, c *call, in writeArgs) (result, error) {
 	for _, p := range r.Details {
 		out.Results = append(out.Results, placedOf(p))
 	}
-	out.Commit, out.Similar = r.Commit, c.similar(ctx, r)
+	out.written, out.Similar = writtenOf(r.Written), c.similar(ctx, r)
 	if in.Pin {
 		c.notice(memory.Notice{Message: "it is not pinned, as only a person pins; the user can, by stating it at the command line with remember --pin"})
 	}

@@ -14,6 +14,8 @@ type Beliefs struct {
 	*db
 	memo  *memo
 	known time.Time // see [Tx.KnownAt]
+
+	layers []*Beliefs // see [Tx.Among]
 }
 
 // Of returns the beliefs about a subject's slug, with all others that are
@@ -110,9 +112,18 @@ func (bs *Beliefs) Conflicts() ([][]*compiler.Belief, error) {
 	return conflicts, err
 }
 
-// chosen returns the beliefs whose row meets a condition, with their whole clusters.
+// chosen returns the beliefs whose row meets a condition, with their whole clusters. A row
+// knows only its own layer, so those that several have a part in come too.
 func (bs *Beliefs) chosen(condition string, params ...any) ([]*compiler.Belief, error) {
-	return bs.ofTopics(`SELECT DISTINCT topic FROM beliefs CROSS JOIN events USING (n) WHERE `+condition+` ORDER BY topic`, params...)
+	topics, err := column[string](bs.db, `SELECT DISTINCT topic FROM beliefs CROSS JOIN events USING (n) WHERE `+condition+` ORDER BY topic`, params...)
+	if err != nil {
+		return nil, err
+	}
+	crossing, err := bs.crossing()
+	if err != nil {
+		return nil, err
+	}
+	return bs.in(append(topics, crossing...))
 }
 
 // Used returns the beliefs, current or not, that some outcome names.
@@ -127,6 +138,11 @@ func (bs *Beliefs) Expired(now time.Time) ([]*compiler.Belief, error) {
 	return slices.DeleteFunc(beliefs, func(b *compiler.Belief) bool {
 		return b.Status != compiler.Current || b.To.IsZero() || b.To.After(now)
 	}), err
+}
+
+// Unexpired returns the first event of each current fact that is not due to have ended by now, oldest first.
+func (bs *Beliefs) Unexpired(now time.Time) ([]*event.Event, error) {
+	return bs.events(`SELECT line FROM beliefs CROSS JOIN events USING (n) WHERE topic NOT LIKE '#%' AND `+inForce+` ORDER BY at, seq, id`, now.Unix())
 }
 
 // Statements returns the first event of each fact that is in force at now, if keep wants it.

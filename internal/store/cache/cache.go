@@ -151,7 +151,7 @@ func (c *Cache) transact(ctx context.Context, begin string, run func(*Tx) error)
 	}); err != nil {
 		return err
 	}
-	d := &db{ctx, conn, c.prepared}
+	d := &db{ctx: ctx, conn: conn, prepared: c.prepared}
 	tx := newTx(&Beliefs{db: d, memo: &c.memo}, &Index{db: d}, c.cursor)
 	var version int64
 	err := tx.scan(`PRAGMA data_version`, nil, &version)

@@ -29,12 +29,12 @@ func (bs *Beliefs) eachCluster(topics []string, visit func(*cluster) error) erro
 		seen[topic] = true
 		c := &cluster{topics: []string{topic}, rows: make(map[*event.Event]int64)}
 		for i := 0; i < len(c.topics); i++ {
-			tied, err := column[string](bs.db, `SELECT b FROM ties WHERE a = ?1 UNION ALL SELECT a FROM ties WHERE b = ?1`, c.topics[i])
+			tied, err := bs.tied(c.topics[i])
 			if err != nil {
 				return err
 			}
 			for _, other := range tied {
-				if !seen[other] {
+				if !seen[other] && other != "" {
 					seen[other] = true
 					c.topics = append(c.topics, other)
 				}
@@ -61,19 +61,30 @@ func (bs *Beliefs) fold(c *cluster) error {
 			c.rows[r.event], events = r.n, append(events, r.event)
 		}
 	}
-	for _, topic := range c.topics {
-		marks, err := bs.rows(`SELECT n, line FROM marks JOIN events USING (n) WHERE marks.topic = ?`, topic)
-		if err != nil {
-			return err
-		}
-		for _, r := range marks {
-			// Fold takes an event twice as once, and then keeps the first.
-			events = append(events, r.event)
-		}
+	marks, err := bs.marks(c, events)
+	if err != nil {
+		return err
 	}
+	events = append(events, marks...) // Fold takes an event twice as once, and then keeps the first
 	// A fact from elsewhere that cites a note here was folded without its own kin.
 	c.beliefs = slices.DeleteFunc(compiler.Fold(bs.recorded(c, events)), func(b *compiler.Belief) bool { return c.rows[b.Event] == 0 })
 	return nil
+}
+
+// tied returns the topics that must be folded with one.
+func (bs *Beliefs) tied(topic string) ([]string, error) {
+	if bs.layers != nil {
+		return bs.tiedInLayers(topic)
+	}
+	return column[string](bs.db, `SELECT b FROM ties WHERE a = ?1 UNION ALL SELECT a FROM ties WHERE b = ?1`, topic)
+}
+
+// marks returns the events from outside a cluster that bear on its own.
+func (bs *Beliefs) marks(c *cluster, own []*event.Event) ([]*event.Event, error) {
+	if bs.layers != nil {
+		return bs.marksInLayers(own)
+	}
+	return bs.events(`SELECT line FROM json_each(?) CROSS JOIN marks ON marks.topic = value CROSS JOIN events USING (n)`, jsonList(c.topics))
 }
 
 // recorded returns those of a cluster's events that bs may see. A later purge

@@ -14,6 +14,8 @@ type db struct {
 	ctx      context.Context
 	conn     *sql.Conn
 	prepared map[string]*sql.Stmt
+
+	layers []*db // if set, a query of many rows has those of each in turn; see [Tx.Among]
 }
 
 // args are the parameters of a statement.
@@ -56,6 +58,11 @@ func (d *db) scan(query string, params args, dest ...any) error {
 
 // each reads every row of a query into dest, calling visit after each.
 func (d *db) each(query string, params args, visit func() error, dest ...any) error {
+	for i, layer := range d.layers {
+		if err := layer.each(query, params, visit, dest...); err != nil || i == len(d.layers)-1 {
+			return err
+		}
+	}
 	stmt, err := d.statement(query)
 	if err != nil {
 		return err

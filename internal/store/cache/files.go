@@ -33,6 +33,11 @@ func (fs *Files) Loose() ([]string, error) {
 	return column[string](fs.db, `SELECT path FROM files WHERE stamp != '' ORDER BY path`)
 }
 
+// Lacking returns those of some paths that the cache has no file at.
+func (fs *Files) Lacking(paths []string) ([]string, error) {
+	return column[string](fs.db, `SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM files WHERE path = value)`, jsonList(paths))
+}
+
 // Holders returns the paths of the files that hold an event's very line.
 func (fs *Files) Holders(id string, line []byte) ([]string, error) {
 	return column[string](fs.db, `SELECT path FROM events JOIN files USING (file) WHERE id = ? AND line = ? ORDER BY path`, naming.BareID(id), line)

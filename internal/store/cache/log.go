@@ -74,6 +74,11 @@ func (l *Log) Origins(prefix string) (files []string, err error) {
 	}
 }
 
+// Marks returns the events that act on others, such as outcomes and retractions, oldest first.
+func (l *Log) Marks() ([]*event.Event, error) {
+	return l.events(`SELECT line FROM events WHERE topic = '' AND id != '' ORDER BY at, seq, id`)
+}
+
 // Tombstones returns the log's tombstones.
 func (l *Log) Tombstones() (*compiler.Tombstones, error) {
 	events, err := l.events(`SELECT line FROM censors`)

@@ -25,6 +25,16 @@ type Matches struct {
 	pages *Pages
 	wiki  *Wiki
 	known time.Time // see [Tx.KnownAt]
+
+	layers []*Matches // see [Tx.Among]
+}
+
+func (ms Matches) knownAt(t time.Time) *Matches {
+	ms.known, ms.layers = t, slices.Clone(ms.layers)
+	for i, l := range ms.layers {
+		ms.layers[i] = l.knownAt(t)
+	}
+	return &ms
 }
 
 // A Match is a belief, or an authored page, as the cache has it. A search gives it a score.
@@ -81,7 +91,13 @@ func (s Scope) held() (string, time.Time) {
 }
 
 // Search returns the best matches for any of terms by BM25 alone.
-func (ms *Matches) Search(terms []string, scope Scope, limit int) ([]Match, error) {
+func (ms *Matches) Search(terms []string, scope Scope, limit int) (all []Match, err error) {
+	for i, layer := range ms.layers {
+		found, err := layer.Search(terms, scope, limit)
+		if all = append(all, found...); err != nil || i == len(ms.layers)-1 {
+			return all, err
+		}
+	}
 	lists, err := ms.index.Lookup(search.Parse(strings.Join(terms, " "), scope.Now).Terms)
 	if err != nil {
 		return nil, err

@@ -48,6 +48,9 @@ func (m *memo) extend(topic string, r row) {
 
 // own returns the events that belong to a topic.
 func (bs *Beliefs) own(topic string) ([]row, error) {
+	if bs.layers != nil {
+		return bs.ownInLayers(topic)
+	}
 	if rows, ok := bs.memo.topics[topic]; ok {
 		return rows, nil
 	}

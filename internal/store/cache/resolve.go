@@ -25,7 +25,8 @@ func (bs *Beliefs) Resolve(name string) (*compiler.Belief, error) {
 	if len(ids) == 0 && err == nil && bare != "" {
 		ids, err = column[string](bs.db, `SELECT DISTINCT id FROM events WHERE substr(id, -length(?1)) = ?1 ORDER BY id LIMIT 4`, bare)
 	}
-	switch {
+	slices.Sort(ids)
+	switch ids = slices.Compact(ids); {
 	case err != nil:
 		return nil, err
 	case len(ids) == 0 || bare == "":

@@ -27,7 +27,7 @@ func newTx(beliefs *Beliefs, index *Index, cursor Cursor) *Tx {
 	wiki := &Wiki{d, index, pages}
 	return &Tx{
 		Files: &Files{d}, Log: &Log{d}, Beliefs: beliefs, Notes: notes, Pages: pages, Wiki: wiki, Code: &Code{d, beliefs},
-		Index: index, Matches: &Matches{d, index, notes, pages, wiki, beliefs.known}, Vectors: &Vectors{d}, db: d,
+		Index: index, Matches: &Matches{d, index, notes, pages, wiki, beliefs.known, nil}, Vectors: &Vectors{d}, db: d,
 	}
 }
 
@@ -66,5 +66,9 @@ func (tx *Tx) Clear() error {
 // recorded by t. Its Search finds every statement recorded by then, whatever has
 // become of it, so the caller must look each match up in the fold.
 func (tx *Tx) KnownAt(t time.Time) *Tx {
-	return newTx(&Beliefs{tx.db, tx.Beliefs.memo, t}, tx.Index, tx.Notes.cursor)
+	view, beliefs := *tx, *tx.Beliefs
+	beliefs.known = t
+	view.Beliefs, view.Matches = &beliefs, tx.Matches.knownAt(t)
+	view.Pages, view.Notes, view.Code = &Pages{tx.Pages.db, &beliefs}, &Notes{tx.db, &beliefs, tx.Notes.cursor}, &Code{tx.db, &beliefs}
+	return &view
 }

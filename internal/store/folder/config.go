@@ -65,6 +65,9 @@ var maxConfig = textfile.Limit{MiB: 1, Of: "the settings", Hint: "restore the fi
 
 // ReadConfig loads the settings from the work tree, or else from HEAD.
 func (f *Folder) ReadConfig(ctx context.Context) error {
+	if f.Private() {
+		f.project.ReadConfig(ctx) // if it cannot be read now, what it last said holds
+	}
 	data, onDisk, err := f.configText(ctx)
 	if err != nil {
 		return err
@@ -187,4 +190,6 @@ func (f *Folder) ConfigForCI(ctx context.Context) ([]byte, error) {
 }
 
 // Redactor returns what takes secrets out of text under the store's settings.
-func (f *Folder) Redactor() *redact.Redactor { return redact.New(f.config.RedactPersonalData) }
+func (f *Folder) Redactor() *redact.Redactor {
+	return redact.New(f.config.RedactPersonalData || f.Project().config.RedactPersonalData)
+}

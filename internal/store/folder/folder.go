@@ -41,6 +41,7 @@ type Folder struct {
 	config  Config
 	code    *gitstore.Repo // what Code last returned, for a store on its own branch
 	codeFor string         // the work tree that it was asked about
+	project *Folder        // of a private store, the team's
 }
 
 // Open finds the repository and settings of the store in dir. With create, there
@@ -96,7 +97,7 @@ func (f *Folder) hasStore() bool { return !f.New || FileExists(f.File(SharedLog)
 
 // Close releases the repository.
 func (f *Folder) Close() (err error) {
-	for _, repo := range []*gitstore.Repo{f.Repo, f.code} {
+	for _, repo := range []*gitstore.Repo{f.Repo, f.Project().code} {
 		if repo != nil {
 			err = errors.Join(err, repo.Close())
 		}
@@ -128,7 +129,7 @@ func (f *Folder) OwnBranch() bool { return f.Repo != nil && f.Repo.IsAnnex() }
 // a store on its own branch that is the one that holds near, or else the working
 // folder. It is valid until the next call.
 func (f *Folder) Code(ctx context.Context, near string) *gitstore.Repo {
-	if !f.OwnBranch() {
+	if f = f.Project(); !f.OwnBranch() {
 		return f.Repo
 	}
 	if top := workTreeOf(near); f.code == nil || near != "" && top != f.codeFor {

@@ -13,7 +13,7 @@ import (
 // Name returns what the log calls a file: its path from the top of the code's
 // work tree, which is the same in every clone and from every working folder.
 func (f *Folder) Name(file string) (string, error) {
-	if f.Repo != nil {
+	if f = f.Project(); f.Repo != nil {
 		return f.Code(context.Background(), file).Rel(file)
 	}
 	file, err := filepath.Abs(file)
@@ -35,6 +35,7 @@ func (f *Folder) Exists(ctx context.Context, name string) bool {
 
 // Owns reports whether the file of the given Name is part of the log or the wiki.
 func (f *Folder) Owns(name string) bool {
+	f = f.Project()
 	prefix := f.Prefix
 	if f.OwnBranch() {
 		prefix, _ = f.Code(context.Background(), "").Rel(f.dir)
@@ -45,13 +46,14 @@ func (f *Folder) Owns(name string) bool {
 
 // Encloses is Owns, and for a store that has a folder of its own, anything in that.
 func (f *Folder) Encloses(name string) bool {
+	f = f.Project()
 	return !f.OwnBranch() && strings.HasPrefix(name, f.Prefix+"/") || f.Owns(name)
 }
 
 // Route returns the way from the store to the file of the given Name, or "" if
 // that is outside the repository or on another branch.
 func (f *Folder) Route(name string) string {
-	if name == "" || Outside(name) || f.OwnBranch() {
+	if name == "" || Outside(name) || f.OwnBranch() || f.Private() {
 		return ""
 	}
 	return naming.Relative(f.InRepo(ConfigFile), name)

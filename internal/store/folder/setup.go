@@ -30,6 +30,8 @@ var rules = []gitstore.File{
 // MakeRepo makes the store a repository of its own.
 func (f *Folder) MakeRepo(ctx context.Context) (err error) {
 	switch {
+	case f.Private():
+		return f.makePrivate(ctx)
 	case errors.Is(f.NoRepo, gitstore.ErrUnsupported):
 		return f.NoRepo
 	case errors.Is(f.NoRepo, errIgnored):

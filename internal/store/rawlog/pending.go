@@ -47,7 +47,12 @@ func (p Pending) Names() ([]string, error) {
 	if p.f.Repo == nil {
 		return nil, nil
 	}
-	entries, err := os.ReadDir(p.dir())
+	return logsIn(p.dir())
+}
+
+// logsIn returns the log files in a folder of ours, sorted, by the names that they have in the log.
+func logsIn(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -129,7 +134,7 @@ func (p Pending) Tidy(ctx context.Context) error {
 			held, err = p.f.Repo.History.OnBranch(ctx, gitstore.ID(commit))
 		}
 		if err == nil && held {
-			err = p.remove(name)
+			err = p.retire(name)
 		} else if err == nil {
 			err = p.mend(name)
 		}
@@ -162,9 +167,23 @@ func (p Pending) mend(name string) error {
 // Committed notes that commit, on top of head, has a pending file, which goes if head is a branch.
 func (p Pending) Committed(name string, head gitstore.Head, commit gitstore.ID) error {
 	if head.Branch != "" {
-		return p.remove(name)
+		return p.retire(name)
 	}
 	return writeSynced(p.File(name)+commitSuffix, []byte(commit))
+}
+
+// retire drops a file that a branch holds. The team's branches get reset and deleted, so a copy is kept.
+func (p Pending) retire(name string) error {
+	if p.f.Private() {
+		return p.remove(name)
+	}
+	os.Remove(p.File(name) + commitSuffix)
+	if err := KeptOf(p.f).take(p.File(name)); err != nil {
+		p.f.Notify(fault.New("no private copy of this write could be kept: %w", fault.Pathless(err)).At(folder.ShortPath(p.f.KeptDir()), 0).
+			Next("it is committed; but if git discards it, the inbox cannot offer it again"))
+		return p.remove(name)
+	}
+	return nil
 }
 
 func (p Pending) remove(name string) error {

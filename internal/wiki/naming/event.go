@@ -55,3 +55,7 @@ func SameWrite(a, b *event.Event) bool {
 	return a.Timestamp.Equal(b.Timestamp) && max(a.Seq-b.Seq, b.Seq-a.Seq) < writeGap &&
 		a.SourceType != HandEdit && b.SourceType != HandEdit
 }
+
+// SharedOutcome returns the id under which a private outcome of a fact is shared. Only
+// its owner can tell which outcome that was.
+func SharedOutcome(outcome, fact string) string { return "use_" + Hash(outcome+"\n"+fact, 16) }

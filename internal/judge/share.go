@@ -1,0 +1,137 @@
+package judge
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/judge/inbox"
+	"github.com/engram9/engram9/internal/store"
+	"github.com/engram9/engram9/internal/text/wording"
+	"github.com/engram9/engram9/internal/wiki/naming"
+	"github.com/engram9/engram9/memory/fact"
+	"github.com/engram9/engram9/memory/report"
+)
+
+// A Choice names items of the inbox.
+type Choice struct {
+	IDs    []string
+	All    bool
+	Enough int // with All, more than so many need not be found; 0 finds every one
+}
+
+// Inbox returns the chosen items of the memory that some stores add up to.
+func Inbox(ctx context.Context, stores Stores, c Choice) (items []inbox.Item, err error) {
+	err = store.ReadLayers(ctx, stores, func(layers store.Layers) error {
+		in, err := inbox.Open(ctx, layers, newPlanner(layers))
+		if err == nil && c.All {
+			items, err = in.Items(c.Enough)
+		} else if err == nil {
+			items, err = in.Find(c.IDs)
+		}
+		return err
+	})
+	return items, err
+}
+
+// A Share records items of the inbox where they are wanted.
+type Share struct {
+	Choice
+	To    fact.Scope        // overrides where the statements go
+	Edits map[string]string // other words for some statements, by id
+}
+
+// Run makes one commit in each store that gains something.
+func (sh Share) Run(ctx context.Context, stores Stores) (r report.Shared, err error) {
+	r.Shared, r.Details = []string{}, []fact.Offer{}
+	items, err := Inbox(ctx, stores, sh.Choice)
+	if err != nil {
+		return r, err
+	}
+	for i, it := range items {
+		switch {
+		case it.Editable && sh.To != "":
+			items[i].To = sh.To
+		case sh.To != "" && sh.To != it.To:
+			return r, fault.Usage("%s belongs to the %s store", naming.Brief(it.ID), it.To).Next("leave out --scope")
+		}
+	}
+	for _, scope := range []fact.Scope{fact.Global, fact.Team} {
+		going := slices.DeleteFunc(slices.Clone(items), func(it inbox.Item) bool { return it.To != scope })
+		if len(going) == 0 {
+			continue
+		}
+		call, err := stores.In(scope)
+		if err != nil {
+			return r, err
+		}
+		var shared []fact.Offer
+		var spent map[string]string
+		err = call.Hold(func(st *store.Store) (err error) {
+			r.Written, shared, spent, err = sh.write(ctx, st, going)
+			return err
+		})
+		if err != nil {
+			return r, err
+		}
+		for _, offer := range shared {
+			r.Shared, r.Details = append(r.Shared, offer.ID), append(r.Details, offer)
+		}
+		stores.retire(ctx, nil, spent)
+	}
+	return r, nil
+}
+
+// write returns, by id, the personal facts that a shared one now stands for, and which.
+func (sh Share) write(ctx context.Context, st *store.Store, items []inbox.Item) (w report.Written, shared []fact.Offer, spent map[string]string, err error) {
+	c := Change{Headline: "share: " + wording.Count(len(items), "item")}
+	for _, it := range items {
+		c.Kept = append(c.Kept, it.Kept...)
+	}
+	c.Plan = func(d *Draft) error {
+		shared, spent = nil, make(map[string]string)
+		for _, it := range items {
+			if text := strings.TrimSpace(sh.Edits[it.ID]); it.Editable && text != "" && text != it.Text {
+				it.Reword(text, st.User(ctx))
+			}
+			offer, ids, err := it.Share(d.Plan, st.User(ctx))
+			if err != nil {
+				return err
+			}
+			shared = append(shared, offer)
+			for _, id := range ids {
+				spent[id] = offer.ID
+			}
+		}
+		return nil
+	}
+	w, _, err = Write(ctx, st, c)
+	return w, shared, spent, err
+}
+
+// Dismiss records that the chosen items are to stay private.
+func Dismiss(ctx context.Context, stores Stores, c Choice) (r report.Dismissed, err error) {
+	r.Dismissed = []string{}
+	items, err := Inbox(ctx, stores, c)
+	if err != nil || len(items) == 0 {
+		return r, err
+	}
+	var targets []string
+	for _, it := range items {
+		r.Dismissed, targets = append(r.Dismissed, it.ID), append(targets, it.ID)
+		for _, repeat := range it.Repeats {
+			targets = append(targets, repeat.ID)
+		}
+	}
+	personal, err := stores.In(fact.Personal)
+	if err != nil {
+		return r, err
+	}
+	r.Written, err = Record(ctx, personal, func(d *Draft) error {
+		d.Plan.Add(&event.Event{Actor: d.Store.User(ctx), Trust: event.T1, Targets: targets}, event.Dismissal)
+		return nil
+	})
+	return r, err
+}
