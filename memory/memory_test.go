@@ -166,6 +166,7 @@ func TestLargeBatchIsSplitWithinOneCommit(t *testing.T) {
 		t.Errorf("ingested %+v", r)
 	}
 	files := tree(filepath.Join(repo, "knowledge", "raw"))
+	delete(files, ".ignore")
 	for name, text := range files {
 		if len(text) > 8<<20 {
 			t.Errorf("%s has %d bytes", name, len(text))

@@ -1,31 +1,13 @@
 package folder
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/fault"
 )
-
-// These keep any rule of the repository around the store from changing its
-// bytes, which seals and digests cover, or from hiding its files.
-const (
-	attributes = "* -text -filter -ident -working-tree-encoding\n"
-	unignore   = "!*.jsonl\n!*.pub\n"
-)
-
-var rules = []gitstore.File{
-	{Path: ".gitattributes", Data: []byte(attributes)},
-	{Path: ".gitignore", Data: []byte(unignore)},
-	{Path: Raw + "/.gitattributes", Data: []byte(attributes)},
-	{Path: Raw + "/.gitignore", Data: []byte(unignore)},
-	{Path: Wiki + "/.gitattributes", Data: []byte(attributes)},
-}
 
 // MakeRepo makes the store a repository of its own.
 func (f *Folder) MakeRepo(ctx context.Context) (err error) {
@@ -54,12 +36,9 @@ func (f *Folder) SetUp(ctx context.Context, create bool) error {
 	if err != nil {
 		return err
 	}
-	var files []gitstore.File
-	for _, rule := range rules {
-		// At the top of a shared folder, the rules would reach other people's files.
-		if strings.Contains(rule.Path, "/") == f.shared() && !FileExists(f.File(rule.Path)) {
-			files = append(files, rule)
-		}
+	files, err := f.View().MissingRules()
+	if err != nil {
+		return err
 	}
 	// The settings come last, since they are what marks a folder as a store.
 	files = append(files, gitstore.File{Path: ConfigFile, Data: NewConfig(publish)})
@@ -78,21 +57,6 @@ func firstPublish(ctx context.Context, repo *gitstore.Repo) (string, error) {
 	return head.Branch, err
 }
 
-func (f *Folder) hasRule(rule gitstore.File) bool {
-	data, _ := os.ReadFile(f.File(rule.Path))
-	return bytes.Equal(data, rule.Data)
-}
-
-// shared reports whether the store's folder holds anything else.
-func (f *Folder) shared() bool {
-	entries, _ := os.ReadDir(f.dir)
-	return slices.ContainsFunc(entries, func(e os.DirEntry) bool {
-		// A set-up that was killed may have got as far as the rules.
-		ours := slices.ContainsFunc(rules, func(rule gitstore.File) bool { return rule.Path == e.Name() && f.hasRule(rule) })
-		return !ours && !slices.Contains([]string{".git", Raw, Wiki, Signers}, e.Name())
-	})
-}
-
 // FirstFiles returns the files that SetUp wrote, if Head does not have them yet.
 // After that they are the user's to change and commit.
 func (v *View) FirstFiles() ([]gitstore.File, error) {
@@ -104,9 +68,9 @@ func (v *View) FirstFiles() ([]gitstore.File, error) {
 		return nil, err
 	}
 	files := []gitstore.File{{Path: ConfigFile, Data: config}}
-	for _, rule := range rules {
-		if v.hasRule(rule) {
-			files = append(files, rule)
+	for _, r := range v.rules() {
+		if data, _ := v.readRules(r.name); v.IsRegular(r.name) && v.begun(r) {
+			files = append(files, gitstore.File{Path: r.name, Data: data})
 		}
 	}
 	return files, nil
