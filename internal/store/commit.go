@@ -34,6 +34,9 @@ func (w *writer) CommitPending(ctx context.Context) (deferred bool, err error) {
 	if err == nil && len(r.Pages) > manyPages {
 		w.store.cache.refresh(ctx, w.View, Quick) // if this fails, the next read tries again
 	}
+	if err == nil {
+		w.prepareForMerges(ctx)
+	}
 	r.Deferred = r.Deferred || len(r.Settled) > 0
 	return r.Deferred, err
 }

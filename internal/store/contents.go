@@ -41,6 +41,7 @@ type contents struct {
 	first    bool     // it holds the store's first files
 	purging  bool     // it takes lines out of the log
 	unsealed bool     // a pending file has no seal yet
+
 }
 
 // gather works out the contents. With resume, it also finishes a compile that was cut short.
@@ -87,8 +88,12 @@ func (c *contents) gather(ctx context.Context, change Change, resume bool) (err 
 	return err
 }
 
-// touchedPages updates the pages that the commit's events bear on.
+// touchedPages updates the pages that the commit's events bear on, and any that
+// git has left behind the log since the last write.
 func (c *contents) touchedPages() (pages.Update, error) {
+	if len(c.Files) > 0 && pagesMayLag(c.view) {
+		return c.wiki.UpdateLagging(c.tx)
+	}
 	var slugs []string
 	for _, f := range c.Files {
 		touched, err := c.tx.Files.Touched(f.Path)

@@ -40,17 +40,47 @@ type updater struct {
 // UpdateSome updates the pages of some subjects. It writes an index only if one of its
 // lines has changed, so most writes never list a folder. With top, it writes the top index in any case.
 func (w *Wiki) UpdateSome(tx *cache.Tx, slugs []string, top bool) (Update, error) {
-	u := &updater{Wiki: w, tx: tx}
-	relist := make(map[string][]string) // by folder, the names that the update puts in it
+	relist := make(map[string][]string)
 	if top {
 		relist["."] = nil
 	}
-	err := tx.Pages.Each(slugs, func(p *compiler.Page) error {
+	return (&updater{Wiki: w, tx: tx}).some(slugs, relist)
+}
+
+// UpdateLagging updates every page and index that HEAD does not have as the log compiles
+// it. Unlike UpdateAll, it looks for no other work in the work tree, and lists no draft there.
+func (w *Wiki) UpdateLagging(tx *cache.Tx) (Update, error) {
+	u := &updater{Wiki: w, tx: tx}
+	all, err := tx.Pages.All()
+	if err != nil {
+		return Update{}, err
+	}
+	var slugs []string
+	relist, listed := make(map[string][]string), map[string]bool{".": true}
+	for _, p := range all {
+		entry, err := u.entry(p.Path)
+		if err != nil {
+			return Update{}, err
+		}
+		if !p.Authored && (p.Blob == "" || p.Blob != string(entry.ID)) {
+			slugs = append(slugs, p.Slug)
+		}
+		for name := p.Path; entry.ID != "" && !listed[name]; name = path.Dir(name) {
+			listed[name], relist[path.Dir(name)] = true, append(relist[path.Dir(name)], path.Base(name))
+		}
+	}
+	return u.some(slugs, relist)
+}
+
+// some updates the pages of some subjects, and the indexes that they change or that
+// relist has. That holds, by folder, the names that the update puts in it.
+func (u *updater) some(slugs []string, relist map[string][]string) (Update, error) {
+	err := u.tx.Pages.Each(slugs, func(p *compiler.Page) error {
 		if p.Movable() && u.moves(p.Path) {
 			return errMoves
 		}
 		data := p.Bytes()
-		old, err := w.inHead(p.Path)
+		old, err := u.inHead(p.Path)
 		if err != nil {
 			return err
 		}
@@ -60,7 +90,7 @@ func (w *Wiki) UpdateSome(tx *cache.Tx, slugs []string, top bool) (Update, error
 		return u.putPage(p, data)
 	})
 	if errors.Is(err, errMoves) {
-		return w.UpdateAll(tx)
+		return u.UpdateAll(u.tx)
 	}
 	for _, dir := range slices.Sorted(maps.Keys(relist)) {
 		if err == nil {
@@ -75,12 +105,16 @@ func (w *Wiki) UpdateSome(tx *cache.Tx, slugs []string, top bool) (Update, error
 var errMoves = errors.New("a page moves")
 
 func (u *updater) moves(page string) bool {
-	other := naming.Archived(page)
-	if other == page {
-		other = naming.Unarchived(page)
-	}
-	entry, _ := u.entry(other)
+	entry, _ := u.entry(otherPlace(page))
 	return entry.ID != ""
+}
+
+// otherPlace returns where a page goes when it enters or leaves the archive.
+func otherPlace(page string) string {
+	if naming.IsArchived(page) {
+		return naming.Unarchived(page)
+	}
+	return naming.Archived(page)
 }
 
 // list notes that name needs a line in its folder's index, as does that folder
