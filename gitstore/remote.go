@@ -123,8 +123,10 @@ func (b RemoteBranch) transfer(ctx context.Context, command string, args ...stri
 	}
 	limited, cancel := context.WithTimeout(ctx, transferPatience)
 	defer cancel()
+	// With this, a push moves the remote-tracking branch in a single-branch clone too.
+	track := "remote." + b.remote + ".fetch=+" + branchPrefix + b.branch + ":" + b.tracking()
 	_, err = git(dir, command, "--quiet", "--recurse-submodules=no").with(args...).
-		withConfig(settings.hooksOff()...).withConfig("advice.pushUpdateRejected=false").output(limited)
+		withConfig(settings.hooksOff()...).withConfig("advice.pushUpdateRejected=false", track).output(limited)
 	switch {
 	case err == nil || ctx.Err() != nil:
 		return err

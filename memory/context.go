@@ -30,6 +30,8 @@ type Context struct {
 	Omitted int      `json:"omitted"` // how many more it would have shown
 	// Mandate is how Context begins, in a store that is governed.
 	Mandate string `json:"-"`
+	// Remarks are lines about memory itself, such as that a sync is due, for the start of a session.
+	Remarks []string `json:"remarks,omitempty"`
 	notice.List
 }
 
@@ -45,6 +47,6 @@ func (s *Store) Context(ctx context.Context, t Task) (Context, error) {
 	}
 	return reading(ctx, s, func(r recall.Reader) (Context, error) {
 		head, b, err := r.Context(ctx, recall.Task(t), govern.Authority)
-		return Context{Context: head + b.Text, Facts: b.IDs, Omitted: b.Omitted, Mandate: head}, err
+		return Context{Context: head + b.Text, Facts: b.IDs, Omitted: b.Omitted, Mandate: head, Remarks: s.remarks(ctx, t)}, err
 	})
 }

@@ -42,6 +42,8 @@ type Status struct {
 	Unsettled []report.Note      `json:"unsettled"`              // the notes whose verdict is failed or unknown
 	Queue     *report.Queue      `json:"batch_ingest,omitempty"` // nil without an ingest model
 	Models    report.ModelsInUse `json:"-"`
+
+	*Distance       // nil for a store that shares its branch with code
 	notice.List
 }
 
@@ -99,6 +101,9 @@ func (s *Store) statusOf(ctx context.Context, st *store.Store) (Status, []*compi
 		UncommittedCount: found.Uncommitted, Meter: fact.Meter{Facts: found.Current, Conflicts: found.Conflicts},
 		Models: s.inUse, Store: filepath.ToSlash(st.Dir()), Branch: found.Branch, Publish: st.WeavingBranch(), Woven: found.Woven,
 		InConflict: append([]string{}, found.InConflict...), Stale: append([]string{}, found.Stale...),
+	}
+	if st.Scope == fact.Team {
+		r.Distance = distance(ctx, st)
 	}
 	err = st.Read(ctx, store.Quick, func(tx *cache.Tx) error {
 		waiting, err := plan.Objections(tx, func(*event.Event) bool { return true })

@@ -35,6 +35,9 @@ func describeStatus(out *printer, st memory.Status) {
 	if !st.Woven {
 		out.line("Writes here commit the log only. %s", whoWritesPages(st.Publish))
 	}
+	if remark := st.Distance.Remark(); remark != "" {
+		out.line("%s", remark)
+	}
 	for _, todo := range []struct {
 		n          int
 		noun, what string

@@ -40,13 +40,17 @@ func offer(ctx context.Context, q queue, task memory.Task, in input) (string, er
 	if behind {
 		q.warm(ctx)
 	}
+	head := c.Mandate
+	for _, remark := range c.Remarks {
+		head += remark + "\n"
+	}
 	switch {
 	case fault.IsUsage(err): // the file is outside the repository
 		return "", nil
 	case err != nil || len(c.Facts) == 0:
-		return c.Mandate, err
+		return head, err
 	}
-	return c.Mandate + preface + strings.TrimPrefix(c.Context, c.Mandate), nil
+	return head + preface + strings.TrimPrefix(c.Context, c.Mandate), nil
 }
 
 // maxRecent is how much of a transcript is searched for what was offered already.
