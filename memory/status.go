@@ -43,6 +43,7 @@ type Status struct {
 	Queue     *report.Queue      `json:"batch_ingest,omitempty"` // nil without an ingest model
 	Models    report.ModelsInUse `json:"-"`
 
+	UpgradeDue bool `json:"upgrade_due"`
 	*Distance       // nil for a store that shares its branch with code
 	notice.List
 }
@@ -103,7 +104,7 @@ func (s *Store) statusOf(ctx context.Context, st *store.Store) (Status, []*compi
 		InConflict: append([]string{}, found.InConflict...), Stale: append([]string{}, found.Stale...),
 	}
 	if st.Scope == fact.Team {
-		r.Distance = distance(ctx, st)
+		r.UpgradeDue, r.Distance = st.UpgradeDue(ctx), distance(ctx, st)
 	}
 	err = st.Read(ctx, store.Quick, func(tx *cache.Tx) error {
 		waiting, err := plan.Objections(tx, func(*event.Event) bool { return true })

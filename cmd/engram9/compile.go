@@ -80,10 +80,7 @@ func (s *session) compile(c *cli.Context, store *memory.Store, opts memory.Compi
 		s.log.notice(err.Error(), memory.Hint(err))
 	}
 	return s.report(r, func() {
-		for _, e := range r.Edits {
-			changes := counted([]int{e.Changed, e.Added, e.Removed}, "changed", "added", "removed")
-			s.out.line("Adopted the edit to %s: %s.", e.Page, cmp.Or(strings.Join(changes, ", "), "nothing new"))
-		}
+		describeEdits(s.out, r.Edits)
 		asked := r.Queue != nil && *r.Queue != report.Drained{}
 		if asked {
 			describeDrained(s.out, *r.Queue)
@@ -104,6 +101,13 @@ func (s *session) compile(c *cli.Context, store *memory.Store, opts memory.Compi
 			s.out.line("Regenerated and staged %s. Go on with git once any other conflicts are settled.", wording.List(r.Settled, 3))
 		}
 	})
+}
+
+func describeEdits(out *printer, edits []report.Edit) {
+	for _, e := range edits {
+		changes := counted([]int{e.Changed, e.Added, e.Removed}, "changed", "added", "removed")
+		out.line("Adopted the edit to %s: %s.", e.Page, cmp.Or(strings.Join(changes, ", "), "nothing new"))
+	}
 }
 
 func describeDrained(out *printer, d report.Drained) {

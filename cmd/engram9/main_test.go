@@ -25,10 +25,11 @@ func TestMain(m *testing.M) {
 // TestScripts runs the program as a user would. A script inherits no variable but
 // PATH, and begins in an empty folder with a home folder of its own.
 func TestScripts(t *testing.T) {
-	corpus, err := filepath.Abs("../../../shared/corpus")
+	top, err := filepath.Abs("../..")
 	if err != nil {
 		t.Fatal(err)
 	}
+	corpus := filepath.Join(top, "../shared/corpus")
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
@@ -39,6 +40,7 @@ func TestScripts(t *testing.T) {
 			}
 			env.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(env.WorkDir))
 			env.Setenv("CORPUS", corpus)
+			env.Setenv("FORMAT1", filepath.Join(top, "testdata/format-1"))
 			// Put together here, so that no scanner finds a token in this repository.
 			env.Setenv("TOKEN", "gh"+"p_"+strings.Repeat("a1B2c3D4e5F6", 3))
 			env.Cd = repo

@@ -38,6 +38,9 @@ func describeStatus(out *printer, st memory.Status) {
 	if remark := st.Distance.Remark(); remark != "" {
 		out.line("%s", remark)
 	}
+	if st.UpgradeDue {
+		out.line(`%s: run "engram9 upgrade"`, out.paint(yellow, "An upgrade is due"))
+	}
 	for _, todo := range []struct {
 		n          int
 		noun, what string

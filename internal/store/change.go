@@ -43,6 +43,9 @@ type Change struct {
 	Bundle   []gitstore.File   // to Import, by paths within the wiki
 	Encoding textfile.Encoding // to Recode from
 	Host     ci.Host           // to SetUpCI for
+
+	upgrade  bool            // a Compile is that of [Store.Upgrade]
+	upgraded []gitstore.File // what that commits besides
 }
 
 // compiles reports whether c looks for work in the whole store.

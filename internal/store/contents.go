@@ -42,6 +42,7 @@ type contents struct {
 	purging  bool     // it takes lines out of the log
 	unsealed bool     // a pending file has no seal yet
 
+	upgrading bool
 }
 
 // gather works out the contents. With resume, it also finishes a compile that was cut short.
@@ -55,7 +56,8 @@ func (c *contents) gather(ctx context.Context, change Change, resume bool) (err 
 			return err
 		}
 	}
-	c.Files = append(c.Files, c.imported...)
+	c.Files = slices.Concat(c.Files, c.imported, change.upgraded)
+	c.upgrading = change.upgrade
 	if err := c.addPending(); err != nil {
 		return err
 	}

@@ -61,6 +61,8 @@ func (c *contents) headline(all []*event.Event, subjects []string) string {
 		return "import: " + wording.Count(len(c.imported), "file")
 	case c.first && len(all) == 0:
 		return "init: set up the knowledge store"
+	case c.upgrading:
+		return "upgrade: bring the store up to this release"
 	case c.compile:
 		return compiled(c.Written, all)
 	case len(all) == 0:

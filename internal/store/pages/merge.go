@@ -39,7 +39,9 @@ func Choose(file string, base, ours, theirs []byte) Side {
 	return ""
 }
 
-func unedited(name string, data []byte) bool { return compiler.Inspect(name, data) == compiler.Compiled }
+func unedited(name string, data []byte) bool {
+	return compiler.Inspect(name, data) == compiler.Compiled
+}
 
 // revived counts the words of base that keeping one side would bring back, though the
 // other has taken them out. They may have been forgotten, or purged.
