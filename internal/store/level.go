@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/store/folder"
@@ -74,11 +75,33 @@ func cacheDirs(f *folder.Folder) []string {
 	if f.Repo != nil {
 		dirs = append(dirs, f.StateDir())
 	}
-	if user, err := os.UserCacheDir(); err == nil && folder.FileExists(f.Dir()) {
-		dirs = append(dirs, filepath.Join(user, "engram9", naming.Hash(f.Dir(), 16)))
+	if user := userCacheDir(f); user != "" {
+		dirs = append(dirs, user)
 	}
 	return append(dirs, "")
 }
+
+// userCacheDir returns the place for a store's caches when the git directory cannot hold them, or "".
+func userCacheDir(f *folder.Folder) string {
+	user, err := os.UserCacheDir()
+	if err != nil || !folder.FileExists(f.Dir()) {
+		return ""
+	}
+	return filepath.Join(user, "engram9", naming.Hash(f.Dir(), 16))
+}
+
+// FollowedDirs is cacheDirs for the index of a work tree that the store follows. Each work
+// tree has its own, even where they share a store.
+func FollowedDirs(f *folder.Folder, code *gitstore.Repo) []string {
+	dirs := []string{filepath.Join(code.StateDir(), "followed-"+naming.Hash(f.Prefix, 8))}
+	if user := userCacheDir(f); user != "" {
+		dirs = append(dirs, filepath.Join(user, "followed-"+naming.Hash(code.Root(), 8)))
+	}
+	return append(dirs, "")
+}
+
+// Behind returns what [Options] gave: nil, unless a read must not wait.
+func (s *Store) Behind() func() { return s.cache.behind }
 
 func (c *levelCache) close() error {
 	db := c.db
@@ -147,7 +170,11 @@ func (c *levelCache) load(ctx context.Context, v *folder.View, depth Depth) erro
 // scrub makes sure that no file of any cache still holds a purged text.
 func (c *levelCache) scrub(ctx context.Context, v *folder.View) error {
 	// A cache may be left from a time when the git directory could not be written.
-	for _, dir := range cacheDirs(v.Folder)[1:] {
+	dirs := cacheDirs(v.Folder)[1:]
+	if code := v.Code(ctx, ""); code != nil {
+		dirs = append(dirs, FollowedDirs(v.Project(), code)...)
+	}
+	for _, dir := range dirs {
 		if dir != "" {
 			cache.Remove(dir)
 		}

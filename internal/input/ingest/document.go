@@ -28,6 +28,7 @@ type Document struct {
 	ReplacedBy []Ref    // the decision records that wholly supersede this one
 	Replaces   []Ref    // those that this one wholly supersedes
 	Keywords   []string // its description, tags and aliases
+	Rule       *Rule    // nil unless it is a file of rules for coding agents
 	Sections   []Section
 	Notices    []*fault.Error // what was read, but perhaps not as its author meant
 }

@@ -71,7 +71,7 @@ func (w *Walk) enter(dir, rel string, ignored bool) error {
 			if isHidden(lower+"/") || isStore(file) || holdsDependencies(file) {
 				continue
 			}
-			if sampleFolder().MatchString(lower) && !(inManual && chapterFolder().MatchString(lower)) {
+			if isSample(lower, inManual) {
 				w.Passed = append(w.Passed, file)
 			} else if err := w.enter(file, rel, ignored); err != nil {
 				return err

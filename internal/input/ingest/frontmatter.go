@@ -161,6 +161,9 @@ func readLoosely(source string, firstLine int, field func(line string) []string)
 			return nil, false
 		default:
 			last := &entries[len(entries)-1]
+			if isItem && len(last.values) > 1 {
+				last.values[len(last.values)-1] += ","
+			}
 			last.values, stray = append(last.values, item), stray || !isItem && indentation(line) == 0
 		}
 		afterBlank = isBlank(line) || afterBlank && line[0] == '#'

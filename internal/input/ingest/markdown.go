@@ -57,8 +57,9 @@ func readDocument(name string, format Format, text string, clean cleaner, faults
 	}
 	blocks = withoutConflicts(blocks, faults)
 	agent, isAgent := agentFileAt(name)
-	if isAgent {
-		blocks = withoutLines(blocks, isImport)
+	rule := ruleAt(name, front)
+	if isAgent || rule != nil {
+		blocks = withoutImports(name, blocks, cmp.Or(rule, new(Rule)))
 	}
 	title, titleBlock := findTitle(front, blocks, isAgent)
 	parts := outline(blocks, titleBlock)
@@ -78,7 +79,7 @@ func readDocument(name string, format Format, text string, clean cleaner, faults
 		doc.Status = readStatus(name, front["status"].value).status
 	}
 
-	doc.Keywords = front.keywords()
+	doc.Keywords, doc.Rule = front.keywords(), rule
 	description := front["description"].value
 	if len(parts) == 0 && !(isAgent && description == "" && doc.Title != title) {
 		// A title or description with no body is still something said.

@@ -195,10 +195,3 @@ func (f agentFile) saysNothing(title string) bool {
 	return title == "" || f.names(title) ||
 		slices.ContainsFunc(agentKinds, func(kind agentKind) bool { return slug(title) == slug(kind.stem) })
 }
-
-var importLine = lazy.Regexp(`^\s*@[^\s@]+\s*$`)
-
-// isImport reports whether line only pulls in another file, as "@AGENTS.md" does.
-func isImport(line string, _ int) bool {
-	return indentation(line) < 4 && importLine().MatchString(line)
-}

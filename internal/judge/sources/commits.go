@@ -2,7 +2,6 @@ package sources
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -43,7 +42,7 @@ func (in *ingestion) commits(s input.Source) {
 		redacted := len(in.p.Redacted)
 		in.p.Redact(e)
 		headline, body, _ := strings.Cut(e.Content, "\n")
-		place := in.repeats.Unique(historyFile + "#" + naming.Hash(fmt.Sprintln(c.Date.Unix(), headline), plan.DigestDigits))
+		place := in.repeats.Unique(naming.CommitPlace(c.Date, e.Content))
 		// Git widens tabs when it prints a log.
 		e.Origin = &event.Origin{Place: place, Digest: naming.Hash(strings.Join(strings.Fields(e.Content), " "), plan.DigestDigits)}
 		if logged[label(e)] || slices.ContainsFunc(t[place], func(old *event.Event) bool { return old.Origin.Digest == e.Origin.Digest }) {

@@ -71,6 +71,11 @@ func (ix *Index) unflushed() *backlog {
 
 // add adds a document: event n, or the authored page -n.
 func (ix *Index) add(n int64, d search.Document) error {
+	postings, words := d.Postings()
+	return ix.addPostings(n, postings, words)
+}
+
+func (ix *Index) addPostings(n int64, postings map[string]search.Posting, words int) error {
 	b, doc := ix.unflushed(), int32(n)
 	// Documents mostly come in order, so the last block's rows will gain no more.
 	if len(b.rows) > 0 && b.block != search.Block(doc) || b.size+16*len(b.rows) > maxBacklog {
@@ -79,7 +84,6 @@ func (ix *Index) add(n int64, d search.Document) error {
 		}
 		b = ix.unflushed()
 	}
-	postings, words := d.Postings()
 	for term, p := range postings {
 		p.Doc = doc
 		b.rows[term] = p.Append(b.rows[term])

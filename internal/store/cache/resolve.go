@@ -29,6 +29,8 @@ func (bs *Beliefs) Resolve(name string) (*compiler.Belief, error) {
 	switch ids = slices.Compact(ids); {
 	case err != nil:
 		return nil, err
+	case len(ids) == 0 && naming.IsFollowed(name):
+		return nil, fault.New("%w %q", ErrUnknownID, name).Next("such an id is for the repository's own text, which changes when its file is edited or its commit reverted")
 	case len(ids) == 0 || bare == "":
 		return nil, fault.New("%w %q", ErrUnknownID, name).Next(`"engram9 recall" and "engram9 history" show ids`)
 	case len(ids) > 1:

@@ -38,6 +38,8 @@ type Config struct {
 	Publish            string `yaml:"publish"`
 	Weave              string `yaml:"weave"`
 	RedactPersonalData bool   `yaml:"redact_personal_data"`
+
+	Follow *[]string `yaml:"follow"` // nil for everything
 }
 
 // NewConfig returns the settings with which a store begins.
@@ -127,6 +129,9 @@ func parseConfig(data []byte) (Config, *fault.Error) {
 		return c, yamlProblem(err)
 	}
 	c.Weave = cmp.Or(strings.ToLower(c.Weave), weaveOnWrite)
+	if problem := checkFollow(c.Follow); problem != nil {
+		return c, problem
+	}
 	switch {
 	case c.Format < 1 || c.Render < 1:
 		return c, fault.New(`"format" or "render" is missing`).Next("restore the file from git")
@@ -147,7 +152,7 @@ func yamlProblem(err error) *fault.Error {
 	}
 	if name, unknown := strings.CutSuffix(message, " not found in type folder.Config"); unknown {
 		return fault.New("unknown setting %q", strings.TrimPrefix(name, "field ")).At("", line).
-			Next("the settings are publish, weave and redact_personal_data; a newer engram9 may know more")
+			Next("the settings are publish, weave, follow and redact_personal_data; a newer engram9 may know more")
 	}
 	return fault.New("%s", message).At("", line).Next("correct the line, or restore the file from git")
 }

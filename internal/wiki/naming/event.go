@@ -1,7 +1,9 @@
 package naming
 
 import (
+	"fmt"
 	"strings"
+	"time"
 
 	"github.com/engram9/engram9/compiler/event"
 )
@@ -59,3 +61,23 @@ func SameWrite(a, b *event.Event) bool {
 // SharedOutcome returns the id under which a private outcome of a fact is shared. Only
 // its owner can tell which outcome that was.
 func SharedOutcome(outcome, fact string) string { return "use_" + Hash(outcome+"\n"+fact, 16) }
+
+// CommitPlace returns the place of origin of a commit's message. It goes by the author's
+// date and the first line, since a rebase keeps both.
+func CommitPlace(date time.Time, message string) string {
+	headline, _, _ := strings.Cut(message, "\n")
+	return Commit + "#" + Hash(fmt.Sprintln(date.Unix(), headline), 16)
+}
+
+// The id of followed text is a prefix and some digits: of a commit's own id, or of a hash
+// of a section's place and words.
+const (
+	FollowedCommit  = "git_"
+	FollowedSection = "doc_"
+	FollowedDigits  = 12
+)
+
+// IsFollowed reports whether an id has the form that followed text's have.
+func IsFollowed(id string) bool {
+	return len(id) == len(FollowedCommit)+FollowedDigits && (strings.HasPrefix(id, FollowedCommit) || strings.HasPrefix(id, FollowedSection))
+}

@@ -1,0 +1,196 @@
+package follow
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/input/ingest"
+	"github.com/engram9/engram9/internal/store/cache"
+	"github.com/engram9/engram9/internal/store/folder"
+	"github.com/engram9/engram9/internal/text/textfile"
+	"github.com/engram9/engram9/internal/wiki/naming"
+	"github.com/engram9/engram9/okf"
+)
+
+// Git's index says which files are documents, and the work tree what they say. So an edit
+// counts before it is committed, and a partial clone needs no blob.
+
+func (c checkout) onDisk(name string) string {
+	return c.repo.Root() + string(filepath.Separator) + filepath.FromSlash(name)
+}
+
+// compareDocuments finds the documents that have changed, and gives the state their new stamps.
+func (u *update) compareDocuments(ctx context.Context) error {
+	now := time.Now()
+	if listed := stampOf(u.repo.Index.File()); listed != u.now.GitIndex {
+		u.now.GitIndex, u.moved = listed.settled(now), true
+		if err := u.listDocuments(ctx); err != nil {
+			return err
+		}
+	}
+	for i, d := range u.now.documents {
+		if s := stampOf(u.onDisk(d.name)); s != d.stamp {
+			u.now.documents[i].stamp, u.changed = s.settled(now), append(u.changed, d.name)
+			if s.Size <= MaxFileSize {
+				u.bytes += s.Size
+			}
+		}
+	}
+	return nil
+}
+
+func (u *update) listDocuments(ctx context.Context) error {
+	names, err := u.repo.Index.Tracked(ctx)
+	if err != nil {
+		return err
+	}
+	known := make(map[string]stamp, len(u.now.documents))
+	for _, d := range u.now.documents {
+		known[d.name] = d.stamp
+	}
+	own := ingest.OwnDocuments(u.repo.Root())
+	names = slices.DeleteFunc(names, func(name string) bool {
+		_, ok := known[name]
+		return !ok && (!own(name) || u.inStore(name) || !filepath.IsLocal(name))
+	})
+	if len(names) > MaxDocuments {
+		depth := make(map[string]int, len(names))
+		for _, name := range names {
+			if !ingest.IsRule(name) {
+				depth[name] = 1 + strings.Count(name, "/")
+			}
+		}
+		slices.SortStableFunc(names, func(a, b string) int { return depth[a] - depth[b] })
+		names, u.now.Cut = slices.Sorted(slices.Values(names[:MaxDocuments])), true
+	}
+	u.now.documents = make([]document, len(names))
+	for i, name := range names {
+		u.now.documents[i] = document{name, known[name]}
+		delete(known, name)
+	}
+	u.changed = slices.Sorted(maps.Keys(known))
+	return nil
+}
+
+// startOver makes u the update of an empty index.
+func (u *update) startOver(ctx context.Context) error {
+	settings := u.now.Settings
+	u.now, u.fresh, u.changed, u.bytes = emptyState(), true, nil, 0
+	if u.now.Settings = settings; !u.store.Follows(folder.Docs) {
+		return nil
+	}
+	return u.compareDocuments(ctx)
+}
+
+// A reading is a document, ready for the index. One that is gone has only its name.
+type reading struct {
+	name     string
+	entries  []cache.Entry
+	rule     *ingest.Rule
+	decision decision
+	problem  error
+}
+
+func (u *update) loadDocuments(ctx context.Context) error {
+	done := 0
+	return inOrder(ctx, func(_ context.Context, submit func(func() reading) error) error {
+		for _, name := range u.changed {
+			if err := submit(func() reading { return u.prepareDocument(name) }); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, func(r reading) (err error) {
+		done++
+		u.store.Progress("Indexing documents", done, len(u.changed))
+		delete(u.now.Rules, r.name)
+		delete(u.now.Decisions, r.name)
+		delete(u.now.Skipped, r.name)
+		if r.rule != nil {
+			u.now.Rules[r.name] = r.rule
+		}
+		if r.decision.Retired || len(r.decision.Replaces) > 0 {
+			u.now.Decisions[r.name] = r.decision
+		}
+		if r.problem != nil {
+			u.now.Skipped[r.name] = r.problem.Error()
+		}
+		if !u.fresh {
+			return u.index.Replace(r.name, r.entries)
+		}
+		for _, e := range r.entries {
+			err = cmp.Or(err, u.index.Add(e))
+		}
+		return err
+	})
+}
+
+// has reports whether a file is one of the documents.
+func (s *state) has(name string) bool {
+	_, found := slices.BinarySearchFunc(s.documents, name, func(d document, name string) int { return strings.Compare(d.name, name) })
+	return found
+}
+
+var maxFile = textfile.Limit{MiB: MaxFileSize >> 20, Of: "a followed document"}
+
+func (u *update) prepareDocument(name string) reading {
+	r := reading{name: name}
+	if !u.now.has(name) || stampOf(u.onDisk(name)) == (stamp{}) { // such as a link, which may lead anywhere
+		return r
+	}
+	data, err := maxFile.ReadFile(u.onDisk(name))
+	var doc ingest.Document
+	var sections []*event.Event
+	if err == nil {
+		doc, sections, err = u.sections(name, data)
+	}
+	if err != nil {
+		r.problem = fault.Pathless(err)
+		return r
+	}
+	r.rule, r.decision = doc.Rule, decisionOf(doc)
+	for _, e := range sections {
+		if entry, err := cache.NewEntry(e, nil); err == nil {
+			r.entries = append(r.entries, entry)
+		}
+	}
+	return r
+}
+
+// sections reads one version of a document.
+func (u *update) sections(name string, data []byte) (ingest.Document, []*event.Event, error) {
+	in, _, err := ingest.Read(name, data, ingest.Auto, u.store.Redactor()) // a bad block spoils only itself
+	var all []*event.Event
+	for _, s := range in.Sections {
+		e := &event.Event{
+			Kind: event.Fact, Content: s.Text, Source: fmt.Sprintf("%s:%d", name, s.Line), MemoryType: in.MemoryType, ValidFrom: in.Date,
+			Page:   name,
+			Origin: &event.Origin{Place: name + "#" + s.Anchor},
+			Section: &event.Section{
+				Title: in.Title, Headings: s.Headings, Line: s.Line, Path: name, Type: in.Type, Summary: s.Summary, Rejected: s.Rejected,
+			},
+		}
+		if s.Summary != "" {
+			e.Section.Keywords = in.Keywords
+		}
+		if in.Status == ingest.Draft {
+			e.Section.Status = string(okf.Draft)
+		}
+		if u.purged.censor(e) {
+			e.ID = naming.FollowedSection + shortHash(e.Origin.Place+"\n"+e.Content)
+			e.Origin.Digest = shortHash(fmt.Sprintf("%q %q %q %s", in.Title, s.Headings, e.Section.Keywords, in.Date))
+			all = append(all, e)
+		}
+	}
+	return in.Document, all, err
+}
+
+func shortHash(text string) string { return naming.Hash(text, naming.FollowedDigits) }
