@@ -39,12 +39,12 @@ func gather(tx *cache.Tx, q Query) (*evidence, error) {
 	for _, date := range slices.Concat(ev.Dates, ev.Years) {
 		terms = append(terms, search.Term{Text: date, Weight: dated})
 	}
-	lists, err := tx.Index.Lookup(terms)
+	lists, err := q.Question.lookUp(tx.Index, terms)
 	if err != nil {
 		return nil, err
 	}
 	for _, index := range q.Others {
-		theirs, err := index.Lookup(terms)
+		theirs, err := q.Question.lookUp(index, terms)
 		if err != nil {
 			return nil, err
 		}
@@ -70,6 +70,16 @@ func gather(tx *cache.Tx, q Query) (*evidence, error) {
 		}
 	}
 	return ev, nil
+}
+
+// lookUp returns an index's lists for the question's terms. Each store's search needs every store's.
+func (q *Question) lookUp(index *cache.Index, terms []search.Term) (lists []search.List, err error) {
+	if lists = q.lists[index]; lists == nil {
+		if lists, err = index.Lookup(terms); err == nil {
+			q.lists[index] = lists
+		}
+	}
+	return slices.Clone(lists), err
 }
 
 // tally gives every document a first score, which only chooses the candidates.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/engram9/engram9/internal/judge/alike"
 	"github.com/engram9/engram9/internal/recall/tense"
+	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/text/search"
 )
 
@@ -19,12 +20,13 @@ type Question struct {
 	Time  func() tense.Reading
 	Claim func() alike.Claim
 	code  codeQuestion
+	lists map[*cache.Index][]search.List
 }
 
 // Parse reads a question that is asked at now. What not every read needs is left until it is wanted.
 func Parse(text string, now time.Time) *Question {
 	return &Question{
-		Text: text, Question: search.Parse(text, now), Keywords: search.Terms(text), code: askOfCode(text),
+		Text: text, Question: search.Parse(text, now), Keywords: search.Terms(text), code: askOfCode(text), lists: map[*cache.Index][]search.List{},
 		Time:  sync.OnceValue(func() tense.Reading { return tense.Read(text, now) }),
 		Claim: sync.OnceValue(func() alike.Claim { return alike.Read(text) }),
 	}

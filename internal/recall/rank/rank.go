@@ -47,6 +47,7 @@ type Query struct {
 	Past      bool                  // so do superseded and ended ones, but never retracted or purged
 	Near      []embedding.Neighbour // documents of like meaning, nearest first
 	Others    []*cache.Index        // of the stores whose matches will be ranked together with these
+	Bar       float64               // of those stores, [NearTop] matches are known to have this score, before it was made relative
 
 	only map[int32]bool // if not nil, the documents that may match
 }

@@ -12,8 +12,10 @@ import (
 	"github.com/engram9/engram9/internal/text/search"
 )
 
+// NearTop is how many of the best matches are checked for updates.
+const NearTop = 3
+
 const (
-	nearTop    = 3     // how many of the best matches are checked for updates
 	compared   = 60    // how many of the best may be one
 	topicWords = 4     // of the best match, to search for its updates by
 	fetched    = 20    // how many that search may find
@@ -27,12 +29,12 @@ const Update = "update"
 // updatesFirst puts a statement ahead of an older one that it seems to update,
 // however few of the question's words it has. Matches come and go sorted.
 func updatesFirst(tx *cache.Tx, q Query, matches []cache.Match) ([]cache.Match, error) {
-	if q.Past || len(matches) == 0 {
+	if q.Past || len(matches) == 0 || matches[0].Score < q.Bar {
 		return matches, nil
 	}
 	u := updater{Query: q, read: make(map[string]alike.Statement)}
 	others, err := u.onTopic(tx, matches[0])
-	for i, lifts := 0, 0; i < min(nearTop, len(matches)) && lifts < maxLifts; i++ {
+	for i, lifts := 0, 0; i < min(NearTop, len(matches)) && lifts < maxLifts; i++ {
 		older := matches[i]
 		update, ok := u.updateOf(older, slices.Concat(matches[:min(len(matches), compared)], others))
 		at := slices.IndexFunc(matches, func(m cache.Match) bool { return m.Name == update.Name })
