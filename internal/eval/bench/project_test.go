@@ -68,8 +68,8 @@ func (p *project) settle() {
 
 // A sample is one run of a program.
 type sample struct {
-	took time.Duration
-	peak int64
+	took, cpu time.Duration
+	peak      int64
 }
 
 // time runs a program, which must succeed and print want.
@@ -82,7 +82,7 @@ func (p *project) time(want, program string, args ...string) sample {
 	if err != nil || !bytes.Contains(out, []byte(want)) {
 		p.b.Fatalf("%s %q: %v, and no %q in:\n%.2000s", program, args, err, want, out)
 	}
-	return sample{took, peakMemory(cmd)}
+	return sample{took, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), peakMemory(cmd)}
 }
 
 // write returns a teammate's fact about a subject, and its sealed log file.

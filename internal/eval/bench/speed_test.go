@@ -51,12 +51,12 @@ func (r race) row(name string, size int, ours, theirs sample, limit float64) {
 
 // inTurn returns the median of each runner. Taking turns exposes all to the same noise.
 func inTurn(n int, runners ...func(i int) sample) []sample {
-	medians, times := make([]sample, len(runners)), make([][]time.Duration, len(runners))
+	medians, times, cpus := make([]sample, len(runners)), make([][]time.Duration, len(runners)), make([][]time.Duration, len(runners))
 	for i := range n {
 		for j, run := range runners {
 			s := run(i)
-			times[j] = append(times[j], s.took)
-			medians[j] = sample{median(times[j]), max(medians[j].peak, s.peak)}
+			times[j], cpus[j] = append(times[j], s.took), append(cpus[j], s.cpu)
+			medians[j] = sample{median(times[j]), median(cpus[j]), max(medians[j].peak, s.peak)}
 		}
 	}
 	return medians
