@@ -45,6 +45,9 @@ func (r *Repo) config(ctx context.Context) (config, error) {
 	if r.settings != nil {
 		return r.settings, nil
 	}
+	if r.project != nil {
+		go r.project.config(ctx) // side by side
+	}
 	settings, err := readConfig(ctx, r.root)
 	if err == nil && r.project != nil {
 		theirs, _ := r.project.config(ctx) // without them, the user's own still hold
@@ -57,10 +60,6 @@ func (r *Repo) config(ctx context.Context) (config, error) {
 	r.settings = settings
 	return settings, err
 }
-
-// ActAsIn gives the user the name and the key here that they have in another repository,
-// which may be nil. It comes before any other use.
-func (r *Repo) ActAsIn(project *Repo) { r.project = project }
 
 // setConfig changes a setting in the repository's own config file.
 func (r *Repo) setConfig(ctx context.Context, name, value string) error {

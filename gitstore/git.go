@@ -197,6 +197,7 @@ func (d *dialogue) end() error {
 // An exitError is git's own account of why it failed.
 type exitError struct {
 	command string
+	dir     string
 	code    int    // -1 if a signal ended it
 	status  string // the same in words
 	stderr  string
@@ -212,7 +213,7 @@ func (c call) failure(ctx context.Context, err error, stderr string) error {
 		return fmt.Errorf("git %s: %w", c.args[0], ctx.Err())
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return fault.New("%w", &exitError{c.args[0], exit.ExitCode(), exit.String(), stderr}).
+		return fault.New("%w", &exitError{c.args[0], c.dir, exit.ExitCode(), exit.String(), stderr}).
 			Next(`check the free disk space, and that "git status" works in %s`, c.dir)
 	}
 	return fault.New("cannot run git: %w", err).Next(installHint)

@@ -28,6 +28,8 @@ import (
 // Read returns a file's content. An empty file gives an empty slice, not nil.
 func (r *Repo) Read(blob ID) ([]byte, error) { return r.objects.read(plumbing.BlobObject, blob) }
 
+var errUnreadable = errors.New("cannot read")
+
 const (
 	// go-git loads every pack index whole, where git maps them. Past this size
 	// starting git is the quicker way.
@@ -89,7 +91,7 @@ func (o *objectReader) read(kind plumbing.ObjectType, id ID) ([]byte, error) {
 	}
 	data, err := o.readThroughGit(kind, id)
 	if err != nil {
-		return nil, fault.New("cannot read %s %s: %w", kind, id, err).At(o.root, 0).
+		return nil, fault.New("%w %s %s: %w", errUnreadable, kind, id, err).At(o.root, 0).
 			Next(`run "git fsck"; in a partial clone, check that the remote can be reached`)
 	}
 	return data, nil

@@ -39,7 +39,10 @@ type Repo struct {
 
 	configMu sync.Mutex
 	settings config // nil until first needed
-	project  *Repo  // see [Repo.ActAsIn]
+
+	// See [OpenOwn].
+	project *Repo
+	opened  os.FileInfo // of the git directory
 }
 
 // Open returns the work tree that holds dir, which need not exist yet. The
@@ -70,8 +73,14 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if l.root, err = filepath.EvalSymlinks(lines[3]); err != nil {
 		return nil, err
 	}
-	objects := newObjectReader(l)
-	return &Repo{History: History{l, objects}, Index: Index{l}, layout: l, head: headRef{l}, objects: objects}, nil
+	return (&Repo{layout: l}).assemble(), nil
+}
+
+// assemble gives r the parts that follow from its layout.
+func (r *Repo) assemble() *Repo {
+	r.objects = newObjectReader(r.layout)
+	r.History, r.Index, r.head = History{r.layout, r.objects}, Index{r.layout}, headRef{r.layout}
+	return r
 }
 
 func explainOpen(dir string, err error) error {

@@ -45,12 +45,10 @@ func (s *Store) compiler(opts CompileOptions) judge.Compile {
 func (s *Store) Compile(ctx context.Context, opts CompileOptions) (report.Compiled, error) {
 	return acrossLayers(ctx, s, func(stores judge.Stores) (report.Compiled, error) {
 		for _, private := range stores[1:] {
-			if !private.Exists() {
-				continue
-			}
-			if _, err := s.compile(ctx, private, CompileOptions{Retry: opts.Retry}); err != nil {
-				private.Notify(private.Unusable(err))
-			}
+			private.Try(ctx, func() error {
+				_, err := s.compile(ctx, private, CompileOptions{Retry: opts.Retry})
+				return err
+			})
 		}
 		return s.compile(ctx, stores[0], opts)
 	})

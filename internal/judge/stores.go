@@ -118,7 +118,7 @@ func withoutPersonal(layers store.Layers, to fact.Scope, e *event.Event) (person
 // gives a successor for. It returns them by their successors. A failure is only a notice.
 func (ss Stores) retire(ctx context.Context, wider []string, replaced map[string]string) (ended map[string][]fact.Ref) {
 	personal := ss[len(ss)-1]
-	if personal.Scope() != fact.Personal || !personal.Exists() || len(wider)+len(replaced) == 0 {
+	if personal.Scope() != fact.Personal || len(wider)+len(replaced) == 0 {
 		return nil
 	}
 	end := func(layers store.Layers, p *plan.Planner) {
@@ -143,22 +143,23 @@ func (ss Stores) retire(ctx context.Context, wider []string, replaced map[string
 			}
 		}
 	}
-	// Mostly there is nothing to end, and then nobody should wait for the personal store's lock.
-	err := personal.Read(ctx, func(st *store.Store, tx *cache.Tx) error {
-		return st.InView(ctx, tx, func(layers store.Layers) error {
-			p := newPlanner(layers)
-			end(layers, p)
-			return p.Err()
+	if !personal.Try(ctx, func() error {
+		// Mostly there is nothing to end, and then nobody should wait for the personal store's lock.
+		err := personal.Read(ctx, func(st *store.Store, tx *cache.Tx) error {
+			return st.InView(ctx, tx, func(layers store.Layers) error {
+				p := newPlanner(layers)
+				end(layers, p)
+				return p.Err()
+			})
 		})
-	})
-	if err == nil && len(ended) > 0 {
-		_, err = Record(ctx, personal, func(d *Draft) error {
-			end(d.Layers, d.Plan)
-			return nil
-		})
-	}
-	if err != nil {
-		personal.Notify(personal.Unusable(err))
+		if err == nil && len(ended) > 0 {
+			_, err = Record(ctx, personal, func(d *Draft) error {
+				end(d.Layers, d.Plan)
+				return nil
+			})
+		}
+		return err
+	}) {
 		return nil
 	}
 	return ended

@@ -34,7 +34,7 @@ func (r Reader) meaningOf(ctx context.Context, question string) embedding.Vector
 		return nil
 	}
 	for _, s := range r.Sources {
-		if !s.Exists() {
+		if !readable(ctx, s) {
 			continue
 		}
 		if whole, err := r.embed(ctx, s, recallBatches); err != nil {
@@ -46,18 +46,21 @@ func (r Reader) meaningOf(ctx context.Context, question string) embedding.Vector
 	return asked[0]
 }
 
+// readable keeps a private store's own fault from being blamed on the embedder.
+func readable(ctx context.Context, s *store.Call) bool {
+	return s.Scope() == fact.Team || s.Try(ctx, func() error { return s.Read(ctx, func(*store.Store, *cache.Tx) error { return nil }) })
+}
+
 // Embed gives every current fact its embedding, if there is an embedder.
 func (r Reader) Embed(ctx context.Context) error {
 	if r.Embedder == nil {
 		return nil
 	}
 	for _, s := range r.Sources {
-		if !s.Exists() {
+		if !readable(ctx, s) {
 			continue
 		}
-		if _, err := r.embed(ctx, s, -1); err != nil && s.Scope() != fact.Team {
-			s.Notify(s.Unusable(err))
-		} else if err != nil {
+		if _, err := r.embed(ctx, s, -1); err != nil {
 			return fault.New("not every fact has its embedding: %w", err).Next(checkEndpoint)
 		}
 	}

@@ -1,13 +1,13 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"io/fs"
+	"os"
 	"slices"
 
 	"github.com/engram9/engram9/compiler"
-	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/store/folder"
 	"github.com/engram9/engram9/internal/wiki/naming"
@@ -24,6 +24,7 @@ func (p *Pool) Private(ctx context.Context, scope fact.Scope, dir func(*folder.F
 		}
 		opts := p.opts
 		opts.Create, opts.scope, opts.project, opts.wider = true, scope, new(*team.Folder), wider
+		opts.Notify = oncePerFault(opts.Notify)
 		private, err = OpenPool(ctx, dir(team.Folder), opts)
 		return err
 	})
@@ -34,7 +35,14 @@ func (p *Pool) Private(ctx context.Context, scope fact.Scope, dir func(*folder.F
 func (c *Call) Scope() fact.Scope { return c.pool.first.Scope }
 
 // Exists reports whether the store has been made. The team's always counts as made.
-func (c *Call) Exists() bool { return c.Scope() == fact.Team || folder.FileExists(c.pool.Dir()) }
+func (c *Call) Exists() bool {
+	if c.Scope() == fact.Team {
+		return true
+	}
+	// A folder that is closed to us may hide one. But many a service has a home that it cannot read.
+	_, err := os.Lstat(c.pool.Dir())
+	return err == nil || c.Scope() == fact.Personal && errors.Is(err, fs.ErrPermission)
+}
 
 // Notices returns what the calls of one request have had to tell.
 func Notices(calls []*Call) (all notice.List) {
@@ -98,41 +106,40 @@ func ReadLayers(ctx context.Context, calls []*Call, view func(Layers) error) err
 		if len(rest) == 0 {
 			return view(opened)
 		}
-		next, optional := rest[0], len(opened) > 0 && rest[0].Scope() != fact.Team
-		if optional && !next.Exists() {
-			return open(opened, rest[1:])
+		next := rest[0]
+		var viewErr error
+		read := func() error {
+			return next.Read(ctx, func(s *Store, tx *cache.Tx) error {
+				viewErr = open(append(slices.Clip(opened), Layer{next.Scope(), s, tx}), rest[1:])
+				return viewErr
+			})
 		}
-		err := next.Read(ctx, func(s *Store, tx *cache.Tx) error {
-			optional = false
-			return open(append(slices.Clip(opened), Layer{next.Scope(), s, tx}), rest[1:])
-		})
-		if optional && ctx.Err() == nil {
-			next.Notify(next.Unusable(err))
-			return open(opened, rest[1:])
+		if len(opened) == 0 || next.Scope() == fact.Team {
+			return read()
 		}
-		return err
+		var err error
+		if next.Try(ctx, func() error {
+			if err = read(); errors.Is(err, viewErr) { // not this store's own failure
+				return nil
+			}
+			return err
+		}) {
+			return err
+		}
+		return open(opened, rest[1:])
 	}
 	return open(nil, calls)
 }
 
 // EachLayer holds several stores in turn. It passes over the same ones as [ReadLayers] does.
 func EachLayer(ctx context.Context, calls []*Call, use func(*Store) error) error {
-	err := calls[0].Hold(use)
-	for _, c := range calls[1:] {
-		if err != nil || !c.Exists() {
-			continue
-		}
-		if err := c.Hold(use); err != nil && ctx.Err() == nil {
-			c.Notify(c.Unusable(err))
-		}
+	if err := calls[0].Hold(use); err != nil {
+		return err
 	}
-	return cmp.Or(err, ctx.Err())
-}
-
-// Unusable words the notice for a private store that something has gone on without.
-func (c *Call) Unusable(err error) *fault.Error {
-	return fault.New("going on without your %s memory: %w", c.Scope(), err).
-		Next("%s", cmp.Or(fault.Hint(err), "check the disk's space, and the permissions of "+folder.ShortPath(c.pool.Dir())))
+	for _, c := range calls[1:] {
+		c.Try(ctx, func() error { return c.Hold(use) })
+	}
+	return ctx.Err()
 }
 
 // InView runs view on tx, the store's own cache, together with those that its writes are judged by.
@@ -142,12 +149,4 @@ func (s *Store) InView(ctx context.Context, tx *cache.Tx, view func(Layers) erro
 		calls[i] = p.Call()
 	}
 	return ReadLayers(ctx, calls, func(wider Layers) error { return view(append(slices.Clip(wider), Layer{s.Scope, s, tx})) })
-}
-
-// attach opens a private store that has been made since the last look.
-func (s *Store) attach(ctx context.Context) error {
-	if s.Repo != nil || !s.Private() {
-		return nil
-	}
-	return errors.Join(s.cache.close(), s.Attach(ctx)) // the cache was an empty one, in memory
 }

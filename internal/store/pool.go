@@ -60,6 +60,8 @@ func (p *Pool) Close() error {
 type Call struct {
 	notice.List // for its result
 	pool        *Pool
+	optional    bool // within [Call.Try]
+	givenUp     bool // by Try, for the rest of the request
 }
 
 // Call begins a request.
@@ -86,7 +88,7 @@ func (c *Call) Release(other func() error) error {
 	c.pool.turn.Unlock()
 	defer func() {
 		c.pool.turn.Lock()
-		c.pool.first.Notify = c.Notify
+		c.pool.first.Notify, c.pool.first.optional = c.Notify, c.optional
 	}()
 	return other()
 }
@@ -125,9 +127,10 @@ func (c *Call) Read(ctx context.Context, view func(*Store, *cache.Tx) error) err
 }
 
 func (c *Call) lend(s *Store, use func(*Store) error) error {
-	s.Notify = c.Notify
+	s.dropStaleRepo()
+	s.Notify, s.optional = c.Notify, c.optional
 	defer func() { s.Notify = c.pool.opts.Notify }()
-	return use(s)
+	return s.Explain(use(s))
 }
 
 // WarnOfBadLines keeps a command that can go on without them from doing so silently.

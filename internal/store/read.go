@@ -26,7 +26,8 @@ const (
 // Read runs read on a cache that is level with the log. If the cache turns out
 // to be damaged, read runs again on a new one.
 func (s *Store) Read(ctx context.Context, depth Depth, read func(*cache.Tx) error) error {
-	if err := s.attach(ctx); err != nil {
+	ctx, err := s.begin(ctx)
+	if err != nil {
 		return err
 	}
 	return s.cache.read(ctx, s.View(), depth, read)
@@ -34,7 +35,8 @@ func (s *Store) Read(ctx context.Context, depth Depth, read func(*cache.Tx) erro
 
 // Annotate is Read for a caller that adds to the cache what the log does not hold.
 func (s *Store) Annotate(ctx context.Context, write func(*cache.Tx) error) error {
-	if err := s.attach(ctx); err != nil {
+	ctx, err := s.begin(ctx)
+	if err != nil {
 		return err
 	}
 	return s.cache.update(ctx, s.View(), Quick, write)

@@ -37,7 +37,7 @@ type Status struct {
 
 // Status sums up the whole store. It changes nothing but the cache.
 func (s *Store) Status(ctx context.Context) (st Status, err error) {
-	if err := s.attach(ctx); err != nil {
+	if ctx, err = s.begin(ctx); err != nil {
 		return st, err
 	}
 	v := s.View()

@@ -35,6 +35,7 @@ type Store struct {
 	Scope fact.Scope
 
 	wider    []*Pool
+	optional bool // the call that has it can go on without it
 	cache    levelCache
 	key      *signing.Key // nil until a write has found it
 	keyGiven bool         // by Options, so git's way of signing is not followed

@@ -28,7 +28,9 @@ func (s *Store) Write(ctx context.Context, c Change) (r Receipt, err error) {
 		r = w.receipt
 		return err
 	})
-	r.Created = created
+	if r.Created = created; r.Commit != "" && s.Private() {
+		s.Repo.PackOwn(ctx) // nobody need ever compile here; if this fails, the next write tries again
+	}
 	return r, err
 }
 
@@ -53,7 +55,8 @@ func (s *Store) locked(ctx context.Context, c Change, write func(*writer) error)
 			return err
 		}
 	}
-	unlock, err := lock(ctx, s.Folder)
+	ctx, wait := s.patience(ctx)
+	unlock, err := lock(ctx, s.Folder, wait)
 	if err != nil {
 		return err
 	}
@@ -95,16 +98,18 @@ func (s *Store) locked(ctx context.Context, c Change, write func(*writer) error)
 // and ends the wait for a process that has been suspended.
 const maxLockWait = 10 * time.Minute
 
-func lock(ctx context.Context, f *folder.Folder) (unlock func(), err error) {
+func lock(ctx context.Context, f *folder.Folder, wait time.Duration) (unlock func(), err error) {
 	f.Progress("Waiting for another write", 0, 0)
 	defer f.Progress("Writing", 0, 0)
-	waiting, cancel := context.WithTimeout(ctx, maxLockWait)
+	waiting, cancel := context.WithTimeout(ctx, wait)
 	defer cancel()
 	if unlock, err = f.Repo.Lock(waiting); err != nil && waiting.Err() != nil && ctx.Err() == nil {
-		err = fault.New("another engram9 has been writing here for %v", maxLockWait).Next("nothing was recorded; let it finish or stop it, and try again")
+		err = fault.New("%w for %v", errStuck, wait).Next("nothing was recorded; let it finish or stop it, and try again")
 	}
 	return unlock, err
 }
+
+var errStuck = errors.New("another engram9 has been writing here")
 
 // write is the path of every write: decide, seal and save, fold, commit.
 func (w *writer) write(ctx context.Context) error {

@@ -15,5 +15,15 @@ type List struct {
 // Noticed returns the notices of any result.
 func (l List) Noticed() []Notice { return l.Notices }
 
-// Add puts more notices on the list.
-func (l *List) Add(notices ...Notice) { l.Notices = append(l.Notices, notices...) }
+// Add puts more notices on the list, but for those that it has already.
+func (l *List) Add(notices ...Notice) {
+	has := make(map[Notice]bool, len(l.Notices))
+	for _, n := range l.Notices {
+		has[n] = true
+	}
+	for _, n := range notices {
+		if !has[n] {
+			has[n], l.Notices = true, append(l.Notices, n)
+		}
+	}
+}

@@ -179,20 +179,24 @@ func (c *Cache) transact(ctx context.Context, begin string, run func(*Tx) error)
 // ErrBusy means that another process is writing to the cache.
 var ErrBusy = errors.New("the cache is being written")
 
-type impatience struct{}
+type patience struct{}
 
-// Impatient returns a context under which a transaction fails with ErrBusy rather than wait.
-func Impatient(ctx context.Context) context.Context {
-	return context.WithValue(ctx, impatience{}, true)
+// WithPatience returns a context under which a transaction fails with ErrBusy rather than wait for longer.
+func WithPatience(ctx context.Context, wait time.Duration) context.Context {
+	return context.WithValue(ctx, patience{}, wait)
 }
+
+// Impatient is WithPatience for no wait at all.
+func Impatient(ctx context.Context) context.Context { return WithPatience(ctx, 0) }
 
 // patiently repeats try while another process holds the file. SQLite's own
 // waiting cannot be cancelled, and does not cover a change of journal mode.
 func patiently(ctx context.Context, try func() error) error {
-	for {
+	wait, limited := ctx.Value(patience{}).(time.Duration)
+	for start := time.Now(); ; {
 		if err := try(); !busy(err) {
 			return err
-		} else if ctx.Value(impatience{}) != nil {
+		} else if limited && time.Since(start) >= wait {
 			return ErrBusy
 		}
 		select {

@@ -3,6 +3,7 @@ package folder
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -58,31 +59,81 @@ func (f *Folder) Attach(ctx context.Context) error {
 	if !f.Private() || f.Repo != nil || !FileExists(f.dir) {
 		return nil
 	}
-	// Git looks past a broken repository, and would find the one around it.
-	repo, err := gitstore.Open(ctx, f.dir)
-	if err == nil && repo.Root() != resolved(f.dir) {
-		err = errors.Join(gitstore.ErrNotRepository, repo.Close())
+	if info, err := os.Stat(f.dir); err != nil || !info.IsDir() {
+		return fault.New("not a folder").At(ShortPath(f.dir), 0).Next("move it away; the next write starts a new store")
+	}
+	repo, err := gitstore.OpenOwn(ctx, f.dir, f.project.Repo)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fault.New("its .git folder is missing").At(ShortPath(f.dir), 0).Next(rebuildHint)
+	} else if err != nil {
+		return f.damaged(err)
+	}
+	f.Repo, f.NoRepo, f.Prefix = repo, nil, "."
+	if err = f.checkRepo(ctx); err != nil {
+		err = f.damaged(err)
+	} else {
+		err = f.ReadConfig(ctx)
 	}
 	if err != nil {
-		return fault.New("its git repository is damaged").At(ShortPath(f.dir), 0).
-			Next(`move the folder away, and get its facts back with "engram9 ingest --scope %s" of its raw folder`, filepath.Base(f.dir))
-	}
-	repo.ActAsIn(f.project.Repo)
-	f.Repo, f.NoRepo, f.Prefix = repo, nil, "."
-	if err = f.ReadConfig(ctx); err != nil {
-		f.Repo, f.NoRepo = nil, err
-		repo.Close()
+		f.Detach()
 	}
 	return err
 }
 
-// makePrivate makes a private store's repository. It appears whole, since several agents may be at it.
-func (f *Folder) makePrivate(ctx context.Context) error {
-	if FileExists(f.dir) {
-		return f.Attach(ctx)
+// checkRepo reads what every use of the repository begins with.
+func (f *Folder) checkRepo(ctx context.Context) error {
+	v := f.View()
+	err := v.ReadHead(ctx)
+	if err == nil {
+		_, err = v.Committed(Raw)
 	}
-	parent := filepath.Dir(f.dir)
+	return err
+}
+
+// Detach lets go of a private store's repository, until the next [Folder.Attach].
+func (f *Folder) Detach() {
+	f.Repo.Close()
+	f.Repo, f.NoRepo, f.New = nil, gitstore.ErrNotRepository, true
+}
+
+const rebuildHint = `run "engram9 compile", which makes a new one from the store's files`
+
+func (f *Folder) damaged(cause error) error {
+	if errors.Is(cause, fs.ErrPermission) || errors.Is(cause, context.Canceled) || errors.Is(cause, context.DeadlineExceeded) {
+		return cause
+	}
+	return fault.New("its git repository is damaged").At(ShortPath(f.dir), 0).Next("move %s away and %s", f.Shown(".git"), rebuildHint)
+}
+
+// Explain returns err with the way out, if it is a failure of a private store's repository.
+func (f *Folder) Explain(err error) error {
+	if !f.Private() || f.Repo == nil || !f.Repo.Failed(err) {
+		return err
+	}
+	return fault.New("%v", err).Next("unless the disk is full, %s", fault.Hint(f.damaged(nil)))
+}
+
+// makePrivate gives a private store a repository, if it has none. That appears whole, since several agents may be at it.
+func (f *Folder) makePrivate(ctx context.Context) error {
+	from, to := "", f.dir
+	if info, err := os.Stat(f.dir); err == nil && info.IsDir() {
+		from, to = ".git", f.File(".git")
+	}
+	if !FileExists(to) {
+		if err := draftRepo(ctx, filepath.Dir(f.dir), func(draft string) error { return os.Rename(filepath.Join(draft, from), to) }); !FileExists(to) {
+			return fault.New("cannot make a private store: %w", err).At(ShortPath(f.dir), 0).Next("check the disk's space, and that the folder above can be written")
+		}
+	}
+	return f.Attach(ctx)
+}
+
+// draftRepo makes a repository in a new folder of parent, and removes what use leaves of it.
+func draftRepo(ctx context.Context, parent string, use func(draft string) error) error {
 	if err := os.MkdirAll(parent, 0o700); err != nil {
+		return err
+	}
+	// A home folder may be a repository too, whose owner adds everything.
+	if err := os.WriteFile(filepath.Join(parent, ".gitignore"), []byte("*\n"), 0o666); err != nil {
 		return err
 	}
 	draft, err := os.MkdirTemp(parent, "new-")
@@ -90,14 +141,10 @@ func (f *Folder) makePrivate(ctx context.Context) error {
 		return err
 	}
 	defer os.RemoveAll(draft)
-	repo, err := gitstore.Init(ctx, draft)
-	if err != nil {
+	if err := gitstore.InitOwn(ctx, draft); err != nil {
 		return err
 	}
-	if err := errors.Join(repo.Close(), os.Rename(draft, f.dir)); !FileExists(f.dir) {
-		return err
-	}
-	return f.Attach(ctx)
+	return use(draft)
 }
 
 // Project returns the team's store, whose repository has the code.
