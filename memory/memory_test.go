@@ -115,7 +115,8 @@ func TestFrozenFormat1(t *testing.T) {
 	if stale := must(s.Check(ctx, memory.CompileOptions{})).Stale; len(stale) > 0 {
 		t.Errorf("these would be rewritten: %v", stale)
 	}
-	logged, kinds := 0, map[string]bool{"objection": true} // which TestFrozenObjections holds
+	// TestFrozenObjections holds the first, and no team's store has the second.
+	logged, kinds := 0, map[string]bool{"objection": true, "dismissal": true}
 	for name, text := range tree(filepath.Join(dir, "raw")) {
 		for line := range strings.Lines(text) {
 			var e struct{ Kind string }

@@ -36,7 +36,7 @@ func TestWriteOffersSimilarFacts(t *testing.T) {
 	next["supersedes"] = old
 	id := a.call("write", next, "results.0.op=SUPERSEDE", "similar.#=0")("results.0.id")
 	a.call("search", args{"query": "deploys", "response_format": "detailed", "scope": "project:x"},
-		"count=1", "results.0.actor=go client", "results.0.trust_tier=2", "notices.0~scope")
+		"count=1", "results.0.actor=go client", "results.0.trust_tier=2", "results.0.scope=team")
 	a.call("get", args{"id": old}, "memory.status=superseded", "memory.superseded_by~evt_")
 	a.call("get", args{"id": id}, "memory.status=current")
 }
