@@ -19,7 +19,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"engram9": main})
+	testscript.Main(m, map[string]func(){"agent": callTool, "engram9": main})
 }
 
 // TestScripts runs the program as a user would. A script inherits no variable but
@@ -59,7 +59,7 @@ func TestScripts(t *testing.T) {
 			return err == nil, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"json": checkJSON, "keep": keepJSON, "write": writeFile, "replace": replaceInFile, "status": checkStatus,
+			"json": checkJSON, "drained": checkDrained, "keep": keepJSON, "write": writeFile, "replace": replaceInFile, "status": checkStatus,
 			"job": runJob, "forge": runForge, "gnupg": newGnuPGHome, "sound": checkSound, "same": checkSameTree, "frontmatter": checkFrontmatter,
 		},
 	})
