@@ -3,9 +3,7 @@ package memory
 import (
 	"cmp"
 	"context"
-	"os"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/engram9/engram9/internal/fault"
@@ -13,6 +11,7 @@ import (
 	"github.com/engram9/engram9/internal/judge/notes"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/folder"
+	"github.com/engram9/engram9/internal/system/process"
 	"github.com/engram9/engram9/memory/fact"
 )
 
@@ -159,7 +158,7 @@ func (s *Store) target(ctx context.Context, stores judge.Stores, usual fact.Scop
 	if s.scopes.Agent && s.scopes.Write != fact.Team {
 		to = fact.Personal
 	}
-	switch variable := disposable(); {
+	switch variable := process.Disposable(); {
 	case to == fact.All:
 		return nil, fault.Usage("a write goes to one layer, not to all").Next("choose team, personal or global")
 	case to == fact.Personal && s.scopes.Write != fact.Personal && variable != "":
@@ -182,14 +181,4 @@ func (s *Store) firstPersonal(ctx context.Context, team *store.Call) (*store.Cal
 		return nil, err
 	}
 	return stores.In(fact.Personal)
-}
-
-// disposable returns the variable, if any, which says that this clone will not outlast its job.
-func disposable() string {
-	for _, variable := range []string{"CI", "CLAUDE_CODE_REMOTE"} {
-		if value := strings.ToLower(os.Getenv(variable)); value != "" && value != "0" && value != "false" {
-			return variable
-		}
-	}
-	return ""
 }

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/system/process"
 	"github.com/engram9/engram9/internal/text/textfile"
 	"github.com/engram9/engram9/memory"
 	"github.com/engram9/engram9/memory/fact"
@@ -115,8 +116,8 @@ func (h hook) run(ctx context.Context, dir string, stdin io.Reader) (string, err
 		return "", nil // the hook may be set for every project
 	case h.budget == 0:
 		scope, err := fact.WriteScope("")
-		if err != nil {
-			return "", err
+		if chosen := scope == fact.Team || scope == fact.Personal; err != nil || !chosen && process.Disposable() != "" {
+			return "", err // personal memory would go with the clone
 		}
 		return "", q.add(ctx, job{Transcript: in.Transcript, Session: in.Session, Ended: h.event == "SessionEnd", Scope: scope})
 	}
