@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"encoding/json"
 
 	"github.com/engram9/engram9/acm/execution"
 	"github.com/engram9/engram9/internal/govern"
@@ -32,7 +33,23 @@ func (s *Store) EvaluateOutcome(ctx context.Context, request execution.EvaluateR
 
 // rule answers a request by one step of the loop.
 func rule[In, Out any, P result[Out]](ctx context.Context, s *Store, step func(experience.Rules, In) (Out, experience.Records, error), in In) (Out, error) {
-	return request[Out, P](s, func(call *store.Call) (Out, error) { return govern.Rule(ctx, call, step, in) })
+	return request[Out, P](s, func(call *store.Call) (none Out, err error) {
+		if in, err = publicRequest(ctx, s, in); err != nil {
+			return none, experience.Unreadable(err)
+		}
+		return govern.Rule(ctx, call, step, in)
+	})
+}
+
+// publicRequest returns a request without the private ids that any of its fields cite.
+func publicRequest[In any](ctx context.Context, s *Store, in In) (public In, err error) {
+	given, _ := json.Marshal(in) // the rules refuse one that is no JSON
+	text := string(given)
+	if err := s.hidePrivateIDs(ctx, &text); err != nil || text == string(given) {
+		return in, err
+	}
+	err = execution.Decode([]byte(text), &public)
+	return public, err
 }
 
 // Grant returns a grant that [Store.RecallApplicable] issued, whether or not it still holds.

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/engram9/engram9/acm"
@@ -34,6 +35,9 @@ type Interpretation struct {
 // Begin records an agent's interpretation of its mandates in the trail. From then
 // until one of them changes, [Store.Gate] lets the agent through.
 func (s *Store) Begin(ctx context.Context, in Interpretation) (report.Begun, error) {
+	if err := s.hidePrivateIDs(ctx, &in.Text); err != nil {
+		return report.Begun{}, err
+	}
 	return holding(s, func(st *store.Store) (report.Begun, error) {
 		return govern.Begin(ctx, st, in.Agent, in.Text, in.Digest)
 	})
@@ -59,6 +63,17 @@ type WorkReview struct {
 // Log adds an entry to the audit trail of the nearest scope. An agent that has not
 // begun is warned and not refused: the trail should show work that was not authorised too.
 func (s *Store) Log(ctx context.Context, l LogEntry) (report.Logged, error) {
+	texts := []*string{&l.Text}
+	if l.Review != nil {
+		l.Review = &WorkReview{l.Review.Bar, l.Review.Examined, slices.Clone(l.Review.Findings)}
+		texts = append(texts, &l.Review.Bar, &l.Review.Examined)
+		for i := range l.Review.Findings {
+			texts = append(texts, &l.Review.Findings[i])
+		}
+	}
+	if err := s.hidePrivateIDs(ctx, texts...); err != nil {
+		return report.Logged{}, err
+	}
 	return holding(s, func(st *store.Store) (report.Logged, error) { return govern.Log(ctx, st, l.Agent, l.under) })
 }
 

@@ -182,3 +182,13 @@ func (s *Store) firstPersonal(ctx context.Context, team *store.Call) (*store.Cal
 	}
 	return stores.In(fact.Personal)
 }
+
+// hidePrivateIDs makes texts fit for the team's log. It looks in the user's own layers whatever
+// the scopes of s, since an agent may have been served an id by a hook and cite it to a server.
+func (s *Store) hidePrivateIDs(ctx context.Context, texts ...*string) error {
+	stores, err := s.With(Scopes{}).stores(ctx)
+	if err != nil {
+		return err
+	}
+	return stores.HidePrivateIDs(ctx, texts...)
+}
