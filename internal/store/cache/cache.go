@@ -61,10 +61,14 @@ func Open(ctx context.Context, dir string) (*Cache, error) {
 	if err != nil {
 		return nil, classify(err)
 	}
-	conn, err := db.Conn(ctx)
+	var conn *sql.Conn
+	err = patiently(ctx, func() (err error) {
+		conn, err = db.Conn(ctx) // the pragmas read the file, which another opening may be setting up
+		return classify(err)
+	})
 	if err != nil {
 		db.Close()
-		return nil, classify(err)
+		return nil, err
 	}
 	c := &Cache{db: db, conn: conn, prepared: make(map[string]*sql.Stmt)}
 	c.memo.reset()
