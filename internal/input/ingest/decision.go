@@ -43,17 +43,19 @@ type decision struct {
 // findDecision reports whether a document is a decision record. parts is left
 // as it was.
 func findDecision(name, title string, front properties, parts []part) (decision, bool) {
-	d := readDecision(front, parts)
 	has := func(want ...role) bool {
 		return slices.ContainsFunc(parts, func(p part) bool { return p.isUnder(want...) })
 	}
 	filed := slices.ContainsFunc(foldersOf(name), decisionFolder().MatchString) || adrName().MatchString(ownName(name))
 	numbered := Number(name) > 0 && len(numberedName().FindStringSubmatch(ownName(name))[2]) >= 3 // chapters are too, but with fewer digits
-	switch named := filed || numbered; {
+	named, isMADR := filed || numbered, slices.ContainsFunc(parts, func(p part) bool { return p.heading() == "decision outcome" })
+	if !named && !isMADR && !has(decisionRole) {
+		return decision{}, false // whatever its status, which is slow to look for
+	}
+	switch d := readDecision(front, parts); {
 	case d.status.value == "":
 		d.status = d.impliedStatus(name, title)
 		isIndex := decisionFolder().MatchString(ownName(name))
-		isMADR := slices.ContainsFunc(parts, func(p part) bool { return p.heading() == "decision outcome" })
 		return d, !isIndex && (named && has(decisionRole) || filed && d.status.value != "" || isMADR ||
 			has(decisionRole) && has(optionsRole, alternativesRole, losersRole))
 	case d.reading(name).known:

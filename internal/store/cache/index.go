@@ -52,7 +52,7 @@ type postingsRow struct {
 // A backlog holds changes to the index, so that each row is written once.
 type backlog struct {
 	block       int32                // that the added documents are in
-	rows        map[string][]byte    // by term, what to append
+	rows        map[string]*[]byte   // by term, what to append
 	stale       map[postingsRow]bool // rows that hold a removed document
 	added, gone map[int32]bool
 	docs, words int
@@ -64,7 +64,7 @@ const maxBacklog = 1 << 20
 
 func (ix *Index) unflushed() *backlog {
 	if ix.backlog == nil {
-		ix.backlog = &backlog{rows: make(map[string][]byte), stale: make(map[postingsRow]bool), added: make(map[int32]bool), gone: make(map[int32]bool)}
+		ix.backlog = &backlog{rows: make(map[string]*[]byte), stale: make(map[postingsRow]bool), added: make(map[int32]bool), gone: make(map[int32]bool)}
 	}
 	return ix.backlog
 }
@@ -85,8 +85,12 @@ func (ix *Index) addPostings(n int64, postings map[string]search.Posting, words 
 		b = ix.unflushed()
 	}
 	for term, p := range postings {
-		p.Doc = doc
-		b.rows[term] = p.Append(b.rows[term])
+		row := b.rows[term]
+		if p.Doc = doc; row == nil {
+			row = new([]byte)
+			b.rows[term] = row
+		}
+		*row = p.Append(*row)
 	}
 	b.block, b.added[doc] = search.Block(doc), true
 	b.docs, b.words, b.size = b.docs+1, b.words+words, b.size+len(postings)
@@ -126,7 +130,7 @@ func (ix *Index) flush() error {
 	for batch := range slices.Chunk(slices.Sorted(maps.Keys(b.rows)), rowsAtOnce) {
 		params := append(make(args, 0, 1+2*len(batch)), b.block)
 		for _, term := range batch {
-			params = append(params, term, b.rows[term])
+			params = append(params, term, *b.rows[term])
 		}
 		if err := ix.exec(`INSERT INTO postings VALUES (?1, ?, ?)`+strings.Repeat(`, (?1, ?, ?)`, len(batch)-1)+`
 			ON CONFLICT DO UPDATE SET data = CAST(data || excluded.data AS BLOB)`, params...); err != nil {

@@ -44,7 +44,7 @@ const lengthSteps = 12
 // Postings returns d's terms, and its length in words. The cache removes a
 // document by these same terms, so a change here needs a new cache.
 func (d Document) Postings() (map[string]Posting, int) {
-	postings, words := make(map[string]Posting), 0
+	postings, words := make(map[string]Posting, min(8+len(d.Text)/10, 512)), 0
 	add := func(term string, halves int, flags uint8) {
 		p := postings[term]
 		postings[term] = Posting{halves: uint8(min(int(p.halves)+halves, math.MaxUint8)), flags: p.flags | flags}

@@ -40,6 +40,10 @@ const stopWords = " a about an and any are as at be been but by can could d did 
 func words(text string) []string {
 	var found []string
 	for word := range strings.FieldsFuncSeq(blankSigns(text), outOfWord) {
+		if !strings.ContainsFunc(word, unspaced) {
+			found = append(found, word)
+			continue
+		}
 		for runes := []rune(word); len(runes) > 0; {
 			n := slices.IndexFunc(runes, func(r rune) bool { return unspaced(r) != unspaced(runes[0]) })
 			if n < 0 {

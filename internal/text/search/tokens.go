@@ -33,6 +33,11 @@ func tokenize(text string, visit func(term string, kind tokenKind)) {
 		if rest = strings.TrimLeftFunc(rest, outOfWord); rest == "" {
 			return
 		}
+		if n := plainWord(rest); n > 0 {
+			tokenizer{visit, place{text[:len(text)-len(rest)], rest[:n], rest[n:]}}.emit(rest[:n], word)
+			rest = rest[n:]
+			continue
+		}
 		first, _ := utf8.DecodeRuneInString(rest)
 		pairs := unspaced(first)
 		end := strings.IndexFunc(rest, func(r rune) bool { return !inRun(r) || unspaced(r) != pairs })
@@ -47,6 +52,21 @@ func tokenize(text string, visit func(term string, kind tokenKind)) {
 			t.spaced(run)
 		}
 	}
+}
+
+// plainWord returns the length of the word that text begins with, if that has nothing to
+// take apart, and otherwise 0. Most words are such.
+func plainWord(text string) (n int) {
+	if 'A' <= text[0] && text[0] <= 'Z' {
+		n++
+	}
+	for n < len(text) && 'a' <= text[n] && text[n] <= 'z' {
+		n++
+	}
+	if n < len(text) && text[n] != ' ' && text[n] != '\n' && text[n] != ',' {
+		return 0
+	}
+	return n
 }
 
 // A tokenizer reads one run of a text.
