@@ -6,9 +6,7 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
-	"slices"
 
-	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/judge"
@@ -49,20 +47,22 @@ type Status struct {
 }
 
 // Status looks the whole store over, and notes anything that needs attention. Of several
-// layers, it adds up the counts; the rest is the first one's.
+// layers, it counts the memory that they add up to; the rest is the first one's.
 func (s *Store) Status(ctx context.Context) (Status, error) {
 	r, err := reading(ctx, s, func(reader recall.Reader) (r Status, err error) {
-		var used []*compiler.Belief
 		err = store.EachLayer(ctx, reader.Sources, func(st *store.Store) error {
-			one, theirs, err := s.statusOf(ctx, st)
-			if used = append(used, theirs...); r.Store != "" {
-				one = r.plus(one)
-			}
-			if one.Meter = recall.Measure(one.Meter.Facts, one.Meter.Conflicts, slices.Clone(used)); err == nil {
+			one, err := s.statusOf(ctx, st)
+			if r.Store == "" {
 				r = one
+			} else {
+				r.UncompiledCount, r.UncommittedCount = r.UncompiledCount+one.UncompiledCount, r.UncommittedCount+one.UncommittedCount
+				r.Unsettled = append(r.Unsettled, one.Unsettled...)
 			}
 			return err
 		})
+		if err == nil && judge.Stores(reader.Sources).AnyPrivate() {
+			err = store.ReadLayers(ctx, reader.Sources, r.countTogether)
+		}
 		return r, err
 	})
 	if err == nil && s.scopes != nil {
@@ -74,24 +74,11 @@ func (s *Store) Status(ctx context.Context) (Status, error) {
 	return r, err
 }
 
-func (r Status) plus(other Status) Status {
-	r.EventCount += other.EventCount
-	r.UncompiledCount += other.UncompiledCount
-	r.WikiPageCount += other.WikiPageCount
-	r.ArchivedPageCount += other.ArchivedPageCount
-	r.UncommittedCount += other.UncommittedCount
-	r.Objections += other.Objections
-	r.Meter.Facts += other.Meter.Facts
-	r.Meter.Conflicts += other.Meter.Conflicts
-	r.InConflict, r.Unsettled = append(r.InConflict, other.InConflict...), append(r.Unsettled, other.Unsettled...)
-	return r
-}
-
-// statusOf returns one layer's status, with only the counts of its meter, and the beliefs that it has used.
-func (s *Store) statusOf(ctx context.Context, st *store.Store) (Status, []*compiler.Belief, error) {
+// statusOf returns one layer's status.
+func (s *Store) statusOf(ctx context.Context, st *store.Store) (Status, error) {
 	found, err := st.Status(ctx)
 	if err != nil {
-		return Status{}, nil, err
+		return Status{}, err
 	}
 	for _, n := range found.Notices {
 		st.Notify(n)
@@ -99,7 +86,7 @@ func (s *Store) statusOf(ctx context.Context, st *store.Store) (Status, []*compi
 	judge.NoteClashes(st.Notify, found.Clashes)
 	r := Status{
 		EventCount: found.Events, UncompiledCount: found.Waiting, WikiPageCount: found.OnDisk, ArchivedPageCount: found.Archived,
-		UncommittedCount: found.Uncommitted, Meter: fact.Meter{Facts: found.Current, Conflicts: found.Conflicts},
+		UncommittedCount: found.Uncommitted, Meter: recall.Measure(found.Current, found.Conflicts, found.Used),
 		Models: s.inUse, Store: filepath.ToSlash(st.Dir()), Branch: found.Branch, Publish: st.WeavingBranch(), Woven: found.Woven,
 		InConflict: append([]string{}, found.InConflict...), Stale: append([]string{}, found.Stale...),
 	}
@@ -114,7 +101,7 @@ func (s *Store) statusOf(ctx context.Context, st *store.Store) (Status, []*compi
 		r.Unsettled, r.Queue, err = s.layerOf(st.Scope).notes.Status(tx.Notes)
 		return err
 	})
-	return r, found.Used, err
+	return r, err
 }
 
 // Events writes the whole log to w as JSON Lines, layer by layer, in the order recorded

@@ -66,17 +66,24 @@ func (s *Store) Status(ctx context.Context) (st Status, err error) {
 			st.Notices = append(st.Notices, fault.New("commits have to wait, as %w", err).Next("%s", fault.Hint(err)))
 		}
 	}
+	current, archived, err := s.PagesOnDisk()
+	st.OnDisk, st.Archived = len(current), len(archived)
+	return st, err
+}
+
+// PagesOnDisk returns the pages in wiki/, other than indexes, with those of the archive apart.
+func (s *Store) PagesOnDisk() (current, archived []string, err error) {
 	names, err := s.OnDisk(folder.Wiki)
 	for _, name := range names {
 		switch {
 		case !naming.IsPage(name) || !markdown.IsFile(name) || strings.Contains(name, "/."):
 		case strings.HasPrefix(name, folder.Wiki+"/archive/"):
-			st.Archived++
+			archived = append(archived, name)
 		default:
-			st.OnDisk++
+			current = append(current, name)
 		}
 	}
-	return st, err
+	return current, archived, err
 }
 
 func countUncommitted(v *folder.View, tx *cache.Tx) (count int, err error) {
