@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -14,7 +13,6 @@ import (
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/store/folder"
-	"github.com/engram9/engram9/internal/store/logfile"
 	"github.com/engram9/engram9/internal/store/pages"
 	"github.com/engram9/engram9/internal/store/rawlog"
 	"github.com/engram9/engram9/internal/text/redact"
@@ -171,23 +169,15 @@ func (d delta) apply(v *folder.View, tx *cache.Tx) error {
 	if err != nil {
 		return err
 	}
-	for i, f := range d.logs {
-		v.Progress("Reading the log", i, len(d.logs))
-		var data []byte
-		if f.Disk != "" || f.Blob != f.cached {
-			if data, err = f.Read(v.Repo); errors.Is(err, fs.ErrNotExist) && f.Disk != "" {
-				return errVanished
-			} else if err != nil {
-				return err
-			}
-		}
-		if f.Disk != "" {
-			f.Blob = v.BlobID(data)
-		}
-		if file := (cache.File{Path: f.Path, Blob: string(f.Blob), Stamp: f.Stamp}); f.Blob == f.cached {
-			err = load.Restamp(file)
-		} else {
-			err = load.Put(file, logfile.SafeLines(data))
+	done := 0
+	for f, err := range checkLogs(v, d.logs) {
+		v.Progress("Reading the log", done, len(d.logs))
+		switch done++; {
+		case err != nil:
+		case f.known:
+			err = load.Restamp(f.File)
+		default:
+			err = load.Put(f.File, f.lines)
 		}
 		if err != nil {
 			return err

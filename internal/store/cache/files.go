@@ -2,6 +2,7 @@ package cache
 
 import (
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/store/logfile"
 	"github.com/engram9/engram9/internal/wiki/naming"
 )
 
@@ -13,6 +14,7 @@ type File struct {
 	Path  string // relative to the store
 	Blob  string // the git id of its contents; empty if there is no such file
 	Stamp string // how it looked on disk; empty if it was read from a commit
+	Seal  logfile.State
 }
 
 // Tree returns the git tree that the cache last read, and whether it ever has.
@@ -24,7 +26,7 @@ func (fs *Files) Tree() (tree string, filled bool, err error) {
 // At returns the version of a file that the cache holds.
 func (fs *Files) At(path string) (File, error) {
 	f := File{Path: path}
-	err := fs.scan(`SELECT blob, stamp FROM files WHERE path = ?`, args{path}, &f.Blob, &f.Stamp)
+	err := fs.scan(`SELECT blob, stamp, seal FROM files WHERE path = ?`, args{path}, &f.Blob, &f.Stamp, &f.Seal)
 	return f, err
 }
 

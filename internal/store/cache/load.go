@@ -53,27 +53,31 @@ func (l *Load) Restamp(f File) error {
 // already had stay as they are, so a file that grows costs only its new lines.
 func (l *Load) Put(f File, lines []logfile.Line) error {
 	var file int64
-	err := l.tx.scan(`INSERT INTO files (path, blob, stamp) VALUES (?1, ?2, ?3)
-		ON CONFLICT (path) DO UPDATE SET blob = ?2, stamp = ?3 RETURNING file`, args{f.Path, f.Blob, f.Stamp}, &file)
+	err := l.tx.scan(`INSERT INTO files (path, blob, stamp, seal) VALUES (?1, ?2, ?3, ?4)
+		ON CONFLICT (path) DO UPDATE SET blob = ?2, stamp = ?3, seal = ?4 RETURNING file`, args{f.Path, f.Blob, f.Stamp, string(f.Seal)}, &file)
 	if err != nil {
 		return err
 	}
-	had := make(map[string][]int64)
+	type version struct {
+		text   string
+		counts bool
+	}
+	had := make(map[version][]int64)
 	var n int64
-	var text string
+	var v version
 	err = errors.Join(l.tx.exec(`DELETE FROM problems WHERE file = ?`, file),
-		l.tx.each(`SELECT n, line FROM events WHERE file = ?`, args{file}, func() error {
-			had[text] = append(had[text], n)
+		l.tx.each(`SELECT n, line, id != '' FROM events WHERE file = ?`, args{file}, func() error {
+			had[v] = append(had[v], n)
 			return nil
-		}, &n, &text))
+		}, &n, &v.text, &v.counts))
 	if err != nil {
 		return err
 	}
 	for _, line := range lines {
 		line = l.censor(line)
-		if kept := had[string(line.Text)]; len(kept) > 0 {
-			had[string(line.Text)] = kept[1:]
-		} else if err := l.add(file, line); err != nil {
+		if v = (version{string(line.Text), !f.Seal.Broken() && !line.Purged()}); len(had[v]) > 0 {
+			had[v] = had[v][1:]
+		} else if err := l.add(file, line, f.Seal); err != nil {
 			return err
 		}
 	}
@@ -88,10 +92,13 @@ func (l *Load) Put(f File, lines []logfile.Line) error {
 	return nil
 }
 
-func (l *Load) add(file int64, line logfile.Line) error {
+func (l *Load) add(file int64, line logfile.Line, seal logfile.State) error {
 	e, err := event.Parse(line.Text)
 	if err != nil {
 		return l.tx.exec(`INSERT INTO problems VALUES (?, ?, ?)`, file, line.Number, err.Error())
+	}
+	if seal.Broken() {
+		return l.withhold(file, e)
 	}
 	if line.Purged() {
 		e.ID = "" // it only holds a place

@@ -6,7 +6,6 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
-	"github.com/engram9/engram9/internal/store/logfile"
 	"github.com/engram9/engram9/internal/wiki/naming"
 )
 
@@ -50,8 +49,8 @@ func (l *Log) Places(prefix string) ([]string, error) {
 // Lines calls visit with each distinct line of the log, in the order recorded.
 func (l *Log) Lines(visit func(line []byte) error) error {
 	var line, last []byte
-	return l.each(`SELECT line FROM events ORDER BY at, seq, id, line`, nil, func() error {
-		if slices.Equal(line, last) || (logfile.Line{Text: line}).Purged() {
+	return l.each(`SELECT line FROM events WHERE id != '' ORDER BY at, seq, id, line`, nil, func() error {
+		if slices.Equal(line, last) {
 			return nil
 		}
 		last = line

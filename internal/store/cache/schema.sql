@@ -5,8 +5,10 @@ CREATE TABLE files (
 	file  INTEGER PRIMARY KEY,
 	path  TEXT NOT NULL UNIQUE,
 	blob  TEXT NOT NULL,
-	stamp TEXT NOT NULL -- size and time on disk; '' if it came from the tree
+	stamp TEXT NOT NULL, -- size and time on disk; '' if it came from the tree
+	seal  TEXT NOT NULL DEFAULT '' -- '' if it holds
 );
+CREATE INDEX unsealed_files ON files (path) WHERE seal != '';
 CREATE INDEX loose_files ON files (path) WHERE stamp != '';
 
 CREATE TABLE problems (file INTEGER NOT NULL, line INTEGER NOT NULL, message TEXT NOT NULL);

@@ -195,6 +195,9 @@ func (m *Merge) readLog(ctx context.Context, store *folder.Folder, base gitstore
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return err
 		}
+		if logfile.StateOf(f.Path, data).Broken() {
+			continue
+		}
 		seal := m.sealOf(data)
 		for _, line := range logfile.SafeLines(data) {
 			m.take(&m.Kept, seal, line)
@@ -207,6 +210,9 @@ func (m *Merge) readLog(ctx context.Context, store *folder.Folder, base gitstore
 func (m *Merge) mergeFile(name string, ancestor, base, head []byte) {
 	baseSeal, headSeal := m.sealOf(base), m.sealOf(head)
 	baseLines, headLines := logfile.SafeLines(base), logfile.SafeLines(head)
+	if logfile.StateOf(name, base).Broken() {
+		ancestor, baseLines = nil, nil // none of it counts, so a repair adds it all
+	}
 	inAncestor, inBase, inHead := lineSet(logfile.SafeLines(ancestor)), lineSet(baseLines), lineSet(headLines)
 	warn := func(line int, message string) {
 		m.Warnings = append(m.Warnings, fault.New("%s", message).At(name, line))
@@ -225,12 +231,14 @@ func (m *Merge) mergeFile(name string, ancestor, base, head []byte) {
 			warn(line.Number, "this line is not an event, so it would be passed over")
 		}
 	}
-	switch seal := headSeal(); {
+	switch seal := logfile.StateOf(name, head); {
 	case head == nil && base != nil:
 		warn(0, "this log file would be deleted")
-	case seal.Present && !seal.Good:
-		warn(0, "the seal of this log file does not hold")
-	case !seal.Present && logfile.Sealed(base):
+	case seal == logfile.Altered:
+		warn(0, "the seal of this log file does not hold, so none of it would count")
+	case head != nil && seal == logfile.Stripped:
+		warn(0, "this log file would be without its seal, so none of it would count")
+	case seal != logfile.Intact && logfile.Sealed(base):
 		warn(0, "this log file would lose its seal")
 	}
 }

@@ -25,6 +25,7 @@ type inspection struct {
 	name       string
 	key        signing.PublicKey
 	sealErr    error
+	seal       logfile.State
 	unsigned   int // lines
 	unreadable []*fault.Error
 	ids        []string
@@ -41,7 +42,9 @@ type mention struct {
 
 func inspect(name string, data []byte) inspection {
 	f := inspection{name: name}
-	f.key, f.sealErr = logfile.Verify(data)
+	if f.key, f.sealErr = logfile.Verify(data); f.sealErr != nil {
+		f.seal = logfile.StateOf(name, data)
+	}
 	for _, line := range logfile.SafeLines(data) {
 		if line.Purged() {
 			f.purged = append(f.purged, mention{line.Number, line.Digest()})
@@ -105,12 +108,18 @@ func (a *auditor) checkSeal(f inspection) {
 	switch {
 	case f.sealErr == nil:
 		a.found.Sealed++
-	case !errors.Is(f.sealErr, logfile.ErrUnsealed):
-		a.fail(fault.New("bad seal: the file was changed after it was signed").At(f.name, 0).Next(restoreHint))
+	case f.seal.Broken() && (f.seal == logfile.Altered || !a.waits(f.name)):
+		a.fail(fault.New("bad seal: %s", f.seal.Why()).At(f.name, 0).Next(restoreHint))
 	case f.unsigned > 0:
 		a.warn(fault.New("%s: no seal says who wrote this file", wording.Count(f.unsigned, "unsigned line")).At(f.name, 0).
 			Next(`"engram9 ingest" records other tools' events under a seal`))
 	}
+}
+
+// waits reports whether a log file is a pending write, which may have had no key to seal it.
+func (a *auditor) waits(name string) bool {
+	entry, _ := a.Committed(name)
+	return a.Repo != nil && entry.ID == "" && rawlog.PendingIn(a.Folder).Has(name)
 }
 
 // checkReferences only warns: a cherry-pick may bring a fact without the one that
