@@ -125,3 +125,18 @@ func span(tip, base ID) []string {
 	}
 	return []string{string(tip), "^" + string(base), "--"}
 }
+
+// unmerged is how long a commit may lie on a branch before others see it.
+const unmerged = 90 * 24 * time.Hour
+
+// Had reports whether a commit that tip reaches has touched a file since about some time. That
+// spares a walk through all of history for a file that was never tracked.
+func (h History) Had(ctx context.Context, tip ID, name string, since time.Time) bool {
+	last, err := h.commit(tip)
+	if err != nil {
+		return false
+	}
+	from := max(min(since.Unix(), last.Time.Unix())-int64(unmerged.Seconds()), 0)
+	out, _ := git(h.root, "rev-list", "-1", "--full-history", "--max-age="+strconv.FormatInt(from, 10), string(tip), "--", name).output(ctx)
+	return out != ""
+}

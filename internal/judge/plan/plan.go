@@ -26,6 +26,8 @@ type Planner struct {
 	Redactor *redact.Redactor
 	Cache    *cache.Tx // the log as it was before this write
 
+	Tie func(text string) []event.Code // finds the code that a statement names; nil to tie none
+
 	Beliefs *Beliefs
 	Placer  *Placer
 	Facts   *Facts

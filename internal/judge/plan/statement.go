@@ -101,6 +101,7 @@ func (f *Facts) apply(d Draft) Outcome {
 		return Outcome{Belief: twin, Duplicate: true}
 	}
 	d.Links = f.placer.Links(d.Event)
+	f.tie(d.Event, twin)
 	o.Belief = f.Assert(d.Event, replaced)
 	return o
 }

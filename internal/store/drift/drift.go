@@ -141,6 +141,7 @@ func (t *Tree) Locate(c event.Code) string {
 type file struct {
 	name        string
 	exists, dir bool
+	garbled     bool // it is in no encoding that we can tell
 	data        []byte
 	parsed      *symbols.File
 	err         error

@@ -58,7 +58,7 @@ func (t *Tree) file(name string) *file {
 	}
 	if text, err := textfile.Decode(f.data); err == nil {
 		f.data = []byte(text)
-	} else if !errors.Is(err, textfile.ErrBinary) {
+	} else if f.garbled = true; !errors.Is(err, textfile.ErrBinary) {
 		f.data = []byte(textfile.Loose(f.data)) // so that its line ends still do not count
 	}
 	return f
@@ -72,12 +72,15 @@ func (t *Tree) id(name string) gitstore.ID {
 
 // has spares reading a file of the work tree only to learn that it is there.
 func (t *Tree) has(name string) bool {
-	if t.commit == "" && filepath.IsLocal(name) {
-		if _, err := os.Lstat(filepath.Join(t.repo.Root(), name)); err == nil {
-			return true
-		}
+	return t.commit == "" && t.onDisk(name) || t.file(name).exists
+}
+
+func (t *Tree) onDisk(name string) bool {
+	if !filepath.IsLocal(name) {
+		return false
 	}
-	return t.file(name).exists
+	_, err := os.Lstat(filepath.Join(t.repo.Root(), name))
+	return err == nil
 }
 
 func (t *Tree) readDisk(f *file) {

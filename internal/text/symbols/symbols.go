@@ -4,6 +4,7 @@ package symbols
 
 import (
 	"errors"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -87,6 +88,9 @@ var languages = map[string]string{
 
 // Language returns the language of a file by its name, or "".
 func Language(name string) string { return languages[strings.ToLower(path.Ext(name))] }
+
+// Extensions returns those of the files that have a language.
+func Extensions() []string { return slices.Sorted(maps.Keys(languages)) }
 
 // Parse reads a file. A syntax error in Go, or one that leaves nothing to read, is a
 // fault.Error that has the line. It is safe for concurrent use.
