@@ -7,6 +7,7 @@ import (
 
 	"github.com/engram9/engram9/internal/judge"
 	"github.com/engram9/engram9/internal/judge/notes"
+	"github.com/engram9/engram9/internal/recall"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/text/textfile"
 	"github.com/engram9/engram9/memory/report"
@@ -50,7 +51,11 @@ func (s *Store) Compile(ctx context.Context, opts CompileOptions) (report.Compil
 				return err
 			})
 		}
-		return s.compile(ctx, stores[0], opts)
+		r, err := s.compile(ctx, stores[0], opts)
+		if err == nil {
+			err = recall.Reader{Sources: stores[:1]}.WarnOfBroken(ctx)
+		}
+		return r, err
 	})
 }
 
@@ -86,8 +91,13 @@ func (s *Store) CatchUp(ctx context.Context) (report.Compiled, error) {
 }
 
 // Check reports the pages that are not what the log compiles to. It writes nothing.
+// What the log holds and no read serves is a notice.
 func (s *Store) Check(ctx context.Context, opts CompileOptions) (report.Checked, error) {
-	return holding(s, func(st *store.Store) (report.Checked, error) { return s.compiler(opts).Check(ctx, st) })
+	r, err := holding(s, func(st *store.Store) (report.Checked, error) { return s.compiler(opts).Check(ctx, st) })
+	if err == nil {
+		err = s.warnOfWithheld(ctx, &r.List)
+	}
+	return r, err
 }
 
 // Sync commits what is waiting, merges the remote's copy of the store's branch,

@@ -2,8 +2,10 @@ package memory
 
 import (
 	"context"
+	"slices"
 
 	"github.com/engram9/engram9/internal/recall"
+	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/memory/fact"
 	"github.com/engram9/engram9/memory/notice"
 )
@@ -14,11 +16,23 @@ type Review struct {
 	notice.List
 }
 
-// Review returns the facts that disagree, are objected to, keep failing, have expired or have drifted.
-// Nothing is ever forgotten without a person's word.
+// Review returns the facts that disagree, are objected to, keep failing, have expired or have drifted,
+// and what is withheld for a broken seal or a changed file. Nothing is ever forgotten without a person's word.
 func (s *Store) Review(ctx context.Context) (Review, error) {
 	return reading(ctx, s, func(r recall.Reader) (Review, error) {
 		items, err := r.Review(ctx)
 		return Review{Items: items}, err
 	})
+}
+
+// warnOfWithheld adds to a result what the team's log holds and no read serves.
+func (s *Store) warnOfWithheld(ctx context.Context, to *notice.List) error {
+	team := s.pool.Call()
+	err := recall.Reader{Sources: []*store.Call{team}}.WarnOfWithheld(ctx)
+	for _, n := range team.Notices {
+		if !slices.Contains(to.Notices, n) {
+			to.Add(n)
+		}
+	}
+	return err
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/memory"
 	"github.com/engram9/engram9/memory/fact"
 )
@@ -12,9 +13,9 @@ func reviewCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "review", ArgsUsage: "[confirm ID…]",
 		Usage: "list the facts that need a person's judgement",
-		Description: `Lists conflicts, agents' objections, possible conflicts, and unreliable, expired or drifted facts,
-each with the commands that settle it. "review confirm" records that you have checked a fact, and
-that it holds.`,
+		Description: `Lists conflicts, agents' objections, possible conflicts, unreliable, expired or drifted facts, broken
+seals and outdated copies of files, each with the commands that settle it. "review confirm" records
+that you have checked a fact, and that it holds.`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "note", Usage: "with confirm, `HOW` it was checked"},
 			actorFlag("with confirm, `WHO` checked"),
@@ -51,6 +52,10 @@ func (s *session) review(c *cli.Context, store *memory.Store) error {
 }
 
 func describeReview(out *printer, item fact.ReviewItem) {
+	if item.File != "" {
+		describeWithheld(out, item)
+		return
+	}
 	first, why := item.Details[0], item.Drift
 	switch item.Reason {
 	case fact.Unreliable:
@@ -81,6 +86,29 @@ func describeReview(out *printer, item fact.ReviewItem) {
 		for _, remedy := range remedies[d.ID] {
 			out.line("    if %s: %s", remedy.If, remedy.Command)
 		}
+	}
+}
+
+// shownOfAFile is the most outdated copies that are quoted, unless each needs a command of its own.
+const shownOfAFile = 5
+
+// describeWithheld prints a broken log file, or a file's outdated copies.
+func describeWithheld(out *printer, item fact.ReviewItem) {
+	if item.Reason == fact.BrokenSeal {
+		out.line("%s %s", out.paint(yellow, string(item.Reason)), out.details(item.File, item.Why))
+	} else {
+		out.line("%s %s", out.paint(yellow, string(item.Reason)), out.details(item.Why, wording.Count(len(item.Facts), "fact")+" withheld"))
+	}
+	for i, d := range item.Details {
+		if len(item.Commands) == len(item.Details) && item.Commands[i].Fact == d.ID {
+			out.fact(" ", d.Ref)
+			out.line("    if %s: %s", item.Commands[i].If, item.Commands[i].Command)
+		} else if i < shownOfAFile {
+			out.fact(" ", d.Ref)
+		}
+	}
+	if remedy := item.Commands[0]; remedy.Fact == "" {
+		out.line("    if %s: %s", remedy.If, remedy.Command)
 	}
 }
 

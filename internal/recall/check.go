@@ -7,6 +7,7 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/input"
 	"github.com/engram9/engram9/internal/judge/plan"
 	"github.com/engram9/engram9/internal/recall/rank"
 	"github.com/engram9/engram9/internal/store/cache"
@@ -46,7 +47,9 @@ func (s *snapshot) lookedUp(beliefs ...*compiler.Belief) []candidate {
 type served struct {
 	fact.Item
 	candidate
-	tied bool // to code that it can drift from; known only if drift was looked for
+	tied     bool            // to code that it can drift from
+	altered  bool            // its log file has been edited in the work tree
+	outdated *input.Outdated // the file that it was ingested from no longer says it
 }
 
 // A purpose is what the check needs to know of a read.
@@ -55,7 +58,8 @@ type purpose struct {
 	knownAt  time.Time // if set, what was recorded later does not count
 	ranked   bool      // the candidates are in order of score
 	advice   bool      // the reader will go by the items, and is not looking into the record
-	drift    bool      // compare the items' code with the work tree
+	unasked  bool      // they are put before an agent, who did not search for them
+	past     bool      // the read is about an earlier time, when files said other things
 	limit    int       // the most items to serve; all if zero
 	keywords []string  // choose the part of a long page to show
 }
@@ -73,18 +77,28 @@ func check(candidates []candidate, p purpose) (items []served, err error) {
 	if p.advice {
 		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return waiting[c.match.Name] })
 	}
-	if p.limit > 0 {
-		candidates = candidates[:min(len(candidates), p.limit)]
-	}
-	items = make([]served, len(candidates))
-	for i, c := range candidates {
-		if items[i] = (served{Item: c.item(p), candidate: c}); waiting[c.match.Name] {
-			items[i].Flags = append(items[i].Flags, fact.AwaitingReview)
+	seen := make(map[string]bool)
+	for len(candidates) > 0 && (p.limit == 0 || len(items) < p.limit) {
+		c := candidates[0]
+		if candidates = candidates[1:]; seen[c.match.Name] {
+			continue
 		}
-		if p.drift {
-			if err := items[i].flagDrift(); err != nil {
-				return nil, err
-			}
+		seen[c.match.Name] = true
+		it := served{Item: c.item(p), candidate: c}
+		it.flag(fact.AwaitingReview, waiting[c.match.Name])
+		if err := it.examine(p); err != nil {
+			return nil, err
+		} else if !it.withheld(p) {
+			items = append(items, it)
+		} else if earlier, err := it.instead(); err != nil {
+			return nil, err
+		} else if len(earlier) > 0 {
+			candidates = append(earlier, candidates...)
+		}
+	}
+	if p.ranked && len(items) > 0 && items[0].match.Score > 0 && items[0].match.Score < 1 { // the best was withheld
+		for i := range slices.Backward(items) {
+			items[i].match.Score = min(1, rounded(items[i].match.Score/items[0].match.Score))
 		}
 	}
 	return items, nil
@@ -128,7 +142,7 @@ func flags(m cache.Match, now time.Time) []string {
 	}
 	flag("conflict", m.Conflict)
 	flag("stale", rank.Expired(m, now) && m.Status == compiler.Current)
-	flag("upcoming", rank.Upcoming(m, now))
+	flag(fact.Upcoming, rank.Upcoming(m, now))
 	flag("draft", rank.Proposed(m))
 	flag("rejected", m.Rejected())
 	flag("pending", m.Pending)
@@ -136,22 +150,6 @@ func flags(m cache.Match, now time.Time) []string {
 	flag("deprecated", m.Authored != nil && m.Authored.Status == okf.Deprecated)
 	flag(string(m.Status), m.Status != compiler.Current)
 	return all
-}
-
-// flagDrift marks s if it is current and its code has changed or gone.
-func (s *served) flagDrift() (err error) {
-	var ties []event.Code
-	if s.belief != nil {
-		ties = s.belief.Ties()
-	} else if ties, err = s.source.tx.Code.Ties(s.match.Doc); err != nil {
-		return err
-	}
-	if s.tied = len(ties) > 0; s.tied && s.Status == compiler.Current && s.source.workTree() != nil {
-		if s.Drift = s.source.workTree().Why(ties); s.Drift != "" {
-			s.Flags = append(s.Flags, string(fact.Drifted))
-		}
-	}
-	return nil
 }
 
 // waitingAmong returns the names of the agents' facts that wait for a person. If they

@@ -4,10 +4,12 @@ import (
 	"context"
 
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/input"
 	"github.com/engram9/engram9/internal/recall/compare"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/drift"
 	"github.com/engram9/engram9/internal/store/preview"
+	"github.com/engram9/engram9/internal/text/redact"
 	"github.com/engram9/engram9/internal/text/wording"
 )
 
@@ -27,6 +29,7 @@ func Diff(ctx context.Context, s *store.Store, base, head string) (*compare.Repo
 	if m.Code != nil && m.Ancestor != "" {
 		before, after := drift.At(ctx, m.Code, m.Ancestor), drift.At(ctx, m.Code, m.Head)
 		change.Outdates = func(ties []event.Code) string { return after.Since(before, ties) }
+		change.Unsays = unsays(before, after, s.Redactor())
 	}
 	for _, f := range m.Files {
 		change.Files = append(change.Files, compare.FileChange(f))
@@ -37,4 +40,30 @@ func Diff(ctx context.Context, s *store.Store, base, head string) (*compare.Repo
 		d.Warnings = append(d.Warnings, compare.Warning{Path: w.File, Line: w.Line, Message: w.Err.Error()})
 	}
 	return d, nil
+}
+
+// unsays returns a test for the copies that one commit bears out and a later one does not.
+func unsays(before, after *drift.Tree, redactor *redact.Redactor) func(*event.Event, bool) *compare.Outdated {
+	was, now := input.CopiesOf(before, redactor), input.CopiesOf(after, redactor)
+	same := make(map[string]bool)
+	return func(e *event.Event, added bool) *compare.Outdated {
+		file := input.Original(e)
+		if _, known := same[file]; !known {
+			same[file] = file == "" || after.Same(before, file)
+		}
+		if same[file] {
+			return nil
+		}
+		o := now.Outdated(e)
+		if o == nil || !added && was.Outdated(e) != nil {
+			return nil
+		}
+		update := wording.Command("ingest", o.File)
+		if o.Mapped {
+			update = "engram9 repo scan --remember"
+		} else if o.Deleted {
+			update = "engram9 review"
+		}
+		return &compare.Outdated{File: o.File, Why: o.Why(), Update: update}
+	}
 }

@@ -32,8 +32,6 @@ type lookups struct {
 	shown map[string]fact.Hit // all that the model may cite, by id
 }
 
-func (l *lookups) inThePast() bool { return !l.AsOf.IsZero() || !l.KnownAt.IsZero() }
-
 // read runs view on what had been recorded by the time asked about.
 func (l *lookups) read(ctx context.Context, view func([]snapshot) (agent.Finding, error)) (agent.Finding, error) {
 	return read(ctx, l.reader.Sources, func(sources []snapshot) (agent.Finding, error) {
@@ -144,7 +142,7 @@ func (l *lookups) begun(b *compiler.Belief) bool {
 }
 
 func (l *lookups) checkAndShow(found []candidate) (agent.Finding, error) {
-	items, err := check(found, purpose{now: l.day(), keywords: l.question.Keywords})
+	items, err := check(found, purpose{now: l.day(), advice: true, past: l.inThePast(), keywords: l.question.Keywords})
 	return l.show(items), err
 }
 

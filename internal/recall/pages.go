@@ -2,6 +2,7 @@ package recall
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"slices"
 	"time"
@@ -9,10 +10,10 @@ import (
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
-	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/store/folder"
 	"github.com/engram9/engram9/internal/store/signers"
+	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/memory/fact"
 )
 
@@ -32,22 +33,39 @@ func listingOf(p cache.Page) fact.Listing {
 	return fact.Listing{Path: p.Path, Title: p.Title, Description: p.Description}
 }
 
-// Page returns the Markdown of a page. Only a path that the cache lists is ever opened.
-func (r Reader) Page(ctx context.Context, path string) (text string, err error) {
-	err = r.Sources[0].Borrow(ctx, func(s *store.Store) error {
-		return s.Read(ctx, store.Quick, func(tx *cache.Tx) error {
-			found, err := tx.Pages.At([]string{path})
-			if err != nil {
-				return err
-			} else if len(found) == 0 {
-				return fault.Usage("%w", fs.ErrNotExist).At(folder.Wiki+"/"+path, 0)
-			}
-			texts, err := s.Texts(tx, found)
-			text = texts[path]
-			return err
-		})
+// Page returns the Markdown of a page, without what the check withholds. Only a path that the cache lists is ever opened.
+func (r Reader) Page(ctx context.Context, path string) (string, error) {
+	return read(ctx, r.Sources[:1], func(team []snapshot) (string, error) {
+		s := &team[0]
+		found, err := s.tx.Pages.At([]string{path})
+		if err != nil {
+			return "", err
+		} else if len(found) == 0 {
+			return "", fault.Usage("%w", fs.ErrNotExist).At(folder.Wiki+"/"+path, 0)
+		}
+		withheld, err := s.withheldOn(path)
+		if err != nil {
+			return "", err
+		} else if len(withheld) == 0 {
+			texts, err := s.store.Texts(s.tx, found)
+			return texts[path], err
+		}
+		text, err := s.tx.Pages.Without(found[0], func(b *compiler.Belief) bool { return withheld[b.Name] })
+		return text + "\nLeft out, as a file or a seal has changed: " + wording.Count(len(withheld), "fact") + ".\n", err
 	})
-	return text, err
+}
+
+// withheldOn returns the names of a page's current facts that their own files do not bear out.
+func (s *snapshot) withheldOn(page string) (map[string]bool, error) {
+	beliefs, err := s.tx.Beliefs.On(page)
+	withheld := make(map[string]bool)
+	for _, c := range s.lookedUp(slices.DeleteFunc(beliefs, func(b *compiler.Belief) bool { return b.Path != page || !b.IsCurrent() })...) {
+		it, p := served{candidate: c}, purpose{advice: true}
+		if err = errors.Join(err, it.checkSeal(p), it.flagOutdated()); it.withheld(p) {
+			withheld[c.match.Name] = true
+		}
+	}
+	return withheld, err
 }
 
 // PageHistories returns every page with all that the log says of it, in order of path.

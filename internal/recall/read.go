@@ -7,11 +7,14 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/input"
+	"github.com/engram9/engram9/internal/judge/plan"
 	"github.com/engram9/engram9/internal/model"
 	"github.com/engram9/engram9/internal/model/embedding"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/store/drift"
+	"github.com/engram9/engram9/internal/store/logfile"
 	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory/fact"
@@ -32,11 +35,16 @@ type snapshot struct {
 	store    *store.Store
 	tx       *cache.Tx
 	workTree func() *drift.Tree // nil outside git
+	copies   func() *input.Copies
 
 	layers    store.Layers    // the stores that are read with it, itself included
 	peers     []snapshot      // theirs, in the same order
 	together  *cache.Tx       // tx, with the beliefs that they add up to
 	forgotten map[string]bool // its facts that were found, and that another layer withholds
+
+	onDisk  map[string]logfile.State // of the log files that the check has looked at
+	lessons func(id string) bool     // reports whether one is ineligible; nil until first needed
+	planner *plan.Planner            // that lessons reads through
 }
 
 func (s *snapshot) layer() store.Layer { return store.Layer{Scope: s.name, Store: s.store, Tx: s.tx} }
@@ -51,12 +59,17 @@ func (s *snapshot) home(b *compiler.Belief) (*snapshot, error) {
 func read[T any](ctx context.Context, sources []*store.Call, view func([]snapshot) (T, error)) (result T, err error) {
 	err = store.ReadLayers(ctx, sources, func(layers store.Layers) (err error) {
 		code := sync.OnceValue(func() *drift.Tree { return drift.WorkTree(ctx, layers[0].Store, "") })
+		copies := sync.OnceValue(func() *input.Copies { return input.CopiesOf(code(), layers[0].Store.Redactor()) })
 		opened := make([]snapshot, len(layers))
 		for i, l := range layers {
-			opened[i] = snapshot{l.Scope, l.Store, l.Tx, code, layers, opened, layers.Together(i), map[string]bool{}}
+			opened[i] = snapshot{
+				name: l.Scope, store: l.Store, tx: l.Tx, workTree: code, copies: copies, layers: layers, peers: opened,
+				together: layers.Together(i), forgotten: map[string]bool{}, onDisk: map[string]logfile.State{},
+			}
 		}
 		if result, err = view(opened); err == nil {
 			opened[0].noteForgotten()
+			err = noteBroken(opened)
 		}
 		return err
 	})

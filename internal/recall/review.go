@@ -19,7 +19,11 @@ import (
 func (r Reader) Review(ctx context.Context) ([]fact.ReviewItem, error) {
 	return read(ctx, r.Sources, func(sources []snapshot) ([]fact.ReviewItem, error) {
 		v := review{snapshot: &sources[0], now: time.Now(), items: []fact.ReviewItem{}}
-		err := errors.Join(v.addConflicts(), v.addDisputes(), v.addUnreliable(), v.addStale(), v.addDrifted(), v.err)
+		var err error
+		for i := range sources {
+			err = errors.Join(err, v.addBroken(ctx, &sources[i]), v.addOutdated(ctx, &sources[i]))
+		}
+		err = errors.Join(err, v.addConflicts(), v.addDisputes(), v.addUnreliable(), v.addStale(), v.addDrifted(), v.err)
 		return v.items, err
 	})
 }
@@ -143,7 +147,7 @@ func (v *review) addDrifted() error {
 	if err != nil {
 		return err
 	}
-	items, err := check(v.lookedUp(tied...), purpose{now: v.now, drift: true})
+	items, err := check(v.lookedUp(tied...), purpose{now: v.now})
 	for _, it := range items {
 		if it.Drift != "" {
 			offer(v.addChecked(fact.Drifted, it), it.belief, end, confirm)

@@ -39,6 +39,7 @@ type request struct {
 	now      time.Time
 	meaning  embedding.Vector // of the question; nil to go by words alone
 	space    string           // that meaning is in
+	unasked  bool             // it is made for a context
 }
 
 func parse(q Query) request {
@@ -49,6 +50,8 @@ func parse(q Query) request {
 
 // day returns the time that the request is about.
 func (q request) day() time.Time { return cmp.Or(q.AsOf, q.KnownAt, q.now) }
+
+func (q request) inThePast() bool { return !q.AsOf.IsZero() || !q.KnownAt.IsZero() }
 
 // A ranking is what a search served, best first.
 type ranking struct {
@@ -99,8 +102,10 @@ func (q request) search(ctx context.Context, sources []snapshot) (found ranking,
 		}
 		all := merge(lists, weights)
 		exhausted := !slices.ContainsFunc(lists, func(l []candidate) bool { return len(l) >= limit })
-		found.items, err = check(all, purpose{now: q.day(), knownAt: q.KnownAt, ranked: found.time == nil, advice: true, drift: true, limit: q.Limit, keywords: q.question.Keywords})
-		if err != nil || len(found.items) == q.Limit || exhausted {
+		found.items, err = check(all, purpose{
+			now: q.day(), knownAt: q.KnownAt, past: q.inThePast(), ranked: found.time == nil, advice: true, unasked: q.unasked, limit: q.Limit, keywords: q.question.Keywords,
+		})
+		if err != nil || len(found.items) == q.Limit || exhausted || limit >= maxContenders {
 			return found, err
 		}
 	}

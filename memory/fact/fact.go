@@ -58,7 +58,8 @@ type Item struct {
 	Credit
 
 	// Flags say what to know before relying on it: conflict, stale, upcoming, draft, rejected,
-	// awaiting-review, and its status unless that is current. A search also finds pending, archived, deprecated and drifted.
+	// awaiting-review, second-hand, unsigned, unreliable, ineligible, outdated, drifted, and its status
+	// unless that is current. A search also finds pending, archived and deprecated.
 	Flags []string `json:"flags"`
 	Drift string   `json:"drift,omitempty"` // how its code has moved on
 
@@ -86,3 +87,10 @@ func CreditOf(b *compiler.Belief) Credit {
 // AwaitingReview flags an agent's fact that goes against a person's. Until that is
 // settled it is shown only to those who look into the record.
 const AwaitingReview = "awaiting-review"
+
+// Flags of an item that is served only to someone who asks for it, and never in a context.
+const (
+	SecondHand = "second-hand" // its trust is T3
+	Ineligible = "ineligible"  // a lesson that execution memory would let nobody act on
+	Upcoming   = "upcoming"    // it is not valid yet
+)

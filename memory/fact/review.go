@@ -9,6 +9,8 @@ type ReviewItem struct {
 	Details  []Reviewed `json:"details"`
 	Commands []Remedy   `json:"commands"`        // any one of them settles it
 	Drift    string     `json:"drift,omitempty"` // how its code has moved on
+	File     string     `json:"file,omitempty"`  // that is broken, or that no longer says the facts
+	Why      string     `json:"why,omitempty"`   // what has happened to File
 
 	Objection *Objection `json:"objection,omitempty"`
 }
@@ -24,6 +26,8 @@ const (
 	Unreliable       Reason = "unreliable"        // tasks that use it keep failing
 	Stale            Reason = "stale"             // it was due to end by now
 	Drifted          Reason = "drifted"           // the code that it is tied to has changed or gone
+	Outdated         Reason = "outdated"          // the file that they were ingested from no longer says them
+	BrokenSeal       Reason = "broken-seal"       // a log file is not as it was signed; it has no Details
 )
 
 // Reviewed is an item under review.

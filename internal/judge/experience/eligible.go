@@ -34,6 +34,20 @@ func (el eligibility) objection(m Memory) *execution.Reason {
 	return nil
 }
 
+// Ineligible returns a test of whether nobody may act on a version, even in the very setting that it was learned in.
+func (r Rules) Ineligible() func(id string) bool {
+	lib := r.library()
+	return func(id string) bool {
+		l := lib.byVersion[id]
+		if l == nil {
+			return false
+		}
+		m := l.version(id)
+		own := execution.RecallRequest{Context: m.Applicability, EnvironmentVersion: m.EnvironmentVersion, ToolVersion: m.ToolVersion}
+		return eligibility{lib, own, r.Now}.objection(m) != nil || weak(m) != nil
+	}
+}
+
 // unfit is objection without regard to other memories.
 func (el eligibility) unfit(m Memory) *execution.Reason {
 	l := el.byVersion[m.ID]

@@ -17,6 +17,9 @@ type Change struct {
 	Files                []FileChange
 	Seal                 func(*event.Event) Seal
 	Outdates             func([]event.Code) string // says how the change moves code away from some ties, if it does
+
+	// Unsays returns the file, if any, that the change leaves no longer saying what an event copied from it.
+	Unsays func(e *event.Event, added bool) *Outdated
 }
 
 // A FileChange is two versions of a file outside the log. Nil is no file.
@@ -38,7 +41,7 @@ func of(c Change, z *censor, before, after []*compiler.Belief) *Report {
 	x.beliefs(before, after)
 	x.conflicts(after)
 	x.objections(c.Added, after)
-	x.Drifted = x.drifted(c)
+	x.Drifted, x.Outdated = x.drifted(c), x.outdated(c)
 	x.moves(after)
 	for _, stone := range z.fresh {
 		x.Purged = append(x.Purged, Purge{stone.ID, stone.Purged.Reason, x.author(stone)})

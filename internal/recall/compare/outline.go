@@ -69,6 +69,7 @@ func Outline(r *Report) []Section {
 	add("Warnings", wording.Count(len(r.Warnings), "warning"), each(r.Warnings, warningEntry))
 	add("Signers", wording.Count(len(r.Signers), "signer change"), each(r.Signers, signerEntry))
 	facts(false, "")
+	add("Outdated copies", wording.Count(len(r.Outdated), "file")+" with outdated copies", each(r.Outdated, outdatedEntry))
 	counted("Credited", len(r.Credited), each(r.Credited, creditEntry))
 	counted("Confirmed", len(r.Confirmed), each(r.Confirmed, closedAs("confirmed")))
 	counted("Archived", len(r.Archived), each(r.Archived, moveEntry))

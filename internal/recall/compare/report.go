@@ -17,6 +17,7 @@ type Report struct {
 	Conflicts  []Conflict    `json:"conflicts"` // those that the base does not have already
 	Objections []Closure     `json:"objections"`
 	Drifted    []Drift       `json:"drifted"`
+	Outdated   []Outdated    `json:"outdated"`
 	Added      []Fact        `json:"added"`
 	Superseded []Replacement `json:"superseded"`
 	Retracted  []Closure     `json:"retracted"`
