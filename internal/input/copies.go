@@ -11,7 +11,6 @@ import (
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/input/ingest"
 	"github.com/engram9/engram9/internal/store/drift"
-	"github.com/engram9/engram9/internal/text/lazy"
 	"github.com/engram9/engram9/internal/text/redact"
 	"github.com/engram9/engram9/internal/text/symbols"
 	"github.com/engram9/engram9/internal/text/textfile"
@@ -178,15 +177,24 @@ func standsAlone(text []byte, e *event.Event) bool {
 		return false
 	case e.Section == nil:
 		return bytes.HasSuffix(before, []byte("\n")) && (len(after) == 0 || after[0] == '\n')
-	case e.Section.Type == "decision" || mayRetire().Match(text[:min(len(text), 2<<10)]):
+	case e.Section.Type == "decision" || mayBeRetired(text):
 		return false
 	}
 	before, after = bytes.TrimSpace(before), bytes.TrimSpace(after)
-	return bytes.HasPrefix(before[bytes.LastIndexByte(before, '\n')+1:], []byte("#")) && (len(after) == 0 || bytes.HasPrefix(after, []byte("##")))
+	above := before[bytes.LastIndexByte(before, '\n')+1:]
+	return (bytes.HasPrefix(above, []byte("#")) || string(above) == "---" && len(e.Section.Headings) == 0) && (len(after) == 0 || bytes.HasPrefix(after, []byte("#")))
 }
 
-// mayRetire matches a line that may take a whole document out of force.
-var mayRetire = lazy.Regexp(`(?im)^\W*(?:status|supersede|deprecated)`)
+// mayBeRetired reports whether a document begins by giving a status that is not plainly a good one.
+func mayBeRetired(text []byte) bool {
+	for line := range bytes.Lines(text[:min(len(text), 2<<10)]) {
+		status, given := strings.CutPrefix(strings.ToLower(string(bytes.TrimLeft(line, "#*-|> "))), "status")
+		if given && !slices.Contains([]string{"stable", "draft", "accepted", "active", "current"}, strings.Trim(status, ":*|\"' \n")) {
+			return true
+		}
+	}
+	return false
+}
 
 // rewritten reports whether the record that e came from, known by its id, now has other words.
 func (c *Copies) rewritten(file string, e *event.Event) bool {

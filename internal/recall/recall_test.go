@@ -14,6 +14,8 @@ import (
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/store/folder"
+	"github.com/engram9/engram9/internal/store/logfile"
+	"github.com/engram9/engram9/internal/system/signing"
 	"github.com/engram9/engram9/internal/testenv"
 	"github.com/engram9/engram9/memory/fact"
 )
@@ -36,7 +38,7 @@ func stated(day int, id, subject, text string, fields ...string) string {
 // source returns a store whose log is some lines, in a repository of its own.
 func source(t *testing.T, scope fact.Scope, lines ...string) *store.Call {
 	dir := testenv.Repo(t)
-	testenv.Write(t, dir, "raw/events.jsonl", strings.Join(lines, ""))
+	testenv.Write(t, dir, "raw/events.jsonl", string(must(logfile.Seal([]byte(strings.Join(lines, "")), must(signing.From(testenv.Key()))))))
 	notify := func(e *fault.Error) { t.Error(e) }
 	pool := must(store.OpenPool(t.Context(), dir, store.Options{Notify: notify, Progress: func(string, int, int) {}}))
 	t.Cleanup(func() { pool.Close() })
