@@ -2,17 +2,12 @@ package main
 
 import (
 	"cmp"
-	"fmt"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/engram9/engram9/internal/fault"
-	"github.com/engram9/engram9/internal/text/search"
 	"github.com/engram9/engram9/internal/text/wording"
-	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory"
-	"github.com/engram9/engram9/memory/fact"
 	"github.com/engram9/engram9/memory/report"
 )
 
@@ -42,46 +37,22 @@ func (s *session) inbox(c *cli.Context, store *memory.Store) error {
 		return err
 	}
 	return s.report(in, func() {
-		for i, offer := range in.Items {
-			describeOffer(s.out, fmt.Sprintf("%d. ", i+1), offer)
+		for _, group := range groupOffers(in.Items) {
+			describeOffers(s.out, group, listedLines)
 			s.out.line("")
 		}
 		if len(in.Items) == 0 {
 			s.out.line(emptyInbox)
 		} else {
-			s.out.line(`"engram9 share" asks about each. Or: "engram9 share ID…", "engram9 inbox dismiss ID…".`)
+			s.out.wrapped(plain, "", wording.Count(len(in.Items), "item")+`. "engram9 share" asks about each, or give ids to "share" or "inbox dismiss".`)
 		}
 	})
 }
 
-const emptyInbox = "The inbox is empty."
-
-// offerLines is how much of a long item is shown.
-const offerLines = 12
-
-func describeOffer(out *printer, number string, o fact.Offer) {
-	indent := strings.Repeat(" ", len(number))
-	first, rest, _ := strings.Cut(search.Excerpt(o.Text, nil, offerLines), "\n")
-	if out.line("%s%s", number, out.paint(bold, first)); rest != "" {
-		out.block(indent, rest)
-	}
-	why := map[fact.Why]string{
-		fact.Proposed: "proposed by " + o.Actor, fact.Learned: "learned from " + o.Actor,
-		fact.Discarded: "discarded: no branch has this write any more", fact.Credited: "credit for the team's fact",
-	}[o.Why]
-	var worked string
-	if o.Uses > 0 {
-		worked = fmt.Sprintf("worked %d of %d", o.Wins, o.Uses)
-	}
-	out.line("%s%s", indent, out.details(why, worked, o.Subject, day(o.At), naming.Brief(o.ID)))
-	if o.To == fact.Global {
-		out.line("%s%s", indent, out.paint(yellow, "for your global memory, in every project, and not for the team"))
-	}
-	if o.Editable {
-		out.fact(indent+"would replace:", o.Replaces...)
-	}
-	out.fact(indent+"also said as:", o.Repeats...)
-}
+const (
+	emptyInbox  = "The inbox is empty."
+	listedLines = 12 // of a long item, in the list
+)
 
 func (s *session) dismiss(c *cli.Context, store *memory.Store) error {
 	r, err := store.Dismiss(c.Context, memory.Selection{IDs: c.Args().Tail(), All: c.Bool("all")})

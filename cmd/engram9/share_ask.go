@@ -3,65 +3,48 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"os"
-	"strings"
-	"unicode"
+	"math"
+	"slices"
 
-	"golang.org/x/term"
-
+	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/memory"
 	"github.com/engram9/engram9/memory/fact"
+	"github.com/engram9/engram9/memory/report"
 )
 
-// A keyboard is a terminal that a person is at.
-type keyboard struct {
-	in  *os.File
-	out *printer
+// A question is about one item of the inbox, or about all its credit.
+type question struct {
+	offers []fact.Offer
+	answer answer
+	edited string // the person's own words, if they gave any
 }
 
-func (s *session) keyboard() (keyboard, bool) {
-	in, ok := s.stdin.(*os.File)
-	return keyboard{in, s.out}, ok && !s.asJSON && term.IsTerminal(int(in.Fd()))
-}
-
-// An answer is what a person says of an item, by the key that says it.
-type answer byte
-
-const (
-	share   answer = 's'
-	edit    answer = 'e'
-	dismiss answer = 'd'
-	later   answer = 'n'
-	back    answer = 'b'
-	quit    answer = 'q'
-	cancel  answer = 3 // Ctrl-C
-)
-
-// askAboutInbox goes through the inbox, and writes nothing until the end.
+// askAboutInbox goes through the inbox, and writes nothing until the person has agreed to the whole.
 func (s *session) askAboutInbox(ctx context.Context, store *memory.Store, keys keyboard, sel memory.Selection) error {
 	in, err := store.Inbox(ctx)
-	if s.log.endProgress(); err != nil || len(in.Items) == 0 {
-		return cmp.Or(err, s.report(in, func() { s.out.line(emptyInbox) }))
-	}
-	answers, edits, err := keys.review(in.Items)
-	if err != nil {
+	if s.log.endProgress(); err != nil {
 		return err
 	}
-	var unwanted memory.Selection
-	for i, a := range answers {
-		switch id := in.Items[i].ID; a {
-		case share:
-			sel.IDs = append(sel.IDs, id)
-		case dismiss:
-			unwanted.IDs = append(unwanted.IDs, id)
+	var questions []question
+	for _, group := range groupOffers(in.Items) {
+		if o := &group[0]; o.Editable && cmp.Or(sel.To, o.To) != o.To {
+			o.To, o.Replaces, o.Caution = sel.To, nil, ""
+		}
+		if o := group[0]; cmp.Or(sel.To, o.To) == o.To {
+			questions = append(questions, question{offers: group})
 		}
 	}
-	if sel.Edits = edits; len(sel.IDs) > 0 {
-		r, err := store.Share(ctx, sel)
+	if len(questions) == 0 {
+		return s.report(in, func() { describeShared(s.out, report.Shared{}) })
+	}
+	if err := keys.review(ctx, questions, sel.All); err != nil {
+		return err
+	}
+	wanted, unwanted := chosen(questions, share), chosen(questions, dismiss)
+	if wanted.To = sel.To; len(wanted.IDs) > 0 {
+		r, err := store.Share(ctx, wanted)
 		if s.log.endProgress(); err != nil {
 			return err
 		}
@@ -74,98 +57,85 @@ func (s *session) askAboutInbox(ctx context.Context, store *memory.Store, keys k
 		}
 		describeDismissed(s.out, r)
 	}
-	if left := len(in.Items) - len(sel.IDs) - len(unwanted.IDs); left > 0 {
+	if left := len(in.Items) - len(wanted.IDs) - len(unwanted.IDs); left > 0 {
 		s.out.line("%s left in the inbox.", wording.Count(left, "item"))
 	}
 	return s.out.err
 }
 
-// review returns an answer for each item that was reached, and the new words of those that were edited.
-func (k keyboard) review(items []fact.Offer) (answers []answer, edits map[string]string, err error) {
-	edits = make(map[string]string)
-	for len(answers) < len(items) {
-		item := items[len(answers)]
-		describeOffer(k.out, fmt.Sprintf("%d/%d ", len(answers)+1, len(items)), item)
-		a, err := k.ask(item.Editable, len(answers) > 0)
-		if delete(edits, item.ID); a == edit && err == nil {
-			if edits[item.ID], err = k.edit(item.Text); edits[item.ID] == "" && err == nil {
-				k.out.line("")
-				continue
+// chosen returns the items that were given an answer.
+func chosen(questions []question, a answer) memory.Selection {
+	sel := memory.Selection{Edits: make(map[string]string)}
+	for _, q := range questions {
+		for i := 0; q.answer == a && i < len(q.offers); i++ {
+			if sel.IDs = append(sel.IDs, q.offers[i].ID); q.edited != "" {
+				sel.Edits[q.offers[i].ID] = q.edited
 			}
-			a = share
-		}
-		k.out.line("")
-		switch {
-		case err != nil:
-			return nil, nil, err
-		case a == cancel:
-			return nil, nil, nil
-		case a == quit:
-			return answers, edits, nil
-		case a == back:
-			answers = answers[:len(answers)-1]
-		default:
-			answers = append(answers, a)
 		}
 	}
-	return answers, edits, nil
+	return sel
 }
 
-// ask waits for a key that answers. Enter is none, so that "s" and Enter do not skip an item.
-func (k keyboard) ask(editable, canGoBack bool) (answer, error) {
-	names := map[answer]string{share: "share", dismiss: "dismiss", later: "next", quit: "quit", cancel: "cancel"}
-	choices := "[s]hare  "
-	if editable {
-		names[edit], choices = "edit", choices+"[e]dit  "
+// review fills in the answers, or with all begins from "share" for each. It ends by asking
+// once more, so that keys meant for the shell, or a word typed in full, share nothing.
+func (k keyboard) review(ctx context.Context, questions []question, all bool) error {
+	at := 0
+	for ; all && at < len(questions); at++ {
+		k.show(questions, at)
+		k.out.line("")
+		questions[at].answer = share
 	}
-	if choices += "[d]ismiss  [n]ext  "; canGoBack {
-		names[back], choices = "back", choices+"[b]ack  "
-	}
-	fmt.Fprint(k.out, k.out.paint(yellow, choices+"[q]uit > "))
-	var a answer
-	err := k.raw(func() error {
-		for key := make([]byte, 1); names[a] == ""; a = answer(unicode.ToLower(rune(key[0]))) {
-			if _, err := k.in.Read(key); errors.Is(err, io.EOF) || key[0] == 4 { // Ctrl-D
-				key[0] = byte(quit)
-			} else if err != nil {
-				return err
-			} else if key[0] == '\x1b' { // an arrow key ends in a letter
-				k.in.Read(make([]byte, 8))
+	for a := answer(""); ; {
+		var err error
+		if a == quit || at == len(questions) {
+			if a, err = k.confirm(questions); a == back && at < len(questions) {
+				continue // to the one that they quit at
 			}
+		} else {
+			a, err = k.askAbout(ctx, questions, at)
 		}
-		return nil
-	})
-	k.out.line("%s", names[a])
+		switch {
+		case err != nil || a == yes:
+			return err
+		case a == cancel:
+			return fault.New("cancelled: nothing was shared or dismissed")
+		case a == back:
+			at--
+		case a == share || a == dismiss || a == skip:
+			questions[at].answer = a
+			at++
+		}
+	}
+}
+
+func (k keyboard) show(questions []question, at int) {
+	q := questions[at]
+	if q.offers = slices.Clone(q.offers); q.edited != "" {
+		q.offers[0].Text = q.edited
+	}
+	k.out.line("%s", k.out.paint(faint, fmt.Sprintf("%d of %d", at+1, len(questions))))
+	describeOffers(k.out, q.offers, math.MaxInt)
+}
+
+// askAbout puts one question. After an edit it is to be put again, with the new words.
+func (k keyboard) askAbout(ctx context.Context, questions []question, at int) (answer, error) {
+	q, choices := &questions[at], []answer{share, edit, dismiss, skip, back, quit}
+	k.show(questions, at)
+	a, err := k.ask("", slices.DeleteFunc(choices, func(a answer) bool { return a == edit && !q.offers[0].Editable || a == back && at == 0 }), quit)
+	if a == edit {
+		text, err := k.edit(ctx, cmp.Or(q.edited, q.offers[0].Text))
+		if q.edited = cmp.Or(text, q.edited); err != nil {
+			k.out.wrapped(red, "", "The text is as it was: "+err.Error())
+		}
+	}
+	k.out.line("")
 	return a, err
 }
 
-// edit lets the person change a text where it stands. It returns "" if they give up.
-func (k keyboard) edit(text string) (edited string, err error) {
-	const lineBreak = "↵"
-	typed := strings.NewReader(strings.ReplaceAll(defuse(strings.ReplaceAll(text, "\n", lineBreak)), "\t", " "))
-	err = k.raw(func() (err error) {
-		editor := term.NewTerminal(struct {
-			io.Reader
-			io.Writer
-		}{io.MultiReader(typed, k.in), k.out}, "> ")
-		if width, height, err := term.GetSize(int(k.in.Fd())); err == nil && width > 0 {
-			editor.SetSize(width, height)
-		}
-		edited, err = editor.ReadLine()
-		return err
-	})
-	if errors.Is(err, io.EOF) {
-		return "", nil
+func (k keyboard) confirm(questions []question) (answer, error) {
+	shared, dismissed := len(chosen(questions, share).IDs), len(chosen(questions, dismiss).IDs)
+	if shared+dismissed == 0 {
+		return yes, nil
 	}
-	return strings.TrimSpace(strings.ReplaceAll(edited, lineBreak, "\n")), err
-}
-
-// raw runs read with each key delivered as it is pressed.
-func (k keyboard) raw(read func() error) error {
-	was, err := term.MakeRaw(int(k.in.Fd()))
-	if err != nil {
-		return err
-	}
-	defer term.Restore(int(k.in.Fd()), was)
-	return read()
+	return k.ask(fmt.Sprintf("Share %s and dismiss %d? ", wording.Count(shared, "item"), dismissed), []answer{yes, back, cancel}, cancel)
 }

@@ -58,6 +58,9 @@ func (sh Share) Run(ctx context.Context, stores Stores) (r report.Shared, err er
 			return r, fault.Usage("%s belongs to the %s store", naming.Brief(it.ID), it.To).Next("leave out --scope")
 		}
 	}
+	if items, err = sh.reword(ctx, stores, items); err != nil {
+		return r, err
+	}
 	for _, scope := range []fact.Scope{fact.Global, fact.Team} {
 		going := slices.DeleteFunc(slices.Clone(items), func(it inbox.Item) bool { return it.To != scope })
 		if len(going) == 0 {
@@ -70,7 +73,7 @@ func (sh Share) Run(ctx context.Context, stores Stores) (r report.Shared, err er
 		var shared []fact.Offer
 		var spent map[string]string
 		err = call.Hold(func(st *store.Store) (err error) {
-			r.Written, shared, spent, err = sh.write(ctx, st, going)
+			r.Written, shared, spent, err = writeShared(ctx, st, going)
 			return err
 		})
 		if err != nil {
@@ -84,8 +87,29 @@ func (sh Share) Run(ctx context.Context, stores Stores) (r report.Shared, err er
 	return r, nil
 }
 
-// write returns, by id, the personal facts that a shared one now stands for, and which.
-func (sh Share) write(ctx context.Context, st *store.Store, items []inbox.Item) (w report.Written, shared []fact.Offer, spent map[string]string, err error) {
+// reword records the edits in personal memory, and returns the items with them made.
+func (sh Share) reword(ctx context.Context, stores Stores, items []inbox.Item) (edited []inbox.Item, err error) {
+	if len(sh.Edits) == 0 {
+		return items, nil
+	}
+	personal, err := stores.In(fact.Personal)
+	if err != nil {
+		return nil, err
+	}
+	_, err = Record(ctx, personal, func(d *Draft) (err error) {
+		edited = slices.Clone(items)
+		for i, it := range items {
+			if text := strings.TrimSpace(sh.Edits[it.ID]); err == nil && it.Editable && text != "" && text != it.Text {
+				edited[i], err = it.Reword(d.Plan, text, d.Store.User(ctx))
+			}
+		}
+		return err
+	})
+	return edited, err
+}
+
+// writeShared returns, by id, the personal facts that a shared one now stands for, and which.
+func writeShared(ctx context.Context, st *store.Store, items []inbox.Item) (w report.Written, shared []fact.Offer, spent map[string]string, err error) {
 	c := Change{Headline: "share: " + wording.Count(len(items), "item")}
 	for _, it := range items {
 		c.Kept = append(c.Kept, it.Kept...)
@@ -93,9 +117,6 @@ func (sh Share) write(ctx context.Context, st *store.Store, items []inbox.Item) 
 	c.Plan = func(d *Draft) error {
 		shared, spent = nil, make(map[string]string)
 		for _, it := range items {
-			if text := strings.TrimSpace(sh.Edits[it.ID]); it.Editable && text != "" && text != it.Text {
-				it.Reword(text, st.User(ctx))
-			}
 			offer, ids, err := it.Share(d.Plan, st.User(ctx))
 			if err != nil {
 				return err

@@ -47,7 +47,7 @@ func (r ranking) quoted(q request) Recalled {
 		}
 		said += " " + quote + " " + it.about()
 		line := quote
-		if notes := slices.Concat(it.Flags, r.dates(it.Item)); len(notes) > 0 {
+		if notes := slices.Concat(it.notes(func(string) bool { return true }), r.dates(it.Item)); len(notes) > 0 {
 			line += " (" + strings.Join(notes, ", ") + ")"
 		}
 		lines, quotes = append(lines, fmt.Sprintf("%s [%d]", line, i+1)), append(quotes, quote)

@@ -6,14 +6,17 @@ import (
 	"math"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/engram9/engram9/acm"
 	"github.com/engram9/engram9/internal/recall/briefing"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/drift"
+	"github.com/engram9/engram9/internal/text/markdown"
 	"github.com/engram9/engram9/internal/text/search"
 	"github.com/engram9/engram9/internal/text/when"
+	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory/fact"
 )
@@ -182,7 +185,7 @@ func (s served) notes(wanted func(flag string) bool) (notes []string) {
 		switch {
 		case !wanted(flag):
 		case flag == fact.Overrides:
-			notes = append(notes, "replaces "+naming.Brief(s.Overrides[0].ID)+" here")
+			notes = append(notes, s.overriding())
 		case flag == fact.Overridden:
 			notes = append(notes, "replaced here by a personal fact; others are still told this")
 		default:
@@ -190,6 +193,15 @@ func (s served) notes(wanted func(flag string) bool) (notes []string) {
 		}
 	}
 	return notes
+}
+
+// overriding quotes what s replaces, since there may be no room for that to be served too.
+func (s served) overriding() string {
+	var texts []string
+	for _, r := range s.Overrides {
+		texts = append(texts, strconv.Quote(markdown.Summary(r.Text, 100)))
+	}
+	return "for this user alone it replaces " + wording.List(texts, 3)
 }
 
 // answers words those of a search's items that are worth their room.

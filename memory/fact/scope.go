@@ -34,13 +34,23 @@ type Offer struct {
 	Why  Why    `json:"why"`
 	To   Scope  `json:"to"` // where sharing puts it: team, or global if an agent asked for that
 
-	Subject  string    `json:"subject"`
-	Actor    string    `json:"actor"`
-	At       time.Time `json:"at"`
-	Credit             // of this person's outcomes that would be shared with it
-	Replaces []Ref     `json:"replaces"` // the facts that sharing it would retire there
-	Repeats  []Ref     `json:"repeats"`  // the same in other words, which go with it
-	Editable bool      `json:"editable"` // it is a statement, so it can be reworded first
+	// All that goes with its text.
+	Subject string    `json:"subject"`
+	Key     string    `json:"key,omitempty"`
+	Trigger string    `json:"trigger,omitempty"`
+	Paths   []string  `json:"paths,omitempty"`
+	Source  string    `json:"source,omitempty"`
+	Pinned  bool      `json:"pinned,omitempty"`
+	Actor   string    `json:"actor"`
+	At      time.Time `json:"at"`
+	Until   time.Time `json:"until,omitzero"`
+	Credit            // of this person's outcomes
+	With    []string  `json:"with,omitempty"` // what else a discarded write brings back
+
+	Replaces []Ref  `json:"replaces"`          // the facts that sharing it would retire there
+	Caution  string `json:"caution,omitempty"` // why to think twice
+	Repeats  []Ref  `json:"repeats"`           // the same in other words, which it stands for
+	Editable bool   `json:"editable"`          // it is a statement, so it can be reworded first
 }
 
 // Why says how an offer came to be in the inbox.

@@ -8,7 +8,6 @@ import (
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/store/rawlog"
-	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory/fact"
 )
@@ -21,30 +20,58 @@ func (in *Inbox) readKept(ctx context.Context) error {
 	if err == nil {
 		names, err = team.Tx.Files.Lacking(names)
 	}
+	var absent []rawlog.Write
 	if err == nil {
-		in.absent, err = kept.Read(ctx, names)
+		absent, err = kept.Read(ctx, names)
 	}
-	for _, w := range in.absent {
-		for _, e := range w.Events {
-			in.elsewhere[e.ID] = true
+	note := func(ids map[string]bool, writes []rawlog.Write) {
+		for _, e := range eventsOf(writes) {
+			ids[e.ID] = true
+		}
+	}
+	note(in.elsewhere, slices.DeleteFunc(slices.Clone(absent), func(w rawlog.Write) bool { return w.Discarded }))
+	purged := func(e *event.Event) bool { return in.p.Beliefs.Tombstones().Hiding(e) != nil }
+	for _, group := range related(slices.DeleteFunc(absent, func(w rawlog.Write) bool { return !w.Discarded || slices.ContainsFunc(w.Events, purged) })) {
+		// A share may have been undone for the sake of one item, so each is offered by itself again.
+		if slices.ContainsFunc(group, func(w rawlog.Write) bool { return !in.isShare(w) }) {
+			in.lost = append(in.lost, group)
+			note(in.elsewhere, group)
+		} else {
+			note(in.unshared, group)
 		}
 	}
 	return err
 }
 
+func eventsOf(writes []rawlog.Write) (events []*event.Event) {
+	for _, w := range writes {
+		events = append(events, w.Events...)
+	}
+	return events
+}
+
+// isShare reports whether a write was made from what personal memory has.
+func (in *Inbox) isShare(w rawlog.Write) bool {
+	return in.personal != nil && slices.ContainsFunc(w.Events, func(e *event.Event) bool {
+		if e.Kind == event.Fact {
+			has, err := in.personal.Tx.Log.Has(e.ID)
+			in.p.Check(err)
+			return has[e.ID]
+		}
+		return e.SourceType == fromInbox
+	})
+}
+
 // discarded returns the writes that no branch has any more. Those that refer to each other
 // are one item, so that a fact never comes back without its correction.
 func (in *Inbox) discarded() (items []Item) {
-	purged := func(e *event.Event) bool { return in.p.Beliefs.Tombstones().Hiding(e) != nil }
-	writes := slices.DeleteFunc(slices.Clone(in.absent), func(w rawlog.Write) bool { return !w.Discarded || slices.ContainsFunc(w.Events, purged) })
-	for _, group := range related(writes) {
-		var names []string
-		var events []*event.Event
-		for _, w := range group {
-			names, events = append(names, w.Name), append(events, w.Events...)
-		}
-		if offer, missed := in.missed(events); missed {
-			items = append(items, Item{Offer: offer, Kept: names, rank: lost})
+	for _, group := range in.lost {
+		if offer, missed := in.missed(eventsOf(group)); missed {
+			it := Item{Offer: offer, rank: lost}
+			for _, w := range group {
+				it.Kept = append(it.Kept, w.Name)
+			}
+			items = append(items, it)
 		}
 	}
 	return items
@@ -83,30 +110,44 @@ func related(writes []rawlog.Write) [][]rawlog.Write {
 
 // missed words what the team lacks for want of some events, if it lacks anything.
 func (in *Inbox) missed(events []*event.Event) (offer fact.Offer, missed bool) {
-	has := in.teamHas(len(events), func(i int) string { return events[i].ID })
-	facts := slices.DeleteFunc(compiler.Fold(events), func(b *compiler.Belief) bool { return !b.IsCurrent() || has[b.ID] || in.restated(b) })
-	if len(facts) > 0 {
-		b, text := facts[0], facts[0].Content
-		if b.Is(event.ShapeSection) {
-			text = b.Section.Title
+	has, said := in.teamHas(len(events), func(i int) string { return events[i].ID }), make(map[string]bool)
+	add := func(e *event.Event, id, text string) {
+		if !missed {
+			offer, missed = offerOf(e, id, text, fact.Discarded), true
+		} else if !said[text] {
+			offer.With = append(offer.With, text)
 		}
-		if len(facts) > 1 {
-			text += " (and " + wording.Count(len(facts)-1, "more fact") + " written with it)"
-		}
-		return offerOf(b.Event, b.Name, text, fact.Discarded), true
+		said[text] = true
 	}
+	for _, b := range compiler.Fold(events) {
+		switch {
+		case !b.IsCurrent() || has[b.ID] || in.restated(b):
+		case b.Is(event.ShapeSection):
+			add(b.Event, b.Name, b.Section.Title)
+		default:
+			add(b.Event, b.Name, b.Content)
+		}
+	}
+	var retired []*compiler.Belief
 	for _, e := range events {
 		switch {
 		case has[e.ID] || e.SourceType == event.Consolidation:
 		case e.ACM != nil && !e.OnPage():
-			return offerOf(e, e.ID, string(e.Kind)+": "+e.Content, fact.Discarded), true
+			add(e, e.ID, string(e.Kind)+": "+e.Content)
 		case e.Is(event.ShapeMark) && len(e.Targets) > 0:
 			if b := in.teamBelief(e.Targets[0]); b != nil && b.IsCurrent() {
-				return offerOf(e, e.ID, string(e.Kind)+": "+b.Content, fact.Discarded), true
+				add(e, e.ID, markText(e.Kind, b, e.Content))
+			}
+		default:
+			for _, name := range e.Supersedes {
+				if b := in.teamBelief(name); b != nil && b.IsCurrent() && b.Is(event.ShapeStatement) && !slices.Contains(retired, b) {
+					retired = append(retired, b)
+				}
 			}
 		}
 	}
-	return offer, false
+	offer.Replaces = fact.RefsOf(retired)
+	return offer, missed
 }
 
 // restated reports whether the team has been told again what b says.

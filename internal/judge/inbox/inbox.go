@@ -32,6 +32,7 @@ type Item struct {
 
 	statement *event.Event
 	replaces  []string     // what the statement does, in the store that it goes to
+	outdates  []string     // the personal facts that it is to end
 	mark      *event.Event // a retraction or an end
 	uses      []use
 	rank      int
@@ -50,26 +51,28 @@ type Inbox struct {
 	p        *plan.Planner // for its beliefs, which are those of all the layers together
 
 	dismissed map[string]bool
-	absent    []rawlog.Write  // this clone's writes that the checkout lacks
-	elsewhere map[string]bool // the ids in those
-	marks     []*event.Event  // the personal store's
+	lost      [][]rawlog.Write // the discarded writes, those that refer to each other together
+	elsewhere map[string]bool  // the ids in those, and in this clone's writes on other branches
+	unshared  map[string]bool  // the ids in discarded shares
+	marks     []*event.Event   // the personal store's
 	waiting   []plan.Objection
 	uses      map[*compiler.Belief][]use // that have not been shared
 }
 
 // Open reads what the inbox is made from. p must have all of layers in view.
 func Open(ctx context.Context, layers store.Layers, p *plan.Planner) (in *Inbox, err error) {
-	in = &Inbox{layers: layers, p: p, dismissed: map[string]bool{}, elsewhere: map[string]bool{}, uses: map[*compiler.Belief][]use{}}
+	in = &Inbox{layers: layers, p: p, dismissed: map[string]bool{}, elsewhere: map[string]bool{}, unshared: map[string]bool{}, uses: map[*compiler.Belief][]use{}}
+	if last := &layers[len(layers)-1]; last.Scope == fact.Personal {
+		if in.marks, err = last.Tx.Log.Marks(); err != nil {
+			return nil, err
+		}
+		in.personal = last
+	}
 	if err := in.readKept(ctx); err != nil {
 		layers[0].Store.Notify(fault.New("cannot look for discarded writes: %w", err).Next("check the permissions of that folder"))
 	}
-	if last := &layers[len(layers)-1]; last.Scope == fact.Personal {
-		in.personal = last
-	} else {
+	if in.personal == nil {
 		return in, nil
-	}
-	if in.marks, err = in.personal.Tx.Log.Marks(); err != nil {
-		return nil, err
 	}
 	own := make(map[string]bool)
 	for _, e := range in.marks {
@@ -103,28 +106,42 @@ const (
 	perWin     = 10   // and as much down for each failure
 	perRepeat  = 10
 	ownWords   = 5 // a person said it
-	passing    = -20
+	tied       = 2
+	vague      = -10 // it leans on a conversation that the team will not see
+	passing    = -20 // of one day, or of one person
+	outdated   = -200
 	onlyCredit = -1000
 )
+
+// shortestID keeps "share 3", meant as the third item, from sharing one whose id ends so.
+const shortestID = 4
 
 // Find returns the items that ids name, whole or by their ends. An id may also be that of a
 // personal statement that is not on offer. One that the team has already is passed over.
 func (in *Inbox) Find(ids []string) (found []Item, err error) {
 	items, err := in.Items(0)
+	byID, taken := make(map[string][]Item, len(items)), make(map[string]bool)
+	for _, it := range items {
+		byID[it.ID] = []Item{it}
+	}
 	for i := 0; i < len(ids) && err == nil; i++ {
 		id := strings.TrimSpace(ids[i])
-		named := slices.DeleteFunc(slices.Clone(items), func(it Item) bool {
-			ends := func(r fact.Ref) bool { return id != "" && strings.HasSuffix(r.ID, id) }
-			return !ends(fact.Ref{ID: it.ID}) && !slices.ContainsFunc(it.Repeats, ends)
-		})
+		named := byID[id]
+		if named == nil {
+			named = slices.DeleteFunc(slices.Clone(items), func(it Item) bool {
+				return !strings.HasSuffix(it.ID, id) && !slices.ContainsFunc(it.Repeats, func(r fact.Ref) bool { return strings.HasSuffix(r.ID, id) })
+			})
+		}
 		switch {
+		case byID[id] == nil && len(id) < shortestID:
+			return nil, fault.Usage("%q is too short for an id", id).Next(`"engram9 inbox" shows ids`)
 		case len(named) > 1:
 			err = fault.Usage("more than one id in the inbox ends in %q", id).Next("give more of the id")
 		case len(named) == 0:
 			named, err = in.notOffered(id)
 		}
-		if len(named) == 1 && !slices.ContainsFunc(found, func(it Item) bool { return it.ID == named[0].ID }) {
-			found = append(found, named[0])
+		if len(named) == 1 && !taken[named[0].ID] {
+			found, taken[named[0].ID] = append(found, named[0]), true
 		}
 	}
 	return found, cmp.Or(err, in.p.Err())
@@ -168,8 +185,16 @@ func (in *Inbox) asShared(b *compiler.Belief) (*compiler.Belief, fact.Scope) {
 }
 
 func offerOf(e *event.Event, id, text string, why fact.Why) fact.Offer {
-	return fact.Offer{
-		ID: id, Text: text, Why: why, To: fact.Team, Subject: e.Subject, Actor: e.Actor, At: e.Since(),
+	o := fact.Offer{
+		ID: id, Text: text, Why: why, To: fact.Team,
+		Subject: e.Subject, Key: e.Key, Trigger: e.Trigger, Pinned: e.Pin, Actor: e.Actor, At: e.Since(), Until: e.ValidTo,
 		Credit: fact.Credit{Reliability: compiler.Credit{}.Reliability()}, Replaces: []fact.Ref{}, Repeats: []fact.Ref{},
 	}
+	if e.SourceType != naming.Compaction { // whose source names the session
+		o.Source = e.Source
+	}
+	for _, c := range e.Code {
+		o.Paths = append(o.Paths, c.String())
+	}
+	return o
 }

@@ -3,23 +3,29 @@ package inbox
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/judge/alike"
 	"github.com/engram9/engram9/internal/judge/distill"
+	"github.com/engram9/engram9/internal/text/lazy"
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory/fact"
 )
+
+// fromInbox is the SourceType of a statement that a person reworded in order to share it, and of a shared mark.
+const fromInbox = "inbox"
 
 // whyOffered says how a personal event came about, or returns "" if a person put it there to stay.
 func whyOffered(e *event.Event) fact.Why {
 	switch {
 	case e.SourceType == naming.Compaction:
 		return fact.Learned
-	case e.Via == event.MCP || e.ForGlobal:
+	case e.Via == event.MCP || e.ForGlobal || e.SourceType == fromInbox:
 		return fact.Proposed
 	}
 	return ""
@@ -29,8 +35,12 @@ func whyOffered(e *event.Event) fact.Why {
 func (in *Inbox) statements(enough int) (items []Item) {
 	events, err := in.personal.Tx.Beliefs.Unexpired(in.p.Now)
 	in.p.Check(err)
+	refused := make(map[string]string) // by their claims, lest other words bring a dismissed one back
 	events = slices.DeleteFunc(events, func(e *event.Event) bool {
-		return whyOffered(e) == "" || !e.Is(event.ShapeStatement) || e.Ephemeral() || in.dismissed[e.ID] || in.elsewhere[e.ID]
+		if in.dismissed[e.ID] {
+			refused[claimOf(e)] = e.Content
+		}
+		return whyOffered(e) == "" && !in.unshared[e.ID] || !e.Is(event.ShapeStatement) || e.Ephemeral() || in.dismissed[e.ID] || in.elsewhere[e.ID]
 	})
 	shared := in.teamHas(len(events), func(i int) string { return events[i].ID })
 	first := make(map[string]int) // of the items that make each claim
@@ -42,15 +52,38 @@ func (in *Inbox) statements(enough int) (items []Item) {
 		if b == nil || !b.IsCurrent() || in.home(b).Scope != fact.Personal || in.p.Beliefs.Tombstones().Hiding(e) != nil {
 			continue
 		}
+		claim := claimOf(e)
+		if text, ok := refused[claim]; ok && alike.Rewords(text, e.Content) {
+			continue
+		}
 		it := in.statement(b)
-		claim := fmt.Sprint(it.To, b.Trigger, cmp.Or(alike.Essence(b.Content), naming.Gist(b.Content)))
-		if i, repeats := first[claim]; repeats && b.MemoryType != event.Episodic {
+		if i, repeats := first[claim]; repeats && alike.Rewords(items[i].Text, it.Text) { // "5 Mb" is not "5 MB"
 			items[i].fold(it, b)
 		} else if first[claim], items = len(items), append(items, it); len(items) > enough {
 			break
 		}
 	}
 	return items
+}
+
+// claimOf returns what a statement has in common with those that repeat it.
+func claimOf(e *event.Event) string {
+	if e.MemoryType == event.Episodic { // the same can happen twice
+		return e.ID
+	}
+	// "It listens on port 80" says as many things as it has subjects.
+	about := slices.DeleteFunc([]string{e.Subject, e.Key}, func(name string) bool { return name == "" || mentions(e.Content, name) })
+	for _, c := range e.Code {
+		about = append(about, c.String())
+	}
+	return fmt.Sprintf("%t %d %q %q %s", e.ForGlobal, e.ValidTo.Unix(), e.Trigger, about, cmp.Or(alike.Essence(e.Content), naming.Gist(e.Content)))
+}
+
+func mentions(text, name string) bool {
+	words := func(s string) string {
+		return " " + strings.Join(strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ") + " "
+	}
+	return strings.Contains(words(text), words(path.Base(name)))
 }
 
 func (in *Inbox) teamHas(n int, id func(int) string) map[string]bool {
@@ -68,37 +101,75 @@ func (in *Inbox) statement(b *compiler.Belief) Item {
 	if it.Editable = true; b.ForGlobal {
 		it.To = fact.Global
 	}
+	if in.unshared[b.ID] {
+		it.Why = fact.Discarded
+	}
 	// It was written knowing of the older rivals, which it would have replaced had a person said it.
-	older := slices.DeleteFunc(slices.Clone(b.Conflict), func(rival *compiler.Belief) bool { return rival.From.After(b.From) })
+	older := in.p.Facts.RetiredIfVouched(*b.Event)
+	for _, rival := range b.Conflict {
+		if !rival.From.After(b.From) {
+			older = append(older, rival)
+		} else if _, scope := in.asShared(rival); scope == it.To {
+			it.Caution, it.rank = "a later fact disagrees, and would stand: "+rival.Content, outdated
+		}
+	}
 	for _, o := range in.waiting {
 		if o.Instead != nil && o.Instead.Name == b.Name {
 			older = append(older, o.To)
 		}
 	}
 	for _, old := range append(b.ReplacedBeyond(func(old *compiler.Belief) bool { return in.home(old).Scope == fact.Personal }), older...) {
-		if own, scope := in.asShared(old); own != nil && scope == it.To && !slices.Contains(it.replaces, own.Name) {
+		if own, scope := in.asShared(old); scope == fact.Personal && old.IsCurrent() && !slices.Contains(it.outdates, old.Name) {
+			it.outdates = append(it.outdates, old.Name)
+			it.retire(old)
+		} else if own != nil && scope == it.To && !slices.Contains(it.replaces, own.Name) {
 			if it.replaces = append(it.replaces, own.Name); own.IsCurrent() {
-				it.Replaces = append(it.Replaces, fact.RefOf(own))
+				it.retire(own)
 			}
 		}
 	}
-	if len(it.Replaces) > 0 {
-		it.rank += corrects
-	}
-	if b.Best == event.T1 {
-		it.rank += ownWords
-	}
-	if b.MemoryType == event.Episodic || b.Origin != nil && strings.Contains(b.Origin.Place, "#"+string(distill.Preference)) {
-		it.rank += passing // of one day, or of one person
-	}
+	it.rank += merit(b)
 	it.count(in.uses[b])
 	return it
+}
+
+// retire notes that sharing the item would put an end to b.
+func (it *Item) retire(b *compiler.Belief) {
+	if it.Replaces = append(it.Replaces, fact.RefOf(b)); len(it.Replaces) == 1 {
+		it.rank += corrects
+	}
+	if b.Pin {
+		it.Caution = "it overrules what " + b.Actor + " pinned"
+	} else if b.Best == event.T1 && it.Caution == "" {
+		it.Caution = "it overrules what " + b.Actor + " said"
+	}
+}
+
+// pointsBack matches a word that stands for something said earlier.
+var pointsBack = lazy.Regexp(`(?i)(^|\b(use|do|keep|like|in|on|with|to|for|of) )(it|that|this|th[eo]se|them)\b`)
+
+// merit says how much a statement is worth to others, from what it is and who said it.
+func merit(b *compiler.Belief) int {
+	rank := perRepeat * (len(b.Statements) - 1)
+	if b.Best == event.T1 {
+		rank += ownWords
+	}
+	if len(b.Code) > 0 {
+		rank += tied
+	}
+	if pointsBack().MatchString(b.Content) {
+		rank += vague
+	}
+	if b.MemoryType == event.Episodic || strings.HasPrefix(b.Slug, "people/") || b.Origin != nil && strings.Contains(b.Origin.Place, "#"+string(distill.Preference)) {
+		rank += passing
+	}
+	return rank
 }
 
 // fold takes in an item that says the same, whose belief is b.
 func (it *Item) fold(repeat Item, b *compiler.Belief) {
 	it.Repeats, it.rank = append(it.Repeats, fact.RefOf(b)), it.rank+perRepeat
-	it.replaces = append(it.replaces, repeat.replaces...)
+	it.replaces, it.Caution = append(it.replaces, repeat.replaces...), cmp.Or(it.Caution, repeat.Caution)
 	for _, r := range repeat.Replaces {
 		if !slices.Contains(it.Replaces, r) {
 			it.Replaces = append(it.Replaces, r)
@@ -124,14 +195,12 @@ func (in *Inbox) retractions() (items []Item) {
 		if own == nil || !own.IsCurrent() || whyOffered(e) == "" {
 			return
 		}
-		text := map[event.Kind]string{event.Retract: "Wrong: ", event.End: "No longer true: "}[kind] + own.Content
-		if e.Content != "" {
-			text += " (" + e.Content + ")"
-		}
-		it := Item{Offer: offerOf(e, e.ID, text, whyOffered(e)), rank: corrects, mark: &event.Event{
+		it := Item{Offer: offerOf(e, e.ID, markText(kind, own, e.Content), whyOffered(e)), mark: &event.Event{
 			Kind: kind, Targets: []string{own.Name}, Content: e.Content, Actor: e.Actor, Via: e.Via, Trust: e.Trust, ValidFrom: e.Since(),
+			SourceType: fromInbox,
 		}}
-		it.To, it.Replaces = scope, []fact.Ref{fact.RefOf(own)}
+		it.To = scope
+		it.retire(own)
 		items = append(items, it)
 	}
 	for _, e := range in.marks {
@@ -147,6 +216,15 @@ func (in *Inbox) retractions() (items []Item) {
 		}
 	}
 	return items
+}
+
+// markText words a mark on b.
+func markText(kind event.Kind, b *compiler.Belief, reason string) string {
+	text := cmp.Or(map[event.Kind]string{event.Retract: "Wrong", event.End: "No longer true"}[kind], string(kind)) + ": " + b.Content
+	if reason != "" {
+		text += "\nReason: " + reason
+	}
+	return text
 }
 
 // gatherUses finds the personal outcomes that the team lacks.

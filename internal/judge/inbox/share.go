@@ -7,16 +7,47 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/judge/alike"
+	"github.com/engram9/engram9/internal/judge/extract"
 	"github.com/engram9/engram9/internal/judge/plan"
-	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory/fact"
 )
 
-// Reword makes a statement a person's own, in other words.
-func (it *Item) Reword(text, user string) {
-	e := *it.statement
-	e.ID, e.Content, e.Actor, e.Via, e.Trust, e.SourceType, e.Model = "", text, user, "", event.T1, "", ""
-	it.Text, it.statement = text, &e
+// Reword plans a person's own words for a statement, in personal memory and in its place, and
+// returns the item for those. So they hold on every branch, and outlast a share that is undone.
+func (it Item) Reword(p *plan.Planner, text, user string) (Item, error) {
+	e := it.public()
+	e.ID, e.Content, e.Actor, e.Via, e.Trust, e.Source, e.SourceType, e.Model = "", text, user, "", event.T1, "", fromInbox, ""
+	e.ForGlobal = it.To == fact.Global
+	if mentions(it.Text, e.Subject) && !mentions(text, e.Subject) { // a name that was edited out must not stay as the page's
+		placed := extract.Place(text, extract.Context{Now: p.Now})
+		e.Subject, e.Key = placed.Subject, placed.Key
+	}
+	if err := p.Clean(e); err != nil {
+		return it, err
+	}
+	names := []string{it.ID}
+	for _, r := range it.Repeats {
+		names = append(names, r.ID)
+	}
+	b := p.Facts.State(e, named(p, names)).Belief
+	if !alike.Rewords(it.Text, text) {
+		it.uses = nil // they were of another claim
+	}
+	to := it.To
+	it.Offer, it.statement = offerOf(b.Event, b.Name, b.Content, it.Why), b.Event
+	it.To, it.Editable = to, true
+	return it, nil
+}
+
+// named returns those of some beliefs that p has in view.
+func named(p *plan.Planner, names []string) (beliefs []*compiler.Belief) {
+	for _, name := range names {
+		if b := p.Beliefs.Named(name); b != nil && !slices.Contains(beliefs, b) {
+			beliefs = append(beliefs, b)
+		}
+	}
+	return beliefs
 }
 
 // Share plans an item's events in the store that it goes to, on the word of user. p has only
@@ -34,26 +65,21 @@ func (it Item) Share(p *plan.Planner, user string) (shared fact.Offer, spent []s
 		if err := p.Clean(e); err != nil {
 			return shared, nil, err
 		}
-		var replaced []*compiler.Belief
-		for _, name := range it.replaces {
-			if old := p.Beliefs.Named(name); old != nil && !slices.Contains(replaced, old) {
-				replaced = append(replaced, old)
-			}
-		}
-		o := p.Facts.Vouched(e, replaced, user)
+		o := p.Facts.Vouched(e, named(p, it.replaces), user)
 		if b, it.Replaces = o.Belief, fact.RefsOf(o.Replaced); b.ID != it.statement.ID {
 			spent, it.ID = append(spent, it.ID), b.Name
 		}
 	default:
 		b = p.Beliefs.Named(it.ID)
 	}
+	spent = append(spent, it.outdates...)
 	for _, r := range it.Repeats {
 		spent = append(spent, r.ID)
 	}
 	// Their order and their times would tell of the sessions.
 	for _, u := range slices.SortedFunc(slices.Values(it.uses), func(a, b use) int { return strings.Compare(a.id, b.id) }) {
 		if b != nil && len(p.Beliefs.WithID(u.id)) == 0 {
-			err = cmp.Or(err, p.Facts.Credit(event.Event{ID: u.id, Result: u.result, Actor: user, Trust: event.T2}, b))
+			err = cmp.Or(err, p.Facts.Credit(event.Event{ID: u.id, Result: u.result, Actor: user, Trust: event.T2, SourceType: fromInbox}, b))
 		}
 	}
 	return it.Offer, spent, err
@@ -63,12 +89,9 @@ func (it Item) Share(p *plan.Planner, user string) (shared fact.Offer, spent []s
 func (it Item) public() *event.Event {
 	s := it.statement
 	e := &event.Event{
-		ID: s.ID, Content: s.Content, Actor: s.Actor, Via: s.Via, Trust: s.Trust, Model: s.Model,
+		ID: s.ID, Content: s.Content, Actor: s.Actor, Via: s.Via, Trust: s.Trust, Model: s.Model, Source: it.Source,
 		Subject: s.Subject, Key: s.Key, MemoryType: s.MemoryType, Confidence: s.Confidence,
 		ValidFrom: s.Since(), ValidTo: s.ValidTo, Trigger: s.Trigger, Pin: s.Pin,
-	}
-	if s.SourceType != naming.Compaction {
-		e.Source = s.Source
 	}
 	if it.To == fact.Team {
 		e.Code = s.Code

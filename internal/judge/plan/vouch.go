@@ -38,6 +38,12 @@ func (f *Facts) Credit(e event.Event, b *compiler.Belief) error {
 	return f.mark(&e, event.Outcome, []*compiler.Belief{b})
 }
 
+// RetiredIfVouched returns the current beliefs that e says are over, were it a person's word.
+func (f *Facts) RetiredIfVouched(e event.Event) []*compiler.Belief {
+	e.Trust, e.ValidFrom = event.T1, e.Since()
+	return f.retiredBy(Draft{Event: &e})
+}
+
 // OutdatedBy returns the current beliefs that b would have replaced, had its write had them in view.
 func (f *Facts) OutdatedBy(b *compiler.Belief) []*compiler.Belief {
 	if !b.IsCurrent() {

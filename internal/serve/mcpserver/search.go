@@ -42,6 +42,8 @@ type hit struct {
 	Score   float64    `json:"score"`
 	Heading string     `json:"heading,omitempty"`
 	Flags   []string   `json:"flags,omitempty"`
+	// Overrides is the team's facts that it replaces for this user alone.
+	Overrides []item `json:"overrides,omitempty"`
 	*provenance
 }
 
@@ -82,7 +84,7 @@ func find(ctx context.Context, c *call, in searchArgs) (result, error) {
 	out, keywords := &searchResult{Count: len(r.Hits), Results: []hit{}}, search.Terms(in.Query)
 	for _, h := range r.Hits {
 		one := hit{item: itemOf(h.Ref, longText), Scope: h.From, From: h.From, Score: rounded(h.Score), Heading: clip(h.Heading, shortText), Flags: h.Flags}
-		if in.Format == "detailed" {
+		if one.Overrides = itemsOf(h.Overrides); in.Format == "detailed" {
 			one.provenance = provenanceOf(h.Item)
 			one.Reliability = rounded(h.Reliability)
 		} else {
