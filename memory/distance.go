@@ -40,6 +40,9 @@ func (s *Store) remarks(ctx context.Context, t Task) (lines []string) {
 		}
 		return nil
 	})
+	if line := s.inboxRemark(ctx); line != "" {
+		lines = append(lines, line)
+	}
 	return lines
 }
 

@@ -36,6 +36,9 @@ func (s *Store) inbox(ctx context.Context, enough int) (Inbox, error) {
 // inboxRemark says in a line that the inbox has something, or returns "".
 func (s *Store) inboxRemark(ctx context.Context) string {
 	const many = 99 // an agent is waiting
+	if s.scopes == nil {
+		return ""
+	}
 	in, _ := s.inbox(ctx, many)
 	count := wording.Count(min(len(in.Items), many), "item")
 	if len(in.Items) > many {

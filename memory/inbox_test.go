@@ -279,7 +279,7 @@ func TestAnAgentDisplacesNoPersonInAnyLayer(t *testing.T) {
 			if !slices.Contains(told.Facts, redis) || !slices.Contains(told.Facts, zap) || slices.Contains(told.Facts, id) {
 				t.Errorf("the agent is told:\n%s", told.Context)
 			}
-			if n := must(d.user.Status(t.Context())).Objections; n != 2 {
+			if n := len(must(d.user.Review(t.Context())).Items); n != 2 {
 				t.Errorf("%d objections wait", n)
 			}
 			must(d.user.Confirm(t.Context(), []string{zap}, memory.ConfirmOptions{}))
@@ -287,7 +287,7 @@ func TestAnAgentDisplacesNoPersonInAnyLayer(t *testing.T) {
 			d.share()
 			d.recalls(d.user, "sessions", "team: Sessions live in Postgres")
 			d.recalls(d.user, "logging", string(scope)+": Logging goes through zap")
-			if n := must(d.user.Status(t.Context())).Objections; n != 0 {
+			if n := len(must(d.user.Review(t.Context())).Items); n != 0 {
 				t.Errorf("%d objections are left", n)
 			}
 		})
