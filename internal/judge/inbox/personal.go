@@ -119,7 +119,7 @@ func (in *Inbox) statement(b *compiler.Belief) Item {
 		}
 	}
 	for _, old := range append(b.ReplacedBeyond(func(old *compiler.Belief) bool { return in.home(old).Scope == fact.Personal }), older...) {
-		if own, scope := in.asShared(old); scope == fact.Personal && old.IsCurrent() && !slices.Contains(it.outdates, old.Name) {
+		if own, scope := in.asShared(old); scope == fact.Personal && old != b && old.IsCurrent() && !slices.Contains(it.outdates, old.Name) {
 			it.outdates = append(it.outdates, old.Name)
 			it.retire(old)
 		} else if own != nil && scope == it.To && !slices.Contains(it.replaces, own.Name) {
