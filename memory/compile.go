@@ -45,6 +45,9 @@ func (s *Store) compiler(opts CompileOptions) judge.Compile {
 // user's private stores, if s has them, are compiled too; the result is the team's.
 func (s *Store) Compile(ctx context.Context, opts CompileOptions) (report.Compiled, error) {
 	return acrossLayers(ctx, s, func(stores judge.Stores) (report.Compiled, error) {
+		if s.scopes != nil {
+			defer stores.FinishPurges(ctx) // last, as the compile may find or commit a tombstone
+		}
 		for _, private := range stores[1:] {
 			private.Try(ctx, func() error {
 				_, err := s.compile(ctx, private, CompileOptions{Retry: opts.Retry})

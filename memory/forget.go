@@ -31,14 +31,17 @@ func (s *Store) Forget(ctx context.Context, id string, opts ForgetOptions) (repo
 
 // Purge takes the text of a fact or a note, or the reason of a retraction, out of
 // the log, the pages and the cache, with what was made from it. A sealed tombstone
-// stays. Git's history keeps the text until it is rewritten.
+// stays. The project's history keeps the text until it is rewritten.
+//
+// However s was opened, the text also leaves the user's private stores, with their
+// history. The purge of a private id writes nothing to the team's store.
 //
 // What a current fact had replaced is current again, unless opts.Ended is set.
 // During a merge or a rebase, Purge fails and changes nothing.
 func (s *Store) Purge(ctx context.Context, id string, opts ForgetOptions) (report.Purged, error) {
-	return holding(s, func(st *store.Store) (report.Purged, error) {
-		return judge.Purge(ctx, st, id, event.Event{Actor: opts.Actor, Content: strings.TrimSpace(opts.Reason)}, opts.Ended)
-	})
+	scopes, _ := s.Scopes()
+	p := judge.Purge{ID: id, Like: event.Event{Actor: opts.Actor, Content: strings.TrimSpace(opts.Reason)}, Ended: opts.Ended, Scope: scopes.Write}
+	return acrossLayers(ctx, s.With(scopes), func(stores judge.Stores) (report.Purged, error) { return p.Run(ctx, stores) })
 }
 
 // MoveOptions say why a page is archived or restored.

@@ -17,7 +17,8 @@ func forgetCommand(s *session) *cli.Command {
 fact brings back whatever it had replaced; ending it does not.
 
 --purge is for a leak. It takes the text, and what was made from it, out of the log, the pages
-and the cache, leaves a sealed tombstone, and says how to take it out of git's history.`,
+and the cache, and out of your personal and global memory with their history. It leaves a sealed
+tombstone, and says how to take the text out of the project's history if that has it.`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "reason", Usage: "`WHY`, for its history"},
 			switchFlag("ended", "it was true, and no longer is"),
@@ -59,14 +60,28 @@ func (s *session) purge(c *cli.Context, store *memory.Store, opts memory.ForgetO
 	return s.report(r, func() {
 		describePurge(s.out, r)
 		describeRemaining(s.out, r.Remaining)
-		s.out.block("", `
+		adviseOnHistory(s.out, r)
+	})
+}
+
+func adviseOnHistory(out *printer, r report.Purged) {
+	switch {
+	case r.Rewrite != "":
+		out.block("", `
 If it was a secret, rotate it now: git's history, other branches and other clones still hold it.
 To take it out of history, list the leaked words in ~/leak.txt, one a line. Then, at the top
 of the repository, with nothing uncommitted or stashed:
   `+r.Rewrite+`
   git push --force REMOTE_URL 'refs/heads/*' 'refs/tags/*'
 That needs git-filter-repo, and everyone must clone afresh.`)
-	})
+	case r.Discarded && r.Lines > 0:
+		out.block("", `
+If it was a secret, rotate it now: the commit that wrote it still holds it. If a branch has that
+commit, purge it there too. If none does, this drops it, with all else that git has discarded:
+  git reflog expire --expire-unreachable=now --all && git gc --prune=now`)
+	case r.Lines > 0:
+		out.line("Nothing was written to the team's store. If it was a secret, rotate it all the same.")
+	}
 }
 
 func describePurge(out *printer, r report.Purged) {
@@ -75,11 +90,18 @@ func describePurge(out *printer, r report.Purged) {
 		out.line("Hid %s. Its text leaves the log and the pages with the next commit.", id)
 	case r.Lines == 0 && r.Commit == "":
 		out.line("Purged already: %s", id)
+	case r.Discarded:
+		out.line("Purged %s from this clone's copy of a write that the checkout lacks.", id)
+	case r.Private != "":
+		out.line("Purged %s from your %s memory and its history.", id, r.Private)
 	default:
 		out.line("Purged %s: %s of the log, %s of the wiki.", id, wording.Count(r.Lines, "line"), wording.Count(len(r.Pages), "file"))
 	}
 	if len(r.Purged) > 1 {
 		out.line("  the text was in: %s", briefList(r.Purged))
+	}
+	for _, scope := range r.Copies {
+		out.line("  a copy went from your %s memory and its history", scope)
 	}
 	if len(r.Trimmed) > 0 {
 		out.line("  lost a reason, a link or a summary: %s", briefList(r.Trimmed))
@@ -94,6 +116,12 @@ func describePurge(out *printer, r report.Purged) {
 func describeRemaining(out *printer, r report.Remaining) {
 	if len(r.Events) > 0 {
 		out.line("Still in other events, whole or reworded, which may need a purge of their own: %s", briefList(r.Events))
+	}
+	for _, id := range r.Team {
+		out.line("The team's store has the same words. To purge them there, in a commit: %s", wording.Command("forget --purge", naming.Brief(id)))
+	}
+	if len(r.Folders) > 0 {
+		out.line("Could not be purged, so a copy may remain in: %s", wording.List(r.Folders, 10))
 	}
 	if len(r.Files) > 0 {
 		out.line("Still in files that a purge does not edit: %s", wording.List(r.Files, 10))

@@ -11,6 +11,7 @@ import (
 	"github.com/engram9/engram9/internal/judge/handedit"
 	"github.com/engram9/engram9/internal/judge/plan"
 	"github.com/engram9/engram9/internal/store"
+	"github.com/engram9/engram9/internal/store/rawlog"
 	"github.com/engram9/engram9/memory/report"
 )
 
@@ -75,6 +76,7 @@ func (c Change) on(ctx context.Context, st *store.Store, redacted *[]string) sto
 			d := &Draft{draft, newPlanner(layers), st, layers}
 			switch c.Kind {
 			case store.Record:
+				d.heedPurges()
 				if err = d.request(ctx, c.Plan); err == nil {
 					d.logAuthored(nil)
 				}
@@ -99,6 +101,14 @@ func (c Change) on(ctx context.Context, st *store.Store, redacted *[]string) sto
 func newPlanner(layers store.Layers) *plan.Planner {
 	last := len(layers) - 1
 	return plan.New(layers.Together(last), layers[last].Store.Redactor(), time.Now())
+}
+
+// heedPurges keeps what this clone has purged from being read in again, even where git has dropped the tombstone.
+func (d *Draft) heedPurges() {
+	stones, _, _ := rawlog.Purges(d.Store.Folder) // a damaged list must not stop a write, and a compile reports it
+	for _, e := range stones {
+		d.Plan.Beliefs.Tombstones().Add(e)
+	}
 }
 
 // request plans what a caller asked for. A fault that it meets is the request's own.

@@ -109,7 +109,7 @@ func ReadLayers(ctx context.Context, calls []*Call, view func(Layers) error) err
 		next := rest[0]
 		var viewErr error
 		read := func() error {
-			return next.Read(ctx, func(s *Store, tx *cache.Tx) error {
+			return next.Read(opened.within(ctx), func(s *Store, tx *cache.Tx) error {
 				viewErr = open(append(slices.Clip(opened), Layer{next.Scope(), s, tx}), rest[1:])
 				return viewErr
 			})

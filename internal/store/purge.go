@@ -46,13 +46,18 @@ func refuseEditedPages(d *Draft, tombstones []*event.Event) error {
 }
 
 // purgeDue reports whether a tombstone is waiting to be committed, as after a
-// purge that was cut short.
+// purge that was cut short. If so, it notes what is to be done after the commit.
 func (c *contents) purgeDue() (bool, error) {
 	names, err := c.tx.Files.WithTombstones()
-	return slices.ContainsFunc(names, func(name string) bool {
+	names = slices.DeleteFunc(names, func(name string) bool {
 		entry, _ := c.view.Committed(name)
-		return entry.ID == "" && c.pending.Has(name)
-	}), err
+		return entry.ID != "" || !c.pending.Has(name)
+	})
+	if len(names) == 0 || err != nil {
+		return false, err
+	}
+	noteAsked(c.view.Folder)
+	return true, markHistory(c.view.Folder)
 }
 
 // purge takes what the tombstones list out of the log, and returns the update of the
@@ -60,6 +65,9 @@ func (c *contents) purgeDue() (bool, error) {
 func (c *contents) purge(weave bool) (pages.Update, error) {
 	c.purging = true
 	ids, err := c.purgeLog()
+	if len(ids) > 0 && err == nil { // an inherited tombstone may have listed them
+		err = markHistory(c.view.Folder)
+	}
 	if err != nil || !c.view.CanRender() {
 		return pages.Update{}, err
 	}

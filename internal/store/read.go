@@ -30,6 +30,9 @@ func (s *Store) Read(ctx context.Context, depth Depth, read func(*cache.Tx) erro
 	if err != nil {
 		return err
 	}
+	if s.Private() {
+		return s.readPrivate(ctx, depth, read)
+	}
 	return s.cache.read(ctx, s.View(), depth, read)
 }
 

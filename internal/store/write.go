@@ -173,7 +173,10 @@ func (w *writer) save(ctx context.Context) error {
 		return err
 	}
 	key, _ := w.key() // the commit reports a failure
-	return w.pending.Add(w.events, key)
+	if err = w.pending.Add(w.events, key); err == nil && w.change.Kind == Purge {
+		noteAsked(w.Folder)
+	}
+	return err
 }
 
 // copyBundle writes an Import's files to the work tree. They are not events, so there is

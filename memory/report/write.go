@@ -78,8 +78,12 @@ type Purged struct {
 	Pages   []string   `json:"pages"`   // the pages and indexes that were rewritten or removed
 	Revived []fact.Ref `json:"revived"` // what a purged fact had replaced, which is current again
 
+	Copies    []fact.Scope `json:"copies"`    // the other private stores that had the text
+	Discarded bool         `json:"discarded"` // no store had the id, but only the private copy of a write
+
 	Remaining Remaining `json:"remaining"`
-	// Rewrite is a command that takes the words listed in ~/leak.txt out of git's history.
+	// Rewrite is a command that takes the words listed in ~/leak.txt out of the project's
+	// history. It is empty unless the team's store had the id.
 	Rewrite string `json:"rewrite"`
 }
 
@@ -88,6 +92,8 @@ type Remaining struct {
 	Events   []string `json:"events"`   // the ids of those that hold it among other words
 	Files    []string `json:"files"`    // in the work tree, such as the document that it came from
 	Subjects []string `json:"subjects"` // that occur in it, and that other facts have too
+	Team     []string `json:"team"`     // the ids of the team's events that hold it, after a private purge
+	Folders  []string `json:"folders"`  // private ones that could not be purged, and may hold it
 }
 
 // Credited says what Store.Outcome did.

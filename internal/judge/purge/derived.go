@@ -18,13 +18,14 @@ import (
 // trims the events that quote them, and lists what else holds their words.
 func (u *purge) findDerived() func(*event.Event, string) {
 	ids, sources := make(map[string]bool), make(map[string]bool)
+	maps.Copy(ids, u.elsewhere)
 	for _, v := range u.targets {
 		ids[v.ID] = true
 		for _, name := range v.Sources {
 			sources[name] = true
 		}
 	}
-	for _, e := range u.originals {
+	for _, e := range u.Originals {
 		ids[e.ID] = true
 	}
 	twins, seen := maps.Clone(u.byText), make(map[string]bool)
@@ -56,7 +57,7 @@ func (u *purge) findDerived() func(*event.Event, string) {
 // rewords reports whether e has most of a purged text's words on the same subject,
 // as it does if someone edited that text. It may hold the leak, or may be its correction.
 func (u *purge) rewords(e *event.Event) bool {
-	return e.OnPage() && slices.ContainsFunc(u.originals, func(s *event.Event) bool {
+	return e.OnPage() && slices.ContainsFunc(u.Originals, func(s *event.Event) bool {
 		return naming.Slug(s.Subject) == naming.Slug(e.Subject) && search.Overlap(s.Content, e.Content) >= 0.7
 	})
 }
@@ -140,7 +141,7 @@ func (u *purge) retracts(b *compiler.Belief) bool {
 }
 
 func (u *purge) emitTombstone(e *event.Event, digests []string) {
-	e.Actor, e.Purged.Reason, e.Purged.Lines = u.like.Actor, u.like.Content, distinct(digests)
+	e.Actor, e.SourceType, e.Purged.Reason, e.Purged.Lines = u.like.Actor, u.like.SourceType, u.like.Content, distinct(digests)
 	u.p.Add(e, event.Purge)
 }
 

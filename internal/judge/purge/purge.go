@@ -25,9 +25,10 @@ type Log func(visit func(e *event.Event, digest string)) error
 
 // A Result is what a purge does.
 type Result struct {
-	Report    report.Purged // as far as the log tells it
-	Texts     []string      // what is taken out
-	LostPages []string      // whose names may be made from a text, and that go
+	Report    report.Purged  // as far as the log tells it
+	Originals []*event.Event // whose words go
+	Texts     []string       // what is taken out
+	LostPages []string       // whose names may be made from a text, and that go
 }
 
 // A purge is the planning of one.
@@ -39,7 +40,7 @@ type purge struct {
 	like  event.Event // the actor, and the reason as Content
 	ended bool
 
-	originals []*event.Event // whose words go
+	elsewhere map[string]bool // the ids of what was purged in other stores
 	targets   []*target
 	byText    map[[2]string]*target // by id and content
 	lines     []string              // the digests of lines that go, though their events stay
@@ -56,21 +57,51 @@ type target struct {
 // Plan plans the tombstones for the event that id names and for what was made
 // from it. Unless ended is set, a current fact goes as a retracted one does.
 func Plan(p *plan.Planner, id string, like event.Event, ended bool, log Log) (Result, error) {
-	p.Redact(&like)
-	u := &purge{p: p, beliefs: p.Beliefs, log: log, like: like, ended: ended, byText: make(map[[2]string]*target)}
-	u.Report = report.Purged{Purged: []string{}, Trimmed: []string{}, Remaining: report.Remaining{Events: []string{}}}
+	u := newPurge(p, like, ended, log)
 	if err := u.findOriginals(strings.TrimSpace(id)); err != nil {
 		return Result{}, err
 	}
-	for _, e := range u.originals {
-		u.Texts = append(u.Texts, e.Content)
-	}
-	if u.holds(like.Content, false) {
-		return Result{}, fault.Usage("the reason repeats the text to be purged").Next("give another; the reason stays in the log")
-	}
-	if err := plan.Fits(&like); err != nil {
+	if err := u.checkReason(); err != nil {
 		return Result{}, err
 	}
+	return u.plan()
+}
+
+func newPurge(p *plan.Planner, like event.Event, ended bool, log Log) *purge {
+	p.Redact(&like)
+	return &purge{p: p, beliefs: p.Beliefs, Result: Result{Report: NewReport()}, log: log, like: like, ended: ended, byText: make(map[[2]string]*target)}
+}
+
+// NewReport returns the report of a purge that has done nothing.
+func NewReport() report.Purged {
+	none := []string{}
+	return report.Purged{
+		Purged: none, Trimmed: none, Pages: none, Revived: []fact.Ref{}, Copies: []fact.Scope{},
+		Remaining: report.Remaining{Events: none, Files: none, Subjects: none, Team: none, Folders: none},
+	}
+}
+
+func (u *purge) checkReason() error {
+	if u.noteTexts(); u.holds(u.like.Content, false) {
+		return fault.Usage("the reason repeats the text to be purged").Next("give another; the reason stays in the log")
+	}
+	if err := plan.Fits(&u.like); err != nil {
+		return err
+	}
+	return nil
+}
+
+func (u *purge) noteTexts() {
+	for _, e := range u.Originals {
+		u.Texts = append(u.Texts, e.Content)
+	}
+	u.Texts = distinct(u.Texts)
+}
+
+// plan plans the tombstones, once the originals are known.
+func (u *purge) plan() (Result, error) {
+	p, log := u.p, u.log
+	u.noteTexts()
 	if err := log(u.findTwins); err != nil {
 		return Result{}, err
 	}
@@ -98,7 +129,7 @@ func (u *purge) findOriginals(id string) error {
 		err = u.log(func(e *event.Event, _ string) {
 			if strings.HasSuffix(e.ID, id) && slices.Contains(reasoned, e.Kind) {
 				if u.Report.EventID = e.ID; strings.TrimSpace(e.Content) != "" {
-					u.originals = append(u.originals, e)
+					u.Originals = append(u.Originals, e)
 				}
 			}
 		})
@@ -117,16 +148,27 @@ func (u *purge) findOriginals(id string) error {
 			undated := *e
 			undated.Timestamp = time.Time{}
 			if isStatement(e) && (stone.Hiding(&undated) != nil || u.beliefs.Tombstones().Hiding(e) != nil) {
-				u.originals = append(u.originals, e)
+				u.Originals = append(u.Originals, e)
 			}
 		})
 	}
+	u.takeOriginals(named)
+	return nil
+}
+
+// takeOriginals adds the wordings of a belief and, if it is a note, of the facts made from it.
+func (u *purge) takeOriginals(named *compiler.Belief) {
 	for _, b := range u.beliefs.WithExtracted(named) {
 		if b.Status != compiler.Purged {
-			u.originals = slices.Concat(u.originals, u.wordings(b), acmlog.SameLesson(u.p, b.Event))
+			u.Originals = slices.Concat(u.Originals, u.wordings(b), acmlog.SameLesson(u.p, b.Event))
 		}
 	}
-	return nil
+}
+
+// twins reports whether e says what the original s does.
+func twins(s, e *event.Event) bool {
+	gist := naming.Gist(s.Content)
+	return gist == naming.Gist(e.Content) && (s.ID == e.ID || compiler.Distinctive(gist) || naming.Slug(s.Subject) == naming.Slug(e.Subject))
 }
 
 func isStatement(e *event.Event) bool { return e.OnPage() || e.IsNote() }
@@ -147,10 +189,7 @@ func (u *purge) findTwins(e *event.Event, digest string) {
 		u.Report.Lines++
 		return
 	}
-	gist := naming.Gist(e.Content)
-	twin := slices.ContainsFunc(u.originals, func(s *event.Event) bool {
-		return naming.Gist(s.Content) == gist && (s.ID == e.ID || compiler.Distinctive(gist) || naming.Slug(s.Subject) == naming.Slug(e.Subject))
-	})
+	twin := slices.ContainsFunc(u.Originals, func(s *event.Event) bool { return twins(s, e) })
 	if isStatement(e) && (twin || u.beliefs.Tombstones().Hiding(e) != nil) {
 		u.take(e, digest)
 	}

@@ -73,6 +73,10 @@ func (bs *Beliefs) ownInLayers(topic string) (all []row, err error) {
 		}
 		wider := len(all)
 		for _, r := range rows {
+			if r.event.StandsIn() { // each cache has been censored by the tombstones that may reach it
+				stone, remains := *r.event, *r.event.Purged
+				remains.Prints, stone.Purged, r.event = nil, &remains, &stone
+			}
 			text := [2]string{r.event.ID, r.event.Content}
 			if i, shared := at[text]; shared && i < wider {
 				both := *all[i].event

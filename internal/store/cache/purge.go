@@ -36,7 +36,10 @@ func (l *Load) censor(line logfile.Line) logfile.Line {
 // checkTombstones returns ErrPurged unless the load was censored by the very
 // tombstones that the cache now holds.
 func (l *Load) checkTombstones() error {
-	const found = `SELECT DISTINCT line FROM tombstones CROSS JOIN events USING (n) ORDER BY line`
+	const found = `SELECT DISTINCT line FROM tombstones CROSS JOIN events USING (n) UNION SELECT line FROM inherited ORDER BY 1`
+	if err := l.tx.exec(inheritedTable); err != nil {
+		return err
+	}
 	now, nowErr := column[string](l.tx.db, found)
 	before, err := column[string](l.tx.db, `SELECT line FROM censors ORDER BY line`)
 	if err = errors.Join(err, nowErr); err != nil || slices.Equal(now, before) {
@@ -47,6 +50,31 @@ func (l *Load) checkTombstones() error {
 		return err
 	}
 	return ErrPurged
+}
+
+// inheritedTable holds the tombstones from outside a private store that censor it too. It outlasts a rebuild.
+const inheritedTable = `CREATE TABLE IF NOT EXISTS inherited (line BLOB PRIMARY KEY)`
+
+// Inherits reports whether the cache heeds some tombstones from outside its log.
+func (tx *Tx) Inherits(stones []*event.Event) (bool, error) {
+	if len(stones) == 0 {
+		return true, nil
+	}
+	lines, err := column[string](tx.db, `SELECT line FROM censors ORDER BY line`)
+	return !slices.ContainsFunc(stones, func(e *event.Event) bool {
+		_, has := slices.BinarySearch(lines, string(e.Line))
+		return !has
+	}), err
+}
+
+// Inherit empties the cache, which from then on is censored by stones as by the log's own tombstones.
+func (tx *Tx) Inherit(stones []*event.Event) error {
+	err := tx.exec(inheritedTable)
+	for i := 0; i < len(stones) && err == nil; i++ {
+		err = tx.exec(`INSERT OR IGNORE INTO inherited VALUES (?)`, stones[i].Line)
+	}
+	return errors.Join(err, tx.exec(`INSERT INTO censors SELECT line FROM inherited EXCEPT SELECT line FROM censors`),
+		tx.exec(`DELETE FROM vectors`), tx.ScrubLater(), tx.Clear())
 }
 
 // ScrubLater makes the next Scrub do its work.
@@ -77,4 +105,12 @@ func (c *Cache) Scrub(ctx context.Context) (clean bool, err error) {
 		}
 	}
 	return false, nil
+}
+
+// Purges returns the events that [Log.Tombstones] is made of.
+func (l *Log) Purges() ([]*event.Event, error) { return l.events(`SELECT line FROM censors`) }
+
+// WithSuffix returns the events, purged ones too, whose ids end in suffix.
+func (l *Log) WithSuffix(suffix string) ([]*event.Event, error) {
+	return l.events(`SELECT line FROM events WHERE id != '' AND substr(id, -length(?1)) = ?1`, suffix)
 }

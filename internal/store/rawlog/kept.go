@@ -12,7 +12,6 @@ import (
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/store/folder"
-	"github.com/engram9/engram9/internal/store/logfile"
 )
 
 // Kept is this clone's private copies of the log files that it has committed to the team's
@@ -45,7 +44,7 @@ func (k Kept) take(pending string) error {
 type Write struct {
 	Name      string
 	Events    []*event.Event
-	Discarded bool // no other branch has it either
+	Discarded bool // no other branch has it either, and it holds no purged text
 }
 
 // Read returns the copies that have some names, which the caller has found the checkout to lack.
@@ -57,6 +56,11 @@ func (k Kept) Read(ctx context.Context, names []string) ([]Write, error) {
 	if err != nil {
 		return nil, err
 	}
+	stones, _, err := Purges(k.f)
+	if err != nil {
+		return nil, err
+	}
+	purged := TombstonesOf(stones)
 	var writes []Write
 	for _, name := range names {
 		data, err := MaxFile.ReadFile(k.File(name))
@@ -69,11 +73,8 @@ func (k Kept) Read(ctx context.Context, names []string) ([]Write, error) {
 			entry, _ := k.f.Lookup(b.Commit, name)
 			return entry.ID != ""
 		})}
-		for _, line := range logfile.Lines(data) {
-			if e, err := event.Parse(line.Text); err == nil && !line.Purged() {
-				w.Events = append(w.Events, e)
-			}
-		}
+		w.Events = EventsIn(data)
+		w.Discarded = w.Discarded && !slices.ContainsFunc(w.Events, func(e *event.Event) bool { return purged.Hiding(e) != nil })
 		writes = append(writes, w)
 	}
 	return writes, nil
@@ -83,8 +84,12 @@ func (k Kept) Read(ctx context.Context, names []string) ([]Write, error) {
 // conflict with the original, should that come back.
 func (k Kept) Restore(name string) error {
 	data, err := MaxFile.ReadFile(k.File(name))
+	p := PendingIn(k.f)
+	if err == nil {
+		err = p.listPurged(p.dir(), data)
+	}
 	if err != nil {
 		return err
 	}
-	return writeSynced(PendingIn(k.f).File(name), data)
+	return writeSynced(p.File(name), data)
 }
