@@ -42,23 +42,13 @@ func readConfig(ctx context.Context, dir string) (config, error) {
 func (r *Repo) config(ctx context.Context) (config, error) {
 	r.configMu.Lock()
 	defer r.configMu.Unlock()
-	if r.settings != nil {
-		return r.settings, nil
+	var err error
+	if r.settings == nil && r.project != nil {
+		r.settings, err = r.project.lentConfig(ctx)
+	} else if r.settings == nil {
+		r.settings, err = readConfig(ctx, r.root)
 	}
-	if r.project != nil {
-		go r.project.config(ctx) // side by side
-	}
-	settings, err := readConfig(ctx, r.root)
-	if err == nil && r.project != nil {
-		theirs, _ := r.project.config(ctx) // without them, the user's own still hold
-		for name, s := range theirs {
-			if section, _, _ := strings.Cut(name, "."); section == "user" || section == string(author) || section == string(committer) || name == "gpg.format" {
-				settings[name] = s
-			}
-		}
-	}
-	r.settings = settings
-	return settings, err
+	return r.settings, err
 }
 
 // setConfig changes a setting in the repository's own config file.

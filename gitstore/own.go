@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/engram9/engram9/internal/fault"
@@ -20,7 +21,26 @@ const ownSettings = `[core]
 	autocrlf = false
 	sparseCheckout = false
 	ignoreStat = false
-`
+[gpg "ssh"]
+	allowedSignersFile = ` + ownSigners + "\n"
+
+const ownSigners = ".git/" + stateFolder + "/" + signersFile
+
+// lentConfig returns the settings for a program's own repository that is used from r. Git need not be
+// asked there, since all that matters beyond ownSettings is who the user is, and which hooks to turn off.
+func (r *Repo) lentConfig(ctx context.Context) (config, error) {
+	theirs, err := r.config(ctx)
+	if err != nil {
+		return nil, err
+	}
+	settings := config{signersSetting: {ownSigners, true}}
+	for name, s := range theirs {
+		if section, _, _ := strings.Cut(name, "."); slices.Contains([]string{"user", string(author), string(committer), "hook"}, section) || name == "gpg.format" {
+			settings[name] = s
+		}
+	}
+	return settings, nil
+}
 
 // InitOwn makes the folder dir a repository, which is the same however git is set up.
 func InitOwn(ctx context.Context, dir string) error {

@@ -56,10 +56,15 @@ func (f *Folder) Private() bool { return f.project != nil }
 
 // Attach opens a private store's repository, once there is one.
 func (f *Folder) Attach(ctx context.Context) error {
-	if !f.Private() || f.Repo != nil || !FileExists(f.dir) {
+	if !f.Private() || f.Repo != nil {
 		return nil
 	}
-	if info, err := os.Stat(f.dir); err != nil || !info.IsDir() {
+	switch info, err := os.Stat(f.dir); {
+	case errors.Is(err, fs.ErrPermission):
+		return fault.New("%w", fault.Pathless(err)).At(ShortPath(f.dir), 0).Next("check the permissions of the folders above it")
+	case !FileExists(f.dir):
+		return nil
+	case err != nil || !info.IsDir():
 		return fault.New("not a folder").At(ShortPath(f.dir), 0).Next("move it away; the next write starts a new store")
 	}
 	repo, err := gitstore.OpenOwn(ctx, f.dir, f.project.Repo)
