@@ -27,6 +27,9 @@ func (w *writer) prepareForMerges(ctx context.Context) {
 	if w.receipt.Woven && w.receipt.Commit != "" {
 		os.WriteFile(levelMark(w.View), []byte(w.receipt.Commit), 0o666) // without it, the next write checks every page
 	}
+	if w.Private() { // nothing is merged there
+		return
+	}
 	if err := registerDriver(ctx, w.Repo); err != nil {
 		w.Notify(fault.New("git may stop on compiled pages when it merges: %w", err).Next(`run "engram9 init" to try again`))
 	}
