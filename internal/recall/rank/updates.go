@@ -57,6 +57,9 @@ func updatesFirst(tx *cache.Tx, q Query, matches []cache.Match) ([]cache.Match, 
 		lifts++
 		i-- // it may have an update of its own
 	}
+	if len(matches) >= NearTop {
+		q.Question.nearTop[tx.Index] = matches[NearTop-1].Score
+	}
 	return matches, err
 }
 

@@ -44,7 +44,7 @@ func Ask(tx *cache.Tx, q rank.Query, knownAt time.Time) (Answer, error) {
 		r = q.Question.Time()
 	}
 	a := &asker{tx: tx, query: q, zone: q.Now.Location(), Reading: r, chains: make(map[string]chain), found: make(map[string]cache.Match)}
-	a.query.Limit, a.query.Bar = min(q.Limit, math.MaxInt32), 0 // its answer comes first, whatever it scores
+	a.query.Limit = min(q.Limit, math.MaxInt32)
 	if a.refold = !knownAt.IsZero(); a.refold {
 		a.tx, a.query.Now = tx.KnownAt(knownAt), knownAt
 	}
@@ -54,6 +54,7 @@ func Ask(tx *cache.Tx, q rank.Query, knownAt time.Time) (Answer, error) {
 		}
 	}
 	if !a.refold {
+		q.Bar = q.Question.Bar(q.Others) // only here, since the timeline's answer comes first whatever it scores
 		matches, err := rank.Best(tx, q)
 		return Answer{Matches: matches}, err
 	}
