@@ -75,9 +75,15 @@ func (s *Store) layers(ctx context.Context) (all []*layer, err error) {
 			all = append(all, *l)
 		}
 	}
+	first := s.private.personal == nil && s.private.global == nil
 	// The global store is every project's, so no one project has a say in its writes.
 	add(&s.private.global, fact.Global, func(*folder.Folder) string { return folder.GlobalDir() })
 	add(&s.private.personal, fact.Personal, (*folder.Folder).PersonalDir, all...)
+	if first && slices.ContainsFunc(all[1:], func(l *layer) bool { return l.pool.Call().Exists() }) {
+		for _, l := range all {
+			l.pool.Warm(ctx) // side by side
+		}
+	}
 	return all, err
 }
 

@@ -22,6 +22,8 @@ type Pool struct {
 	first  *Store
 	spares chan *Store // nil stands for one that is not open yet
 	opts   Options
+
+	warming sync.RWMutex // see [Pool.Warm]
 }
 
 // OpenPool opens the store in dir. It changes nothing.
@@ -35,6 +37,21 @@ func OpenPool(ctx context.Context, dir string, opts Options) (*Pool, error) {
 		p.spares <- nil
 	}
 	return p, nil
+}
+
+// Warm opens the store's repository and cache while the caller goes on. A failure will come again when they are used.
+func (p *Pool) Warm(ctx context.Context) {
+	if !p.Call().Exists() || !p.turn.TryLock() {
+		return
+	}
+	p.warming.Lock()
+	go func() {
+		defer p.warming.Unlock()
+		defer p.turn.Unlock()
+		if s := p.first; s.cache.db == nil && s.attach(ctx) == nil && s.Repo != nil {
+			s.cache.db, _ = cache.Open(cache.Impatient(ctx), s.StateDir())
+		}
+	}()
 }
 
 // Dir returns the store's folder.
@@ -96,7 +113,10 @@ func (c *Call) Release(other func() error) error {
 // Borrow is Hold for a use that only reads. It does not queue behind a write.
 func (c *Call) Borrow(ctx context.Context, use func(*Store) error) (err error) {
 	p := c.pool
-	if p.turn.TryLock() { // so a command pays for no second opening
+	p.warming.RLock()
+	free := p.turn.TryLock()
+	p.warming.RUnlock()
+	if free { // so a command pays for no second opening
 		defer p.turn.Unlock()
 		return c.lend(p.first, use)
 	}
