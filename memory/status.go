@@ -37,6 +37,8 @@ type Status struct {
 	Inbox      *int     `json:"inbox,omitempty"` // how many items it has; nil unless the Store has the user's layers
 	Stale      []string `json:"stale"`           // pages and indexes that Compile would write
 
+	Following *report.Following `json:"following,omitempty"` // nil if nothing of the repository is followed
+
 	Unsettled []report.Note      `json:"unsettled"`              // the notes whose verdict is failed or unknown
 	Queue     *report.Queue      `json:"batch_ingest,omitempty"` // nil without an ingest model
 	Models    report.ModelsInUse `json:"-"`
@@ -62,6 +64,9 @@ func (s *Store) Status(ctx context.Context) (Status, error) {
 		})
 		if err == nil && judge.Stores(reader.Sources).AnyPrivate() {
 			err = store.ReadLayers(ctx, reader.Sources, r.countTogether)
+		}
+		if err == nil {
+			r.Following, err = following(ctx, reader)
 		}
 		return r, err
 	})

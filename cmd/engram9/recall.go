@@ -111,8 +111,16 @@ func describeHit(out *printer, rank int, h memory.Hit, keywords []string) {
 		where = strings.TrimSuffix(string(h.From)+": "+h.Subject, ": ")
 	}
 	details := []string{where, source, held, h.Trust.String(), naming.Brief(h.ID)}
-	if h.IsPage() {
+	switch {
+	case h.IsPage():
 		details = details[:1] // an authored page, of which the log knows nothing
+	case h.From == fact.Docs:
+		details = details[1:]
+	case h.From == fact.Commits:
+		details[0], details[1] = fmt.Sprintf("commit %.7s", h.Source), h.Actor
+	}
+	if len(h.AppliesTo) > 0 {
+		details = append(details, "only for "+strings.Join(h.AppliesTo, ", "))
 	}
 	out.line("%s%s", indent, out.details(details...))
 	if len(h.Signals) > 0 {

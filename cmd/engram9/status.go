@@ -1,6 +1,9 @@
 package main
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/engram9/engram9/internal/text/wording"
@@ -31,6 +34,13 @@ func describeStatus(out *printer, st memory.Status) {
 	if m := st.Meter; m.Outcomes > 0 {
 		out.line("%s, %.0f%% of them successes. %.0f%% of facts have been used; their mean reliability is %.2f (%+.2f lately).",
 			wording.Count(m.Outcomes, "outcome"), 100*m.WinRate, 100*m.ReuseRate, m.Reliability, m.Trend)
+	}
+	if f := st.Following; f != nil {
+		out.line("Following %s and %s, of at most %d documents up to %d MiB each and the newest %d commits.",
+			wording.Count(f.Docs, "document"), wording.Count(f.Commits, "commit"), f.MaxDocs, f.MaxFileBytes>>20, f.MaxCommits)
+		for _, file := range slices.Sorted(maps.Keys(f.Skipped))[:min(len(f.Skipped), 5)] {
+			out.line("  not %s: %s", file, f.Skipped[file])
+		}
 	}
 	if !st.Woven {
 		out.line("Writes here commit the log only. %s", whoWritesPages(st.Publish))

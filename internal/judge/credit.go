@@ -18,7 +18,7 @@ import (
 func Outcome(ctx context.Context, call *store.Call, ids []string, e event.Event) (r report.Credited, err error) {
 	r.Written, err = Record(ctx, call, func(d *Draft) error {
 		e.Actor = d.Actor(ctx, e.Actor)
-		used, err := d.Plan.Facts.Outcome(slices.DeleteFunc(slices.Clone(ids), d.passOverPage), e)
+		used, err := d.Plan.Facts.Outcome(slices.DeleteFunc(slices.Clone(ids), d.takesNoCredit), e)
 		r.Facts = make([]report.CreditedFact, len(used))
 		for i, b := range used {
 			r.Facts[i] = report.CreditedFact{Ref: fact.RefOf(b), Credit: fact.CreditOf(b)}
@@ -28,9 +28,15 @@ func Outcome(ctx context.Context, call *store.Call, ids []string, e event.Event)
 	return r, err
 }
 
-// passOverPage reports, with a notice, whether a hit's id is an authored page's path.
+// takesNoCredit reports, with a notice, whether a hit's id is an authored page's path, or followed text's.
 // Whoever cites all that they recalled should not fail on that.
-func (d *Draft) passOverPage(id string) bool {
+func (d *Draft) takesNoCredit(id string) bool {
+	if naming.IsFollowed(id) {
+		if logged, _ := d.Tx.Log.Has(id); !logged[id] {
+			d.Store.Notify(fault.New("%s is the repository's own text and not in the log, so it takes no credit", id))
+			return true
+		}
+	}
 	if !naming.ValidPage(id) {
 		return false
 	}

@@ -51,7 +51,7 @@ func (l *lookups) stillHas(ctx context.Context, sentences []agent.Sentence) erro
 		for _, s := range sentences {
 			for _, id := range s.Cites {
 				was := l.shown[id]
-				if was.IsPage() {
+				if was.IsPage() || was.From.Followed() {
 					continue
 				}
 				b, err := sources[0].together.Beliefs.Resolve(id)

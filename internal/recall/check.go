@@ -25,6 +25,9 @@ type candidate struct {
 
 	overrides  []fact.Ref // the facts of wider layers that it replaces for this person
 	overridden bool
+
+	inRepo   bool   // it was found in the repository, or stands for what was
+	recorded string // of followed text, the name of its copy in a log
 }
 
 func (s *snapshot) matched(matches ...cache.Match) []candidate {
@@ -67,6 +70,11 @@ type purpose struct {
 // check decides which candidates are served, and what each says of itself. It keeps
 // their order. Whatever any surface shows of a fact has come through here.
 func check(candidates []candidate, p purpose) (items []served, err error) {
+	if p.advice {
+		if candidates, err = withRecorded(candidates); err != nil {
+			return nil, err
+		}
+	}
 	if candidates, err = acrossLayers(candidates, p); err != nil {
 		return nil, err
 	}
@@ -77,10 +85,10 @@ func check(candidates []candidate, p purpose) (items []served, err error) {
 	if p.advice {
 		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return waiting[c.match.Name] })
 	}
-	seen := make(map[string]bool)
+	seen, said := make(map[string]bool), make(servedTexts)
 	for len(candidates) > 0 && (p.limit == 0 || len(items) < p.limit) {
 		c := candidates[0]
-		if candidates = candidates[1:]; seen[c.match.Name] {
+		if candidates = candidates[1:]; seen[c.match.Name] || said.has(c) {
 			continue
 		}
 		seen[c.match.Name] = true
@@ -90,6 +98,7 @@ func check(candidates []candidate, p purpose) (items []served, err error) {
 			return nil, err
 		} else if !it.withheld(p) {
 			items = append(items, it)
+			said.add(c)
 		} else if earlier, err := it.instead(); err != nil {
 			return nil, err
 		} else if len(earlier) > 0 {

@@ -51,7 +51,7 @@ func (r Reader) Context(ctx context.Context, t Task, authority Authority) (head 
 	}
 	var mandates []briefing.Mandate
 	var unlisted int
-	groups, err := read(ctx, r.Sources, func(sources []snapshot) ([]briefing.Group, error) {
+	groups, err := readAll(ctx, r.Sources, func(sources []snapshot) ([]briefing.Group, error) {
 		if !t.Unasked {
 			mandates = mandateTexts(authority(ctx, sources[0].store))
 		}
@@ -178,9 +178,10 @@ func (s served) reminder() briefing.Line {
 
 // notes says where s is from, unless that is the team, and words those of its flags that are wanted.
 func (s served) notes(wanted func(flag string) bool) (notes []string) {
-	if s.From != fact.Team {
+	if s.From != fact.Team && !s.From.Followed() {
 		notes = append(notes, string(s.From))
 	}
+	notes = append(notes, s.origin()...)
 	for _, flag := range s.Flags {
 		switch {
 		case !wanted(flag):
@@ -221,10 +222,10 @@ func (t Task) answers(items []served, q request) (lines []briefing.Line) {
 }
 
 // bearsOn reports whether s is worth an agent's attention unasked. Of what is about a
-// file, that is what someone stated, and not each commit and symbol.
+// file, that is what someone stated, its rules and its commits, and not each symbol.
 func (s served) bearsOn(q request) bool {
 	if q.Path != "" {
-		return s.tied
+		return s.tied || s.inRepo
 	}
 	return !s.Flagged("archived") && q.question.Bears(s.Heading+" "+s.Key+" "+s.Text, s.Subject)
 }

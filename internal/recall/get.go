@@ -2,11 +2,13 @@ package recall
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/internal/input/follow"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/text/search"
 	"github.com/engram9/engram9/internal/wiki/naming"
@@ -20,8 +22,16 @@ type Belief struct {
 	Conflicts    []fact.Ref
 }
 
-// Get returns the belief with an id, or a unique suffix of one.
+// Get returns the belief with an id, or a unique suffix of one, or else a followed section or commit.
 func (r Reader) Get(ctx context.Context, id string) (Belief, error) {
+	got, err := r.getRecorded(ctx, id)
+	if errors.Is(err, cache.ErrUnknownID) && follow.MayName(id) {
+		return r.getFollowed(ctx, id, err)
+	}
+	return got, err
+}
+
+func (r Reader) getRecorded(ctx context.Context, id string) (Belief, error) {
 	return read(ctx, r.Sources, func(sources []snapshot) (got Belief, err error) {
 		s := &sources[0]
 		b, err := s.together.Beliefs.Resolve(id)

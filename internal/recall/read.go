@@ -41,6 +41,7 @@ type snapshot struct {
 	peers     []snapshot      // theirs, in the same order
 	together  *cache.Tx       // tx, with the beliefs that they add up to
 	forgotten map[string]bool // its facts that were found, and that another layer withholds
+	repo      *repository     // nil unless it is read too; see [readAll]
 
 	onDisk  map[string]logfile.State // of the log files that the check has looked at
 	lessons func(id string) bool     // reports whether one is ineligible; nil until first needed

@@ -77,7 +77,11 @@ func (r Reader) rank(ctx context.Context, q request) (ranking, error) {
 	if q.meaning = r.meaningOf(ctx, q.Question); q.meaning != nil {
 		q.space = r.Embedder.Space()
 	}
-	return read(ctx, r.Sources, func(sources []snapshot) (ranking, error) { return q.search(ctx, sources) })
+	search := func(sources []snapshot) (ranking, error) { return q.search(ctx, sources) }
+	if q.inThePast() { // the repository is followed only as it stands
+		return read(ctx, r.Sources, search)
+	}
+	return readAll(ctx, r.Sources, search)
 }
 
 // search ranks what all the sources have and checks it. It looks further to make up
@@ -93,6 +97,9 @@ func (q request) search(ctx context.Context, sources []snapshot) (found ranking,
 				return ranking{}, err
 			}
 			lists[i], weights[i] = sources[i].matched(a.Matches...), bestScore(a.Matches)
+			if sources[i].followed() {
+				weights[i] *= followedWeight
+			}
 			if reading := readingOf(a); reading != nil && found.time == nil {
 				found.time, fromTimeline = reading, i
 			}
@@ -121,6 +128,10 @@ func (q request) searchOne(ctx context.Context, sources []snapshot, i, limit int
 		if j != i {
 			ask.Others = append(ask.Others, other.tx.Index)
 		}
+	}
+	if s.followed() {
+		a.Matches, err = q.searchFollowed(ctx, s, ask)
+		return a, err
 	}
 	if q.meaning != nil {
 		all, err := s.tx.Vectors.Neighbours(q.space, q.meaning)

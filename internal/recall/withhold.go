@@ -28,6 +28,9 @@ func (s served) withheld(p purpose) bool {
 // examine flags s with all that takes more than its own row to know.
 func (s *served) examine(p purpose) error {
 	s.flag(fact.SecondHand, s.Trust == event.T3)
+	if s.AppliesTo, s.Rule = s.rule(); s.source.followed() { // it was read from its file or commit, and has no record
+		return s.describeFollowed()
+	}
 	if s.match.Authored != nil && s.belief == nil { // the log may know nothing of it
 		return nil
 	}

@@ -63,6 +63,9 @@ type Item struct {
 	Flags []string `json:"flags"`
 	Drift string   `json:"drift,omitempty"` // how its code has moved on
 
+	Rule      bool     `json:"rule,omitempty"`       // it is from a tracked file of rules for coding agents, or one that such a file imports
+	AppliesTo []string `json:"applies_to,omitempty"` // the globs of the files that the rule is for; none if it is for all
+
 	Overrides []Ref `json:"overrides,omitempty"` // the team's facts that it replaces, for its owner alone
 }
 

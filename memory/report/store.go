@@ -58,3 +58,15 @@ type ModelsInUse struct {
 	Backoff, Timeout       time.Duration
 	BatchTimeout           time.Duration // of a batch of notes
 }
+
+// Following says how much of the repository is followed.
+type Following struct {
+	Docs    int               `json:"docs"`
+	Commits int               `json:"commits"`
+	Skipped map[string]string `json:"skipped"` // why each document that could not be read was not
+	Cut     bool              `json:"cut"`     // it has more documents or commits than the bounds allow
+
+	MaxDocs      int `json:"max_docs"`
+	MaxCommits   int `json:"max_commits"`
+	MaxFileBytes int `json:"max_file_bytes"`
+}

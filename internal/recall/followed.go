@@ -1,0 +1,210 @@
+package recall
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/input/follow"
+	"github.com/engram9/engram9/internal/input/ingest"
+	"github.com/engram9/engram9/internal/recall/rank"
+	"github.com/engram9/engram9/internal/store"
+	"github.com/engram9/engram9/internal/store/cache"
+	"github.com/engram9/engram9/internal/store/drift"
+	"github.com/engram9/engram9/internal/text/when"
+	"github.com/engram9/engram9/internal/wiki/naming"
+	"github.com/engram9/engram9/memory/fact"
+	"github.com/engram9/engram9/okf"
+)
+
+// followedWeight is what the repository's text scores beside an equal match that someone chose to record.
+const followedWeight = 0.6
+
+// A repository is the documents and commits that the team's store follows.
+type repository struct {
+	*follow.Index
+	rules func() map[string]ingest.Scope
+}
+
+// readAll is [read] with one more snapshot at the end, of the repository, if the team's
+// store is read and follows it. That one is no layer: nothing is folded across it.
+func readAll[T any](ctx context.Context, sources []*store.Call, view func([]snapshot) (T, error)) (T, error) {
+	return read(ctx, sources, func(layers []snapshot) (result T, err error) {
+		team := layers[0]
+		if team.name != fact.Team {
+			return view(layers)
+		}
+		logs := make([]*cache.Tx, len(layers))
+		for i, l := range layers {
+			logs[i] = l.tx
+		}
+		err = follow.Read(ctx, team.store, logs, func(x *follow.Index) (err error) {
+			all := layers
+			if x != nil {
+				repo := &repository{x, sync.OnceValue(x.Rules)}
+				for i := range layers {
+					layers[i].repo = repo
+				}
+				team.tx, team.repo = x.Tx, repo
+				all = append(slices.Clip(layers), team)
+			}
+			result, err = view(all)
+			return err
+		})
+		return result, err
+	})
+}
+
+// followed reports whether s is the repository's, and no store's.
+func (s *snapshot) followed() bool { return s.repo != nil && s.tx == s.repo.Tx }
+
+// Following brings the index of the repository up to date, and sums it up. It is nil if nothing is followed.
+func (r Reader) Following(ctx context.Context) (*follow.Summary, error) {
+	return readAll(ctx, r.Sources, func(sources []snapshot) (*follow.Summary, error) {
+		if sources[0].repo == nil {
+			return nil, nil
+		}
+		return new(sources[0].repo.Summary()), nil
+	})
+}
+
+// searchFollowed returns the best of the repository's text.
+func (q request) searchFollowed(ctx context.Context, s snapshot, ask rank.Query) ([]cache.Match, error) {
+	if q.Path == "" {
+		return rank.Best(s.tx, ask)
+	}
+	c, err := drift.Locate(ctx, s.store, q.Path)
+	if err != nil {
+		return nil, err
+	}
+	docs, err := s.repo.About(c.Path)
+	if err != nil {
+		return nil, err
+	}
+	return rank.Among(s.tx, ask, docs)
+}
+
+// getFollowed returns the section or commit with an id, or else unknown.
+func (r Reader) getFollowed(ctx context.Context, id string, unknown error) (Belief, error) {
+	return readAll(ctx, r.Sources, func(sources []snapshot) (Belief, error) {
+		s := &sources[len(sources)-1]
+		if !s.followed() {
+			return Belief{}, unknown
+		}
+		matches, err := s.repo.Named(id)
+		if len(matches) > 1 {
+			err = fault.Usage("more than one id begins with %q", id).Next("give more of the id")
+		}
+		if err != nil {
+			return Belief{}, err
+		}
+		items, err := check(s.matched(matches...), purpose{now: time.Now()})
+		if len(items) == 0 {
+			return Belief{}, cmp.Or(err, unknown)
+		}
+		return Belief{Item: items[0].Item, Conflicts: []fact.Ref{}}, err
+	})
+}
+
+// withRecorded puts before each followed candidate the fact that it was ingested as, if there
+// is one, since that has credit and history. If a person forgot or corrected the fact, both go.
+func withRecorded(candidates []candidate) (all []candidate, err error) {
+	for _, c := range candidates {
+		if c.inRepo = c.source.followed(); !c.inRepo {
+			all = append(all, c)
+			continue
+		}
+		team := &c.source.peers[0]
+		b, err := recordedAs(team.together, c.match.Event)
+		switch {
+		case err != nil:
+			return nil, err
+		case b == nil:
+			all = append(all, c)
+		case b.IsCurrent():
+			copied := c.standIn(team, b)
+			copied.inRepo, c.recorded = true, b.Name
+			all = append(all, copied, c)
+		}
+	}
+	return all, nil
+}
+
+// recordedAs returns the belief that has e's text from e's place, unless a later ingest ended that.
+func recordedAs(tx *cache.Tx, e *event.Event) (*compiler.Belief, error) {
+	copies, err := tx.Log.At(e.Origin.Place)
+	if len(copies) == 0 || err != nil {
+		return nil, err
+	}
+	last := slices.MaxFunc(copies, event.Compare)
+	sameCommit := e.Section == nil && last.Source != "" && strings.HasPrefix(e.Source, last.Source)
+	if last.Kind != event.Fact || !sameCommit && naming.Gist(last.Content) != naming.Gist(e.Content) {
+		return nil, nil
+	}
+	beliefs, err := tx.Beliefs.Around(last.ID)
+	for _, b := range beliefs {
+		if !slices.Contains(b.Names(), last.ID) {
+			continue
+		}
+		if byIngest := b.Successor != nil && b.Successor.Origin != nil || b.Section != nil && b.Section.Status == string(okf.Deprecated); b.IsCurrent() || !byIngest {
+			return b, nil
+		}
+	}
+	return nil, err
+}
+
+// servedTexts keeps followed text from repeating what one read has served: its recorded
+// copy, or the same rule in another agent's file.
+type servedTexts map[string]bool
+
+func (said servedTexts) add(c candidate) { said[c.match.Name], said[c.ruleKey()] = true, true }
+
+func (said servedTexts) has(c candidate) bool {
+	return c.source.followed() && slices.ContainsFunc([]string{c.recorded, c.ruleKey()}, func(key string) bool { return key != "" && said[key] })
+}
+
+func (c candidate) ruleKey() string {
+	if scope, isRule := c.rule(); isRule {
+		return fmt.Sprintf("%q %q %s", scope, c.match.Section.Headings, naming.Gist(c.match.Content))
+	}
+	return ""
+}
+
+// rule reports whether c is from a file of rules for agents, followed or ingested, and for which files.
+func (c candidate) rule() (scope ingest.Scope, isRule bool) {
+	if m := c.match; c.source.repo != nil && m.Section != nil && m.Origin != nil {
+		scope, isRule = c.source.repo.rules()[m.Origin.Place[:max(strings.LastIndexByte(m.Origin.Place, '#'), 0)]]
+	}
+	return scope, isRule
+}
+
+// describeFollowed gives followed text its place and its date.
+func (s *served) describeFollowed() (err error) {
+	if s.From, s.Page = fact.Commits, ""; s.match.Section != nil {
+		if s.From = fact.Docs; s.ValidFrom.IsZero() {
+			s.ValidFrom, err = s.source.repo.Date(s.match.Section.Path)
+		}
+	}
+	return err
+}
+
+// origin words where a followed item is from, and what a rule is for.
+func (s served) origin() (notes []string) {
+	switch s.From {
+	case fact.Docs:
+		notes = append(notes, s.Source)
+	case fact.Commits:
+		notes = append(notes, strings.TrimSpace(fmt.Sprintf("commit %.7s, %s %s", s.Source, s.Actor, when.LocalDate(s.ValidFrom))))
+	}
+	if len(s.AppliesTo) > 0 {
+		notes = append(notes, "only for "+strings.Join(s.AppliesTo, ", "))
+	}
+	return notes
+}

@@ -1,0 +1,10 @@
+package fact
+
+// Where followed text is from. It is read with the team's layer, and is never written.
+const (
+	Docs    Scope = "docs"    // the repository's documents
+	Commits Scope = "commits" // its commit messages
+)
+
+// Followed reports whether s is [Docs] or [Commits].
+func (s Scope) Followed() bool { return s == Docs || s == Commits }
