@@ -18,10 +18,11 @@ func (c call) offline() call { return c.withEnv("GIT_NO_LAZY_FETCH=1", "GIT_ALLO
 // File returns the path of the index, which changes whenever [Index.Tracked] may have.
 func (x Index) File() string { return filepath.Join(x.gitDir, "index") }
 
-// Tracked returns the paths in the index. It fetches nothing.
+// Tracked returns the paths in the index, sorted. It fetches nothing.
 func (x Index) Tracked(ctx context.Context) ([]string, error) {
 	out, err := git(x.root, "ls-files", "-z").offline().output(ctx)
-	return slices.Compact(splitNUL(out)), err
+	names := strings.Split(out, "\x00")
+	return slices.Compact(names[:len(names)-1]), err
 }
 
 // Email returns the address under which the user commits.

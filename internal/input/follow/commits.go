@@ -10,6 +10,7 @@ import (
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/input/ingest"
+	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/store/folder"
 	"github.com/engram9/engram9/internal/wiki/naming"
@@ -166,10 +167,17 @@ func (u *update) prepareCommits(steps []gitstore.Step, firstSeq int64) []commit 
 	return commits
 }
 
-// inStore reports whether a path of the checkout is part of the store.
-func (c checkout) inStore(name string) bool {
-	if c.store.OwnBranch() {
-		return false
+// storePaths returns the folders and files of the checkout that are the store, each ending in a slash.
+func storePaths(s *store.Store) []string {
+	switch {
+	case s.OwnBranch():
+		return nil
+	case s.Prefix != ".":
+		return []string{s.Prefix + "/"}
 	}
-	return c.store.Encloses(name) || name == c.store.InRepo(folder.ConfigFile) || name == c.store.InRepo(folder.Signers)
+	return []string{folder.Raw + "/", folder.Wiki + "/", folder.Signers + "/", folder.ConfigFile + "/"}
+}
+
+func (c checkout) inStore(name string) bool {
+	return slices.ContainsFunc(c.storePaths, func(p string) bool { return strings.HasPrefix(name, p) || name == p[:len(p)-1] })
 }

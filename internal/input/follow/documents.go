@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
@@ -29,55 +30,75 @@ func (c checkout) onDisk(name string) string {
 
 // compareDocuments finds the documents that have changed, and gives the state their new stamps.
 func (u *update) compareDocuments(ctx context.Context) error {
-	now := time.Now()
-	if listed := stampOf(u.repo.Index.File()); listed != u.now.GitIndex {
-		u.now.GitIndex, u.moved = listed.settled(now), true
-		if err := u.listDocuments(ctx); err != nil {
+	now, listed := time.Now(), stampOf(u.repo.Index.File())
+	var listing errgroup.Group
+	var names []string
+	if listed != u.now.GitIndex {
+		listing.Go(func() (err error) {
+			names, err = u.repo.Index.Tracked(ctx)
 			return err
-		}
+		})
 	}
-	for i, d := range u.now.documents {
-		if s := stampOf(u.onDisk(d.name)); s != d.stamp {
-			u.now.documents[i].stamp, u.changed = s.settled(now), append(u.changed, d.name)
-			if s.Size <= MaxFileSize {
-				u.bytes += s.Size
-			}
-		}
+	for i := range u.now.documents {
+		u.restamp(&u.now.documents[i], now)
 	}
+	if err := listing.Wait(); err != nil || listed == u.now.GitIndex {
+		return err
+	}
+	u.now.GitIndex, u.moved = listed.settled(now), true
+	known := u.now.documents
+	u.now.documents = make([]document, 0, len(known))
+	for _, name := range u.documentsAmong(names, known) {
+		for ; len(known) > 0 && known[0].name < name; known = known[1:] {
+			u.changed = append(u.changed, known[0].name)
+		}
+		d := document{name: name}
+		if len(known) > 0 && known[0].name == name {
+			d, known = known[0], known[1:]
+		} else {
+			u.restamp(&d, now)
+		}
+		u.now.documents = append(u.now.documents, d)
+	}
+	for _, d := range known {
+		u.changed = append(u.changed, d.name)
+	}
+	slices.Sort(u.changed)
+	u.changed = slices.Compact(u.changed)
 	return nil
 }
 
-func (u *update) listDocuments(ctx context.Context) error {
-	names, err := u.repo.Index.Tracked(ctx)
-	if err != nil {
-		return err
-	}
-	known := make(map[string]stamp, len(u.now.documents))
-	for _, d := range u.now.documents {
-		known[d.name] = d.stamp
-	}
-	own := ingest.OwnDocuments(u.repo.Root())
-	names = slices.DeleteFunc(names, func(name string) bool {
-		_, ok := known[name]
-		return !ok && (!own(name) || u.inStore(name) || !filepath.IsLocal(name))
-	})
-	if len(names) > MaxDocuments {
-		depth := make(map[string]int, len(names))
-		for _, name := range names {
-			if !ingest.IsRule(name) {
-				depth[name] = 1 + strings.Count(name, "/")
-			}
+func (u *update) restamp(d *document, now time.Time) {
+	if s := stampOf(u.onDisk(d.name)); s != d.stamp {
+		if d.stamp, u.changed = s.settled(now), append(u.changed, d.name); s.Size <= MaxFileSize {
+			u.bytes += s.Size
 		}
-		slices.SortStableFunc(names, func(a, b string) int { return depth[a] - depth[b] })
-		names, u.now.Cut = slices.Sorted(slices.Values(names[:MaxDocuments])), true
 	}
-	u.now.documents = make([]document, len(names))
-	for i, name := range names {
-		u.now.documents[i] = document{name, known[name]}
-		delete(known, name)
+}
+
+// documentsAmong returns those of the tracked files that are followed. All three lists are sorted.
+func (u *update) documentsAmong(tracked []string, known []document) (names []string) {
+	own := ingest.OwnDocuments(u.repo.Root())
+	for _, name := range tracked {
+		for len(known) > 0 && known[0].name < name {
+			known = known[1:]
+		}
+		if len(known) > 0 && known[0].name == name || !u.inStore(name) && own(name) && filepath.IsLocal(name) {
+			names = append(names, name)
+		}
 	}
-	u.changed = slices.Sorted(maps.Keys(known))
-	return nil
+	if len(names) <= MaxDocuments {
+		return names
+	}
+	depth := make(map[string]int, len(names))
+	for _, name := range names {
+		if !ingest.IsRule(name) {
+			depth[name] = 1 + strings.Count(name, "/")
+		}
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return depth[a] - depth[b] })
+	u.now.Cut = true
+	return slices.Sorted(slices.Values(names[:MaxDocuments]))
 }
 
 // startOver makes u the update of an empty index.

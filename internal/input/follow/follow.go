@@ -36,7 +36,7 @@ var errBehind = errors.New("too much to index without waiting")
 // a notice, or if it lags and s must not wait. If view meets damage, the index is
 // deleted, and the read that Read is part of should start again.
 func Read(ctx context.Context, s *store.Store, others []*cache.Tx, view func(*Index) error) (err error) {
-	c := checkout{store: s, repo: s.Code(ctx, ""), others: others}
+	c := checkout{store: s, repo: s.Code(ctx, ""), others: others, storePaths: storePaths(s)}
 	if c.repo == nil || c.repo.IsAnnex() || !s.Follows(folder.Docs) && !s.Follows(folder.Commits) {
 		return view(nil)
 	}
@@ -75,6 +75,8 @@ type checkout struct {
 	store  *store.Store
 	repo   *gitstore.Repo
 	others []*cache.Tx
+
+	storePaths []string
 }
 
 func (c checkout) read(ctx context.Context, dir string, view func(*Index) error) (err error) {
