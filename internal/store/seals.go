@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"iter"
 	"os"
+	"sync"
 
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/store/cache"
@@ -21,40 +22,27 @@ type checkedLog struct {
 	known bool // the cache has these very bytes, from elsewhere
 }
 
-// readAhead is how many files wait for the cache. Each may be 8 MiB.
+// readAhead is how many files are checked at once. Each may be 8 MiB.
 const readAhead = 4
 
-// checkLogs reads files and checks their seals on another core, while the caller loads them.
+// checkLogs reads files and checks their seals on other cores, while the caller loads them in order.
 func checkLogs(v *folder.View, files []changedLog) iter.Seq2[checkedLog, error] {
 	return func(yield func(checkedLog, error) bool) {
-		var err error
-		checked, stop := make(chan checkedLog, readAhead), make(chan struct{})
-		go func() {
-			defer close(checked)
-			for _, f := range files {
-				var next checkedLog
-				if next, err = f.check(v); err != nil {
-					return
-				}
-				select {
-				case checked <- next:
-				case <-stop:
-					return
+		var running sync.WaitGroup
+		defer running.Wait()
+		var started []func() (checkedLog, error)
+		for len(files)+len(started) > 0 {
+			for ; len(files) > 0 && len(started) < readAhead; files = files[1:] {
+				f := files[0]
+				check := sync.OnceValues(func() (checkedLog, error) { return f.check(v) })
+				if started = append(started, check); len(started) > 1 { // the first is needed at once
+					running.Go(func() { check() })
 				}
 			}
-		}()
-		defer func() {
-			close(stop)
-			for range checked { // until the reader has let go of the repository
-			}
-		}()
-		for f := range checked {
-			if !yield(f, nil) {
+			if !yield(started[0]()) {
 				return
 			}
-		}
-		if err != nil {
-			yield(checkedLog{}, err)
+			started[0], started = nil, started[1:]
 		}
 	}
 }
