@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -30,7 +31,7 @@ func rememberCommand(s *session) *cli.Command {
 			&cli.StringFlag{Name: "trust", Usage: "its `TIER`: T1 (stated directly; the default), T2 (from a tool or agent) or T3 (second-hand)"},
 			actorFlag("`WHO` said it"),
 			&cli.StringFlag{Name: "when", Usage: "the `TRIGGER` of an intention"},
-			&cli.GenericFlag{Name: "path", Usage: "the `FILE[#Symbol]` or folder that it is about; may be repeated", Value: new(repeated), TakesFile: true},
+			&cli.GenericFlag{Name: "path", Usage: "the `FILE[#Symbol]` or folder that it is about, in place of any that it names; may be repeated", Value: new(repeated), TakesFile: true},
 			switchFlag("pin", "list it first on its page"),
 			encodingFlag(),
 			writeScope("team"),
@@ -99,6 +100,9 @@ func describePlaced(out *printer, p report.Placed) {
 		return
 	}
 	out.line("Remembered on %s %s", where, id)
+	if len(p.Tied) > 0 {
+		out.line("  tied to: %s", strings.Join(p.Tied, ", "))
+	}
 	out.fact("  replaces:", p.Supersedes...)
 	out.fact("  as history, being dated before:", p.SupersededBy...)
 	for _, f := range p.Conflicts {

@@ -155,6 +155,9 @@ func remembered(note *event.Event, outcomes []plan.Outcome) report.Remembered {
 func placed(o plan.Outcome) report.Placed {
 	p := report.Placed{Ref: fact.RefOf(o.Belief), Op: report.Added, Supersedes: fact.RefsOf(o.Replaced), Conflicts: fact.RefsOf(o.Rivals), SupersededBy: []fact.Ref{}}
 	p.PinRefused = o.PinRefused
+	for _, c := range o.Belief.Ties() {
+		p.Tied = append(p.Tied, c.String())
+	}
 	for _, b := range o.ObjectedTo {
 		if p.ObjectedTo = append(p.ObjectedTo, fact.RefOf(b)); !slices.Contains(o.Rivals, b) {
 			p.Conflicts = append(p.Conflicts, fact.RefOf(b))

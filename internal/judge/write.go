@@ -6,12 +6,16 @@ import (
 	"errors"
 	"time"
 
+	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/input"
 	"github.com/engram9/engram9/internal/judge/handedit"
 	"github.com/engram9/engram9/internal/judge/plan"
 	"github.com/engram9/engram9/internal/store"
+	"github.com/engram9/engram9/internal/store/drift"
 	"github.com/engram9/engram9/internal/store/rawlog"
+	"github.com/engram9/engram9/memory/fact"
 	"github.com/engram9/engram9/memory/report"
 )
 
@@ -74,6 +78,12 @@ func (c Change) on(ctx context.Context, st *store.Store, redacted *[]string) sto
 	return store.Change{Kind: c.Kind, Full: c.Full, Headline: c.Headline, Kept: c.Kept, Decide: func(draft *store.Draft) (events []*event.Event, err error) {
 		decide := func(layers store.Layers) (err error) {
 			d := &Draft{draft, newPlanner(layers), st, layers}
+			if st.Scope != fact.Global {
+				d.Plan.Tie = drift.NewFinder(ctx, st).Ties
+			}
+			d.Plan.Outdated = func(b *compiler.Belief) bool {
+				return input.CopiesOf(drift.WorkTree(ctx, st, ""), st.Redactor()).OutdatedAll(b) != nil
+			}
 			switch c.Kind {
 			case store.Record:
 				d.heedPurges()

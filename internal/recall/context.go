@@ -46,7 +46,7 @@ const (
 func (r Reader) Context(ctx context.Context, t Task, authority Authority) (head string, b briefing.Briefing, err error) {
 	budget := min(cmp.Or(t.Budget, defaultBudget), math.MaxInt32/briefing.BytesPerToken)
 	q := parse(Query{Question: t.Question, Limit: min(max(budget/leastLine, 50), maxContenders)})
-	if t.Unasked {
+	if q.unasked = true; t.Unasked {
 		q.Limit = unaskedHits
 	}
 	var mandates []briefing.Mandate
@@ -129,7 +129,7 @@ func (t Task) pinnedAndDue(ctx context.Context, sources []snapshot, q request) (
 		}
 		all = append(all, sources[i].matched(matches...)...)
 	}
-	items, err := check(all, purpose{now: q.now, advice: true})
+	items, err := check(all, purpose{now: q.now, advice: true, unasked: true})
 	pinned, due := briefing.Group{Heading: "Pinned", Mandatory: true}, briefing.Group{Heading: "Due", Mandatory: true}
 	for _, it := range items {
 		switch m := it.match; {
@@ -144,24 +144,30 @@ func (t Task) pinnedAndDue(ctx context.Context, sources []snapshot, q request) (
 	return []briefing.Group{pinned, due}, err
 }
 
-// foremost returns the most reliable and newest facts, and how many more there are.
+// foremost returns the most reliable and newest facts, and how many more there are. It
+// looks further to make up for what the check withholds.
 func foremost(sources []snapshot, q request) (lines []briefing.Line, more int, err error) {
-	var all []candidate
-	for i, s := range sources {
-		best, total, err := s.tx.Beliefs.Foremost(q.now, q.Limit)
-		if err != nil {
-			return nil, 0, err
+	for limit := q.Limit; ; limit *= 4 {
+		var all []candidate
+		more = 0
+		for i, s := range sources {
+			best, total, err := s.tx.Beliefs.Foremost(q.now, limit)
+			if err != nil {
+				return nil, 0, err
+			}
+			all, more = append(all, sources[i].matched(best...)...), more+total-len(best)
 		}
-		all, more = append(all, sources[i].matched(best...)...), more+total-len(best)
+		slices.SortStableFunc(all, func(a, b candidate) int {
+			return cmp.Or(cmp.Compare(b.match.Credit.Reliability(), a.match.Credit.Reliability()), b.match.From.Compare(a.match.From))
+		})
+		items, err := check(all, purpose{now: q.now, advice: true, unasked: true})
+		if err != nil || more == 0 || 2*len(items) >= q.Limit || limit >= maxContenders {
+			for _, it := range items {
+				lines = append(lines, it.reminder())
+			}
+			return lines, more, err
+		}
 	}
-	slices.SortStableFunc(all, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(b.match.Credit.Reliability(), a.match.Credit.Reliability()), b.match.From.Compare(a.match.From))
-	})
-	items, err := check(all, purpose{now: q.now, advice: true})
-	for _, it := range items {
-		lines = append(lines, it.reminder())
-	}
-	return lines, more, err
 }
 
 // reminder words an item that no question found.
@@ -171,7 +177,7 @@ func (s served) reminder() briefing.Line {
 		line.Notes = append(line.Notes, "due: "+trigger)
 	}
 	line.Notes = append(line.Notes, s.notes(func(flag string) bool {
-		return slices.Contains([]string{"draft", "conflict", fact.Overrides, fact.Overridden}, flag)
+		return slices.Contains([]string{"draft", "conflict", string(fact.Drifted), string(fact.Unsigned), fact.Overrides, fact.Overridden}, flag)
 	})...)
 	return line
 }

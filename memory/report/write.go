@@ -54,6 +54,7 @@ type Placed struct {
 	// They stand, and the statement is not served until Store.Review is settled.
 	ObjectedTo []fact.Ref `json:"objected_to,omitempty"`
 	PinRefused bool       `json:"pin_refused,omitempty"` // only a person pins
+	Tied       []string   `json:"tied,omitempty"`        // the code that it is about, as FILE or FILE#Symbol
 }
 
 // Forgotten says what Store.Forget did.

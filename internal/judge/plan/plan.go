@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/text/redact"
@@ -26,7 +27,8 @@ type Planner struct {
 	Redactor *redact.Redactor
 	Cache    *cache.Tx // the log as it was before this write
 
-	Tie func(text string) []event.Code // finds the code that a statement names; nil to tie none
+	Tie      func(text string) []event.Code // finds the code that a statement names; nil to tie none
+	Outdated func(*compiler.Belief) bool    // reports whether a copy's file no longer says it; may be nil
 
 	Beliefs *Beliefs
 	Placer  *Placer

@@ -94,7 +94,7 @@ func (f *Facts) apply(d Draft) Outcome {
 		if retracted := Filter(Heads(d.Equal), passesOn); !slices.ContainsFunc(f.revivedUnder(retracted), d.yieldsTo) {
 			replaced = append(replaced, retracted...)
 		}
-	case len(replaced) > 0 || d.Tier() < twin.Best || len(d.Sources) > 0:
+	case len(replaced) > 0 || d.Tier() < twin.Best || len(d.Sources) > 0 || f.standsFor(d, twin):
 		o.Belief, o.joined = f.Repeat(d.Event, twin, replaced), true
 		return o
 	default:
@@ -104,6 +104,11 @@ func (f *Facts) apply(d Draft) Outcome {
 	f.tie(d.Event, twin)
 	o.Belief = f.Assert(d.Event, replaced)
 	return o
+}
+
+// standsFor reports whether d is a person's word for a copy that its file no longer bears out.
+func (f *Facts) standsFor(d Draft, twin *compiler.Belief) bool {
+	return fromFile(twin.Event) && d.Origin == nil && !byAgent(d.Event) && f.p.Outdated != nil && f.p.Outdated(twin)
 }
 
 // forks returns the other corrections of what twin corrected, if d is someone's

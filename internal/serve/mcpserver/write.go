@@ -32,9 +32,10 @@ type writeResult struct {
 type placed struct {
 	Op string `json:"op"`
 	item
-	Page       string `json:"page,omitempty"`
-	Supersedes []item `json:"supersedes,omitempty"`
-	Conflicts  []item `json:"conflicts,omitempty"`
+	Page       string   `json:"page,omitempty"`
+	Supersedes []item   `json:"supersedes,omitempty"`
+	Conflicts  []item   `json:"conflicts,omitempty"`
+	Tied       []string `json:"tied,omitempty"`
 }
 
 func (w *writeResult) shrink() bool {
@@ -46,7 +47,7 @@ func (w *writeResult) shrink() bool {
 var ops = map[report.Op]string{report.Added: "ADD", report.Superseded: "SUPERSEDE", report.Duplicate: "NOOP", report.Conflict: "CONFLICT"}
 
 func placedOf(p report.Placed) placed {
-	return placed{ops[p.Op], itemOf(p.Ref, shortText), p.Page, itemsOf(p.Supersedes), itemsOf(p.Conflicts)}
+	return placed{ops[p.Op], itemOf(p.Ref, shortText), p.Page, itemsOf(p.Supersedes), itemsOf(p.Conflicts), p.Tied[:min(len(p.Tied), maxMentions)]}
 }
 
 func write(ctx context.Context, c *call, in writeArgs) (result, error) {
