@@ -36,9 +36,8 @@ const (
 	defaultBudget = 1500
 	maxContenders = 1000
 	unaskedHits   = 8
-	leastLine     = 12  // tokens; few facts with their ids take fewer
-	relevant      = 0.2 // of the best hit's score
-	sectionLines  = 12  // of a long hit
+	leastLine     = 12 // tokens; few facts with their ids take fewer
+	sectionLines  = 12 // of a long hit
 )
 
 // Context packs what an agent should know for a task. The mandates, if any, are the head,
@@ -214,7 +213,7 @@ func (s served) overriding() string {
 // answers words those of a search's items that are worth their room.
 func (t Task) answers(items []served, q request) (lines []briefing.Line) {
 	for _, it := range items {
-		if it.match.Score < relevant || t.Unasked && !it.bearsOn(q) {
+		if !t.worthServing(it, q) {
 			continue
 		}
 		it.Text = search.Excerpt(it.Text, q.question.Keywords, sectionLines)
@@ -225,15 +224,6 @@ func (t Task) answers(items []served, q request) (lines []briefing.Line) {
 		lines = append(lines, line)
 	}
 	return lines
-}
-
-// bearsOn reports whether s is worth an agent's attention unasked. Of what is about a
-// file, that is what someone stated, its rules and its commits, and not each symbol.
-func (s served) bearsOn(q request) bool {
-	if q.Path != "" {
-		return s.tied || s.inRepo
-	}
-	return !s.Flagged("archived") && q.question.Bears(s.Heading+" "+s.Key+" "+s.Text, s.Subject)
 }
 
 // labelled puts before s's text whatever it needs to make sense away from its page.
