@@ -37,9 +37,6 @@ func (l *Load) censor(line logfile.Line) logfile.Line {
 // tombstones that the cache now holds.
 func (l *Load) checkTombstones() error {
 	const found = `SELECT DISTINCT line FROM tombstones CROSS JOIN events USING (n) UNION SELECT line FROM inherited ORDER BY 1`
-	if err := l.tx.exec(inheritedTable); err != nil {
-		return err
-	}
 	now, nowErr := column[string](l.tx.db, found)
 	before, err := column[string](l.tx.db, `SELECT line FROM censors ORDER BY line`)
 	if err = errors.Join(err, nowErr); err != nil || slices.Equal(now, before) {
@@ -51,9 +48,6 @@ func (l *Load) checkTombstones() error {
 	}
 	return ErrPurged
 }
-
-// inheritedTable holds the tombstones from outside a private store that censor it too. It outlasts a rebuild.
-const inheritedTable = `CREATE TABLE IF NOT EXISTS inherited (line BLOB PRIMARY KEY)`
 
 // Inherits reports whether the cache heeds some tombstones from outside its log.
 func (tx *Tx) Inherits(stones []*event.Event) (bool, error) {
@@ -69,11 +63,12 @@ func (tx *Tx) Inherits(stones []*event.Event) (bool, error) {
 
 // Inherit empties the cache, which from then on is censored by stones as by the log's own tombstones.
 func (tx *Tx) Inherit(stones []*event.Event) error {
-	err := tx.exec(inheritedTable)
-	for i := 0; i < len(stones) && err == nil; i++ {
-		err = tx.exec(`INSERT OR IGNORE INTO inherited VALUES (?)`, stones[i].Line)
+	for _, e := range stones {
+		if err := tx.exec(`INSERT OR IGNORE INTO inherited VALUES (?)`, e.Line); err != nil {
+			return err
+		}
 	}
-	return errors.Join(err, tx.exec(`INSERT INTO censors SELECT line FROM inherited EXCEPT SELECT line FROM censors`),
+	return errors.Join(tx.exec(`INSERT INTO censors SELECT line FROM inherited EXCEPT SELECT line FROM censors`),
 		tx.exec(`DELETE FROM vectors`), tx.ScrubLater(), tx.Clear())
 }
 

@@ -40,6 +40,9 @@ CREATE INDEX records_by_kind ON records (kind);
 CREATE TABLE tombstones (n INTEGER PRIMARY KEY);
 CREATE TABLE censors (line BLOB NOT NULL);
 
+-- The tombstones from outside a private store that censor it too. They outlast a rebuild.
+CREATE TABLE inherited (line BLOB PRIMARY KEY);
+
 -- Event n names the id target. Supersession ties their topics together; a
 -- retraction, an end or a citation only marks the target's.
 CREATE TABLE refs (n INTEGER, target TEXT, ties INTEGER, PRIMARY KEY (n, target, ties)) WITHOUT ROWID;
