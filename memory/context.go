@@ -21,6 +21,9 @@ type Task struct {
 	Unasked bool
 	// Known reports whether the agent has a fact already. It may be nil.
 	Known func(id string) bool
+	// Host names the agent's program, such as "claude-code". The rule files that it loads
+	// by itself are left out.
+	Host string
 }
 
 // A Context is what an agent should know, as text that is within its budget.
@@ -39,8 +42,8 @@ type Context struct {
 const BytesPerToken = briefing.BytesPerToken
 
 // Context packs the mandates, the pinned facts, the intentions that are due, what is known
-// about the task's path, and the best answers to its question. With neither, the most
-// reliable and newest facts take the place of answers.
+// about the task's path, and the best answers to its question. With neither, stated
+// facts and rule files take the place of answers.
 func (s *Store) Context(ctx context.Context, t Task) (Context, error) {
 	if t.Budget < 0 {
 		return Context{}, fault.Usage("the budget is %d", t.Budget).Next("allow at least one token")

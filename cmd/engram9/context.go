@@ -15,7 +15,7 @@ func contextCommand(s *session) *cli.Command {
 		Name: "context", ArgsUsage: "[QUESTION]",
 		Usage: "pack what an agent should know into a budget",
 		Description: `Any mandate comes first, then the pinned facts, the intentions that are due, and the best answers to
-the question or, without one, the most reliable and newest facts. Each has its id, for "engram9 outcome".`,
+the question or, without one, stated facts and rule files. Each has its id, for "engram9 show" and "engram9 outcome".`,
 		Flags: []cli.Flag{
 			&cli.IntFlag{Name: "budget", Value: 1500, Usage: "at most `TOKENS`, of four bytes each"},
 			&cli.StringFlag{Name: "path", Usage: "the `FILE` that is being worked on", TakesFile: true},

@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/text/inert"
 	"github.com/engram9/engram9/internal/text/search"
 	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/internal/wiki/naming"
@@ -56,7 +57,7 @@ func recallCommand(s *session) *cli.Command {
 			}
 			return s.report(r, func() {
 				if r.Answer != nil {
-					s.out.block("", r.Answer.Text)
+					s.out.block("", inert.Text(r.Answer.Text))
 					if r.Model != "" {
 						s.out.line("%s", s.out.details("written by "+r.Model, fmt.Sprintf("%d tokens in, %d out", r.Tokens.Input, r.Tokens.Output)))
 					}
@@ -85,8 +86,8 @@ func describeHit(out *printer, rank int, h memory.Hit, keywords []string) {
 	}
 	number := strconv.Itoa(rank) + ". "
 	indent := strings.Repeat(" ", len(number))
-	text := search.Excerpt(h.Text, keywords, excerptLines)
-	title := out.paint(bold, h.Heading)
+	text := inert.Text(search.Excerpt(h.Text, keywords, excerptLines))
+	title := out.paint(bold, inert.Line(h.Heading))
 	if h.Heading == "" {
 		first, rest, _ := strings.Cut(text, "\n")
 		title, text = out.paint(bold, first), rest

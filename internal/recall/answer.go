@@ -47,7 +47,11 @@ func (r ranking) quoted(q request) Recalled {
 		}
 		said += " " + quote + " " + it.about()
 		line := quote
-		if notes := slices.Concat(it.notes(func(string) bool { return true }), r.dates(it.Item)); len(notes) > 0 {
+		notes := slices.Concat(it.origin(), it.labels(), r.dates(it.Item))
+		if it.From != fact.Team && !it.From.Followed() {
+			notes = slices.Insert(notes, 0, string(it.From))
+		}
+		if len(notes) > 0 {
 			line += " (" + strings.Join(notes, ", ") + ")"
 		}
 		lines, quotes = append(lines, fmt.Sprintf("%s [%d]", line, i+1)), append(quotes, quote)

@@ -38,7 +38,7 @@ func TestTheCheckFlags(t *testing.T) {
 	items := must(r.Review(t.Context()))
 	drifted := items[len(items)-1]
 	expect(t, "review", listed(drifted.Details, ofReviewed)+": "+drifted.Drift, "code@team drifted: sieve.go has gone")
-	expect(t, "context", contextOf(t, r, Task{Question: "hops"}), "Relevant:\n- [code] Hops are sorted by the sieve (drifted)\n")
+	expect(t, "context", contextOf(t, r, Task{Question: "hops"}), "Relevant:\n- [code] Hops are sorted by the sieve (team, Ann 2020-01-01; drifted: sieve.go has gone)\n")
 }
 
 func TestTheCheckWithholdsAWaitingFactFromAdviceAlone(t *testing.T) {
@@ -54,7 +54,7 @@ func TestTheCheckWithholdsAWaitingFactFromAdviceAlone(t *testing.T) {
 	}}
 	expect(t, "recall", listed(must(r.Recall(ctx, Query{Question: "deploy weekday"})).Hits, ofHit), "rule@personal")
 	expect(t, "in its place", listed(must(r.Recall(ctx, Query{Question: "deploy weekday", Limit: 1})).Hits, ofHit), "rule@personal")
-	expect(t, "context", contextOf(t, r, Task{}), "Pinned:\n- [rule] deploys, days: Never deploy on a Friday (personal)\nKnown:\n- [other] Lunch is free on a Friday\n")
+	expect(t, "context", contextOf(t, r, Task{}), "Pinned:\n- [rule] deploys, days: Never deploy on a Friday (personal, Ann 2020-01-01)\nKnown:\n- [other] Lunch is free on a Friday (team, Ann 2020-01-01)\n")
 
 	const both = "rule@personal conflict, view@personal conflict awaiting-review"
 	expect(t, "history", listed(must(r.History(ctx, "deploys")).Entries, ofEntry), both)

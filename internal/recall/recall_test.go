@@ -113,7 +113,8 @@ func TestTwoSourcesAreReadAsOne(t *testing.T) {
 	expect(t, "get", must(r.Get(ctx, "vim")).SupersededBy, "helix")
 	expect(t, "review", listed(must(r.Review(ctx))[0].Details, ofReviewed), "trial@personal stale")
 	expect(t, "context", contextOf(t, r, Task{Question: "tape"}),
-		"Pinned:\n- [rule] git: Never force-push\n- [tabs] editor: Indent with tabs (personal)\nRelevant:\n- [backups] Backups of the ledger go to tape\n")
+		"Pinned:\n- [rule] git: Never force-push (team, Ann 2020-01-03)\n- [tabs] editor: Indent with tabs (personal, Ann 2020-01-06)\n"+
+			"Relevant:\n- [backups] Backups of the ledger go to tape (team, Ann 2020-01-02)\n")
 	if known := contextOf(t, r, Task{}); !strings.Contains(known, "Known:\n- [helix]") || !strings.Contains(known, "[port]") {
 		t.Errorf("with no task, the context is %s", known)
 	}

@@ -1,6 +1,10 @@
 package briefing
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/engram9/engram9/internal/text/inert"
+)
 
 // A Mandate is a text that governs the agent, under the name of its file.
 type Mandate struct{ Path, Text string }
@@ -16,7 +20,7 @@ func PackUnder(mandates []Mandate, groups []Group, unlisted, budget int) (head s
 	sections := make([]string, len(mandates))
 	for i, m := range mandates {
 		// Indented, no line can pose as a fact or a heading.
-		sections[i] = "Mandate, from " + oneLine(m.Path) + ":\n" + indent(m.Text)
+		sections[i] = "Mandate, from " + inert.Line(m.Path) + ":\n" + indent(m.Text)
 	}
 	if head = share(sections, budget/2); head == "" {
 		head = share(sections, budget)
@@ -60,7 +64,7 @@ func cut(section string, room int) string {
 		return ""
 	}
 	// Half a line may say the opposite of the whole, so only a very long one is divided.
-	if end := strings.LastIndexByte(section[:room], '\n') + 1; room-end < fairShare {
+	if end := strings.LastIndexByte(section[:room], '\n') + 1; room-end < longestSentence {
 		return section[:end] + cutShort
 	}
 	return strings.ToValidUTF8(section[:room-1], "") + "\n" + cutShort
@@ -68,7 +72,7 @@ func cut(section string, room int) string {
 
 func indent(text string) string {
 	var indented strings.Builder
-	for line := range strings.Lines(printable(text)) {
+	for line := range strings.Lines(Quote(text)) {
 		if line = strings.TrimRight(line, " \t\n"); line != "" {
 			indented.WriteString("  " + line + "\n")
 		}

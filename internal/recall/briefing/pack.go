@@ -5,20 +5,26 @@ package briefing
 import (
 	"fmt"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 )
 
 // BytesPerToken is how a budget in tokens is counted.
 const BytesPerToken = 4
 
-// A Line is a fact as a briefing shows it.
-type Line struct {
-	ID, Text string
-	Notes    []string // what to know before relying on it
-}
+// The headings of a briefing, in their order.
+const (
+	Pinned    = "Pinned"
+	Due       = "Due"
+	AboutCode = "About this code"
+	Relevant  = "Relevant"
+	Known     = "Known"
+	RuleFiles = "From rule files"
+	Imported  = "Imported"
+)
 
-// A Group is lines under a heading, most important first.
+// Headings is a regular expression for any of them.
+const Headings = Pinned + "|" + Due + "|" + AboutCode + "|" + Relevant + "|" + Known + "|" + RuleFiles + "|" + Imported
+
+// A Group is lines under a heading, in the order to show them.
 type Group struct {
 	Heading   string
 	Lines     []Line
@@ -32,20 +38,17 @@ type Briefing struct {
 	Omitted int
 }
 
-const (
-	leastText = 60  // bytes; any less of a text says nothing
-	fairShare = 400 // bytes that one optional text may take, or a quarter of the budget if that is more
-)
-
-// Pack fits groups, in order, into budget bytes. An id is shown once. unlisted counts
-// further facts that were candidates, and are left out in any case.
+// Pack fits groups into budget bytes. Room goes to the mandatory lines, then to the early
+// ones, and then to the rest. An id is shown once. unlisted counts further facts that were
+// candidates, and are left out in any case.
 func Pack(groups []Group, unlisted, budget int) Briefing {
-	b := pack(groups, unlisted, budget)
+	entries := entriesOf(groups)
+	b := pack(entries, unlisted, budget)
 	if b.Omitted == 0 {
 		return b
 	}
 	// The count of what is left out must fit too, unless it would displace the first item.
-	if short := pack(groups, unlisted, budget-len(leftOut(b.Omitted*10))); len(b.IDs) == 0 || len(short.IDs) > 0 && short.IDs[0] == b.IDs[0] {
+	if short := pack(entries, unlisted, budget-len(leftOut(b.Omitted*10))); len(b.IDs) == 0 || len(short.IDs) > 0 && short.IDs[0] == b.IDs[0] {
 		b = short
 	}
 	if note := leftOut(b.Omitted); len(b.Text)+len(note) <= budget {
@@ -56,75 +59,102 @@ func Pack(groups []Group, unlisted, budget int) Briefing {
 
 func leftOut(n int) string { return fmt.Sprintf("(%d more left out)\n", n) }
 
-func pack(groups []Group, unlisted, budget int) Briefing {
-	b := Briefing{IDs: []string{}, Omitted: unlisted}
-	var text strings.Builder
-	seen := make(map[string]bool)
-	limit := mandatoryLimit(groups, budget)
-	full := false // something mandatory is out, so nothing optional goes in
-	for _, g := range groups {
-		heading := g.Heading + ":\n"
-		for _, l := range g.Lines {
-			if seen[l.ID] {
+// entriesOf gives a line that several groups have to the first.
+func entriesOf(groups []Group) (entries []*entry) {
+	seen := make(map[string]*entry)
+	for i := range groups {
+		for _, l := range groups[i].Lines {
+			if e := seen[l.ID]; e != nil {
+				e.Early, e.Best = e.Early || l.Early, e.Best || l.Best
 				continue
 			}
-			seen[l.ID] = true
-			room := budget - text.Len() - len(heading)
-			line := l.render(max(fairShare, budget/4))
-			if g.Mandatory {
-				line = l.render(max(leastText, min(limit, room-len(l.render(0)))))
-			}
-			if len(line) > room || full && !g.Mandatory {
-				b.Omitted, full = b.Omitted+1, full || g.Mandatory
-				continue
-			}
-			text.WriteString(heading + line)
-			heading, b.IDs = "", append(b.IDs, l.ID)
+			seen[l.ID] = newEntry(l, &groups[i])
+			entries = append(entries, seen[l.ID])
 		}
 	}
-	b.Text = text.String()
+	return entries
+}
+
+// A layout is the entries that have been given room so far.
+type layout struct {
+	shown  map[*entry]string
+	headed map[*Group]bool
+	left   int // bytes
+}
+
+// room returns the most bytes that e could take.
+func (l *layout) room(e *entry) int {
+	if l.headed[e.group] {
+		return l.left + len(l.shown[e])
+	}
+	return l.left - len(e.group.Heading+":\n")
+}
+
+// put shows e as text, if that fits.
+func (l *layout) put(e *entry, text string) bool {
+	left := l.room(e) - len(text)
+	if left >= 0 {
+		l.shown[e], l.headed[e.group], l.left = text, true, left
+	}
+	return left >= 0
+}
+
+func pack(entries []*entry, unlisted, budget int) Briefing {
+	l := layout{make(map[*entry]string), make(map[*Group]bool), budget}
+	var mandatory, early, rest []*entry
+	for _, e := range entries {
+		switch {
+		case e.group.Mandatory:
+			mandatory = append(mandatory, e)
+		case e.Early:
+			early = append(early, e)
+		default:
+			rest = append(rest, e)
+		}
+	}
+	limit := evenShare(mandatory, budget)
+	for _, e := range mandatory {
+		if !l.put(e, e.within(min(limit, l.room(e)))) {
+			early, rest = nil, nil // nothing takes the place of what is mandatory
+		}
+	}
+	for _, e := range append(early, rest...) {
+		if !l.put(e, e.whole) && e.Best {
+			l.put(e, e.within(l.room(e)/2)) // the other half is for what fits whole
+		}
+	}
+	b := Briefing{IDs: []string{}}
+	var text strings.Builder
+	var group *Group
+	for _, e := range entries {
+		if l.shown[e] == "" {
+			continue
+		} else if l.shown[e] != e.whole {
+			l.put(e, e.within(l.room(e))) // with what nothing else could use
+		}
+		if e.group != group {
+			group = e.group
+			text.WriteString(group.Heading + ":\n")
+		}
+		text.WriteString(l.shown[e])
+		b.IDs = append(b.IDs, e.ID)
+	}
+	b.Text, b.Omitted = text.String(), unlisted+len(entries)-len(b.IDs)
 	return b
 }
 
-// mandatoryLimit returns the longest that a mandatory text may be if all are to fit.
-func mandatoryLimit(groups []Group, budget int) int {
-	for limit := budget; limit > leastText; limit = limit * 3 / 4 {
+// evenShare returns the most bytes that each of entries may take if all are to fit.
+func evenShare(entries []*entry, budget int) (limit int) {
+	for limit = budget; limit > 0; limit = limit * 3 / 4 {
 		size := 0
-		for _, g := range groups {
-			if g.Mandatory && len(g.Lines) > 0 {
-				size += len(g.Heading) + 2
-				for _, l := range g.Lines {
-					size += len(l.render(limit))
-				}
+		for i, e := range entries {
+			if size += len(e.within(limit)); i == 0 || e.group != entries[i-1].group {
+				size += len(e.group.Heading + ":\n")
 			}
 		}
 		if size <= budget {
-			return limit
+			break
 		}
 	}
-	return leastText
-}
-
-// render returns the line with at most limit bytes of its text. Further lines are
-// indented, so that no text can pose as another item or a heading.
-func (l Line) render(limit int) string {
-	text := strings.ReplaceAll(strings.TrimSpace(l.Text[:min(len(l.Text), 2*limit+utf8.UTFMax)]), "\n", "\n  ")
-	if text = printable(text); len(text) > limit {
-		text = strings.TrimSpace(strings.ToValidUTF8(text[:max(0, limit-len("…"))], "")) + "…"
-	}
-	if len(l.Notes) > 0 {
-		text += " (" + oneLine(strings.Join(l.Notes, "; ")) + ")"
-	}
-	return "- [" + oneLine(l.ID) + "] " + text + "\n"
-}
-
-func oneLine(s string) string { return strings.ReplaceAll(printable(s), "\n", " ") }
-
-func printable(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			return ' '
-		}
-		return r
-	}, s)
+	return limit
 }

@@ -23,6 +23,9 @@ import (
 	"github.com/engram9/engram9/memory/fact"
 )
 
+// host is the agent whose hooks these are, as [memory.Task] names it.
+const host = "claude-code"
+
 // A hook is one of the host's events.
 type hook struct {
 	event    string // as the host spells it
@@ -33,7 +36,7 @@ type hook struct {
 var hooks = map[string]hook{
 	"session-start":      {"SessionStart", 1500, 2 * time.Second},
 	"user-prompt-submit": {"UserPromptSubmit", 600, 2 * time.Second},
-	"pre-tool-use":       {"PreToolUse", 400, 2 * time.Second},
+	"pre-tool-use":       {"PreToolUse", 600, 2 * time.Second},
 	"pre-compact":        {"PreCompact", 0, 4 * time.Second},
 	"session-end":        {"SessionEnd", 0, time.Second}, // all of them share 1.5 s
 }
@@ -121,7 +124,7 @@ func (h hook) run(ctx context.Context, dir string, stdin io.Reader) (string, err
 		}
 		return "", q.add(ctx, job{Transcript: in.Transcript, Session: in.Session, Ended: h.event == "SessionEnd", Scope: scope})
 	}
-	task := memory.Task{Budget: h.budget}
+	task := memory.Task{Budget: h.budget - len(preface)/memory.BytesPerToken - 1, Host: host}
 	switch h.event {
 	case "UserPromptSubmit":
 		task.Question = in.Prompt[:min(len(in.Prompt), maxPrompt)]

@@ -3,18 +3,19 @@ package hooks
 import (
 	"bytes"
 	"context"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/text/lazy"
+	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory"
 )
 
 // The preface is a statement, since a command in injected text can trip the host's defences.
-const preface = "From this project's engram9 memory. Each fact has the id that an outcome cites.\n"
+const preface = "From this project's engram9 memory. Each item has its id, for memory_get and outcomes.\n"
 
 // maxPrompt is how much of a prompt is searched for. The rest is something pasted.
 const maxPrompt = 4 << 10
@@ -33,8 +34,8 @@ func offer(ctx context.Context, q queue, task memory.Task, in input) (string, er
 	}
 	defer store.Close()
 	if task.Unasked {
-		recent := sync.OnceValue(func() []byte { return sinceCompaction(in.Transcript) })
-		task.Known = func(id string) bool { return bytes.Contains(recent(), []byte("- ["+id+"]")) }
+		given := sync.OnceValue(func() map[string]bool { return idsIn(sinceCompaction(in.Transcript)) })
+		task.Known = func(id string) bool { return given()[naming.Brief(id)] }
 	}
 	c, err := store.With(memory.Scopes{}).Context(ctx, task)
 	if behind {
@@ -53,8 +54,19 @@ func offer(ctx context.Context, q queue, task memory.Task, in input) (string, er
 	return head + preface + strings.TrimPrefix(c.Context, c.Mandate), nil
 }
 
+var itemStart = lazy.Regexp(`- \[([^\]\n]{1,200})\]`)
+
+// idsIn returns the short ids of the items of any contexts in a transcript.
+func idsIn(transcript []byte) map[string]bool {
+	ids := make(map[string]bool)
+	for _, m := range itemStart().FindAllSubmatch(transcript, -1) {
+		ids[naming.Brief(string(m[1]))] = true
+	}
+	return ids
+}
+
 // maxRecent is how much of a transcript is searched for what was offered already.
-const maxRecent = 1 << 20
+const maxRecent = 16 << 20
 
 // sinceCompaction returns the end of a transcript, as far as the agent still has it.
 // The host saves what hooks inject there, so no record of our own is needed.
@@ -68,6 +80,7 @@ func sinceCompaction(transcript string) []byte {
 		return nil
 	}
 	defer f.Close()
-	tail, _ := io.ReadAll(io.NewSectionReader(f, max(0, info.Size()-maxRecent), maxRecent))
+	tail := make([]byte, min(info.Size(), maxRecent))
+	f.ReadAt(tail, info.Size()-int64(len(tail))) // what cannot be read is offered again
 	return tail[max(0, bytes.LastIndex(tail, []byte(`"compact_boundary"`))):]
 }

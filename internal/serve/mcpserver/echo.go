@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/engram9/engram9/internal/text/inert"
 	"github.com/engram9/engram9/internal/text/lazy"
 	"github.com/engram9/engram9/memory"
 )
@@ -11,7 +12,7 @@ import (
 // The parts of a context, as package briefing writes them.
 var (
 	marker  = lazy.Regexp(`(?m)^[ \t]*(?:[-*] )?\[([^\]\s]{6,})\] `)
-	framing = lazy.Regexp(`(?m)^(?:(?:Pinned|Due|Known|Relevant|About this code):|\(?\d+ more\b.*)\s*$`)
+	framing = lazy.Regexp(`(?m)^(?:(?:Pinned|Due|Known|Relevant|About this code|From rule files|Imported):|\(?\d+ more\b.*)\s*$`)
 	remark  = lazy.Regexp(`^(?: \(.*\))?$`)
 )
 
@@ -30,7 +31,7 @@ func (c *call) echoed(ctx context.Context, text string) []memory.Fact {
 			end = marks[i+1][0]
 		}
 		b, err := c.store.Get(ctx, text[m[2]:m[3]])
-		if err != nil || !quotes(squeezed(text[m[1]:end]), squeezed(b.Text)) {
+		if err != nil || !quotes(squeezed(text[m[1]:end]), squeezed(inert.Text(b.Text))) {
 			return nil
 		}
 		facts = append(facts, b.Ref)
@@ -44,7 +45,7 @@ func quotes(line, fact string) bool {
 		return (i == 0 || len(fact) > shortText/4 || strings.HasSuffix(line[:i], ": ")) && remark().MatchString(line[i+len(fact):])
 	}
 	start, rest, cut := strings.Cut(line, "…")
-	return cut && remark().MatchString(rest) && strings.Contains(fact, start[len(start)/2:])
+	return cut && remark().MatchString(rest) && strings.Contains(fact, strings.TrimSpace(start[len(start)/2:]))
 }
 
 func squeezed(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/engram9/engram9/internal/text/inert"
 )
 
 const (
@@ -85,5 +87,5 @@ func (open Opener) readPage(ctx context.Context, req *mcp.ReadResourceRequest) (
 	if part := portion(text, 0, 2*maxResult); len(part) < len(text) {
 		text = fmt.Sprintf("%s\n\n(The page goes on: call memory_get with id %q and offset %d.)\n", part, name, len(part))
 	}
-	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: text}}}, nil
+	return &mcp.ReadResourceResult{Contents: []*mcp.ResourceContents{{Text: inert.Tags(text)}}}, nil
 }

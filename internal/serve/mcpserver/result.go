@@ -1,9 +1,11 @@
 package mcpserver
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 
+	"github.com/engram9/engram9/internal/text/inert"
 	"github.com/engram9/engram9/internal/text/lazy"
 	"github.com/engram9/engram9/internal/text/textfile"
 	"github.com/engram9/engram9/memory"
@@ -55,10 +57,22 @@ func encode(r result) json.RawMessage {
 		data, err := textfile.JSON(r)
 		if err != nil {
 			return encode(failed(err))
-		} else if len(data) < maxResult || !r.shrink() {
+		} else if data = jsonString().ReplaceAllFunc(data, withoutTags); len(data) < maxResult || !r.shrink() {
 			return data
 		}
 	}
+}
+
+var jsonString = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
+
+// withoutTags keeps a JSON string from closing the tags in which the host wraps a result.
+func withoutTags(literal []byte) []byte {
+	var text string
+	if !bytes.Contains(literal, []byte("<")) || json.Unmarshal(literal, &text) != nil {
+		return literal
+	}
+	literal, _ = textfile.JSON(inert.Tags(text)) // a string always marshals
+	return literal
 }
 
 func clip(text string, limit int) string {

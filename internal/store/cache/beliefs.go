@@ -74,15 +74,16 @@ func (bs *Beliefs) PinsAndIntentions(now time.Time) ([]Match, error) {
 }
 
 // Foremost returns the lasting facts that are most worth knowing when nothing has
-// been asked: the most reliable, and then the newest. It counts them all.
+// been asked: the most direct, the most reliable, and then the newest. None is [Quoted].
+// It counts them all.
 func (bs *Beliefs) Foremost(now time.Time, limit int) (best []Match, total int, err error) {
-	const lasting = `FROM beliefs INDEXED BY foremost_beliefs WHERE lasting AND NOT pin_or_intention AND ` + inForce
+	const lasting = `FROM beliefs INDEXED BY foremost_beliefs WHERE lasting > 1 AND NOT pin_or_intention AND ` + inForce
 	if err := bs.scan(`SELECT count(*) `+lasting, args{now.Unix()}, &total); err != nil {
 		return nil, 0, err
 	}
 	best, err = bs.matches(`FROM (
-			SELECT n, (wins + 1.0) / (uses + 2) AS reliability `+lasting+` ORDER BY reliability DESC, since DESC, name LIMIT ?2
-		) CROSS JOIN beliefs USING (n) CROSS JOIN events USING (n) ORDER BY reliability DESC, since DESC, at DESC, seq DESC`, now.Unix(), limit)
+			SELECT n, (wins + 1.0) / (uses + 2) AS reliability `+lasting+` ORDER BY lasting DESC, reliability DESC, since DESC, name LIMIT ?2
+		) CROSS JOIN beliefs USING (n) CROSS JOIN events USING (n) ORDER BY lasting DESC, reliability DESC, since DESC, at DESC, seq DESC`, now.Unix(), limit)
 	return best, total, err
 }
 

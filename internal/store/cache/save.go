@@ -25,7 +25,7 @@ type beliefRow struct {
 	credit         compiler.Credit
 	ties           []event.Code
 	pinOrIntention bool
-	lasting        bool
+	lasting        Directness
 
 	integration event.Result
 }
@@ -36,7 +36,11 @@ func rowOf(b *compiler.Belief) beliefRow {
 		since:   b.From.Unix(),
 		waiting: b.Integration() == event.Reset, integration: b.Integration(),
 		credit: b.Credit, ties: b.Ties(), pinOrIntention: b.Pin || b.Trigger != "",
-		lasting: b.Kind == event.Fact && b.MemoryType != event.Episodic && b.SourceType != naming.Scanned && !b.Rejected(),
+	}
+	if b.Kind == event.Fact && b.MemoryType != event.Episodic && b.SourceType != naming.Scanned && !b.Rejected() {
+		for _, s := range b.Statements {
+			v.lasting = max(v.lasting, DirectnessOf(s.Event))
+		}
 	}
 	if !b.To.IsZero() {
 		v.until = sql.NullInt64{Int64: b.To.Unix(), Valid: true}
@@ -80,7 +84,7 @@ func (tx *Tx) save(c *cluster) error {
 		if sum := v.checksum(); old[n] != sum {
 			if err := tx.exec(`REPLACE INTO beliefs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 				n, v.name, string(v.status), v.since, v.until, v.conflict, int64(v.trust), v.sources, v.waiting,
-				v.credit.Uses, v.credit.Wins, v.pinOrIntention, v.lasting, string(v.integration), sum); err != nil {
+				v.credit.Uses, v.credit.Wins, v.pinOrIntention, int64(v.lasting), string(v.integration), sum); err != nil {
 				return err
 			}
 			if len(v.ties) > 0 || old[n] != 0 {

@@ -70,12 +70,12 @@ CREATE TABLE beliefs (
 	uses     INTEGER NOT NULL,
 	wins     INTEGER NOT NULL,
 	pin_or_intention INTEGER NOT NULL, -- pinned, or an intention with a trigger
-	lasting  INTEGER NOT NULL, -- a fact that is no episode
+	lasting  INTEGER NOT NULL, -- the directness of a fact that is no episode; else 0
 	integration TEXT NOT NULL, -- a note's state; '' for anything else
 	checksum INTEGER NOT NULL
 );
-CREATE INDEX foremost_beliefs ON beliefs ((wins + 1.0) / (uses + 2) DESC, since DESC, name, until)
-	WHERE lasting AND NOT pin_or_intention AND status = 'current';
+CREATE INDEX foremost_beliefs ON beliefs (lasting DESC, (wins + 1.0) / (uses + 2) DESC, since DESC, name, until)
+	WHERE lasting > 1 AND NOT pin_or_intention AND status = 'current';
 CREATE INDEX pins_and_intentions ON beliefs (n) WHERE pin_or_intention;
 CREATE INDEX waiting_notes ON beliefs (n) WHERE waiting;
 CREATE INDEX notes_by_state ON beliefs (integration, waiting) WHERE integration != '';
