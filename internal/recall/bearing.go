@@ -1,6 +1,20 @@
 package recall
 
-const relevant = 0.2 // of the best hit's score
+import (
+	"context"
+	"slices"
+
+	"github.com/engram9/engram9/internal/recall/rank"
+	"github.com/engram9/engram9/internal/store/cache"
+	"github.com/engram9/engram9/internal/text/search"
+)
+
+const (
+	relevant  = 0.2 // of the best hit's score
+	nearBest  = 0.5 // the same, for the repository's text in a hook: there is always more of that
+	leastBits = 3   // of bearing, for a hook to speak
+	fewRules  = 32  // a rule for agents is weighed as one of so many at most, and not of all the sections
+)
 
 // worthServing reports whether an item that a search found is worth an agent's attention.
 // Of what is about a file, that is, unasked, what someone stated, its rules and its
@@ -14,5 +28,56 @@ func (t Task) worthServing(s served, q request) bool {
 	case q.Path != "":
 		return s.tied || s.inRepo
 	}
-	return !s.Flagged("archived") && q.question.Bears(s.Heading+" "+s.Key+" "+s.Text, s.Subject)
+	return s.bearsOn(q.question) || slices.ContainsFunc(q.ends, s.bearsOn)
+}
+
+// bearsOn reports whether s matches a prompt too well for chance.
+func (s served) bearsOn(prompt *rank.Question) bool {
+	if s.Flagged("archived") || s.inRepo && !s.Rule && s.match.Score < nearBest {
+		return false
+	}
+	ask := rank.Query{Question: prompt}
+	for _, layer := range s.source.peers {
+		ask.Others = append(ask.Others, layer.tx.Index)
+	}
+	if s.source.repo != nil {
+		ask.Others = append(ask.Others, s.source.repo.Tx.Index)
+	}
+	ask.Others = slices.DeleteFunc(ask.Others, func(index *cache.Index) bool { return index == s.source.tx.Index })
+	bits, err := rank.Bearing(s.source.tx, ask, search.Document{Label: s.Heading + "\n" + s.Subject + "\n" + s.Key, Text: s.Text}, s.among)
+	return err == nil && bits >= leastBits // the search has read the same lists, and would have failed first
+}
+
+// among returns how many of the documents of its index are of s's kind. Each kind has
+// its own odds, so that no number of commits silences a document, a rule or a fact.
+func (s served) among(docs int) int {
+	if !s.source.followed() {
+		return docs
+	}
+	commits := s.source.repo.Summary().Commits
+	switch {
+	case s.Rule:
+		return min(docs-commits, fewRules)
+	case s.match.Section != nil:
+		return docs - commits
+	}
+	return commits
+}
+
+// withEnds puts before the items found for a long prompt those that bear on its first or
+// last line, which what was pasted between them would crowd out.
+func (q request) withEnds(ctx context.Context, sources []snapshot, items []served) ([]served, error) {
+	for _, end := range q.ends {
+		q := q
+		q.question, q.ends = end, nil
+		found, err := q.search(ctx, sources)
+		if err != nil {
+			return nil, err
+		}
+		first := slices.DeleteFunc(found.items, func(s served) bool { return s.match.Score < relevant || !s.bearsOn(end) })
+		items = append(first, slices.DeleteFunc(items, func(s served) bool {
+			return slices.ContainsFunc(first, func(f served) bool { return f.ID == s.ID })
+		})...)
+	}
+	return items, nil
 }

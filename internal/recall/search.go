@@ -12,6 +12,7 @@ import (
 	"github.com/engram9/engram9/internal/recall/rank"
 	"github.com/engram9/engram9/internal/recall/timeline"
 	"github.com/engram9/engram9/internal/store/cache"
+	"github.com/engram9/engram9/internal/text/search"
 	"github.com/engram9/engram9/memory/fact"
 )
 
@@ -36,6 +37,7 @@ type Recalled struct {
 type request struct {
 	Query
 	question *rank.Question
+	ends     []*rank.Question // its first and last lines, if it is long
 	now      time.Time
 	meaning  embedding.Vector // of the question; nil to go by words alone
 	space    string           // that meaning is in
@@ -45,7 +47,11 @@ type request struct {
 func parse(q Query) request {
 	q.Limit = cmp.Or(q.Limit, defaultLimit)
 	now := time.Now()
-	return request{Query: q, question: rank.Parse(q.Question, now), now: now}
+	r := request{Query: q, question: rank.Parse(q.Question, now), now: now}
+	for _, end := range search.Ends(q.Question) {
+		r.ends = append(r.ends, rank.Parse(end, now))
+	}
+	return r
 }
 
 // day returns the time that the request is about.
@@ -112,10 +118,16 @@ func (q request) search(ctx context.Context, sources []snapshot) (found ranking,
 		found.items, err = check(all, purpose{
 			now: q.day(), knownAt: q.KnownAt, past: q.inThePast(), ranked: found.time == nil, advice: true, unasked: q.unasked, limit: q.Limit, keywords: q.question.Keywords,
 		})
-		if err != nil || len(found.items) == q.Limit || exhausted || limit >= maxContenders {
+		if err != nil {
 			return found, err
+		} else if len(found.items) == q.Limit || exhausted || limit >= maxContenders {
+			break
 		}
 	}
+	if q.unasked && q.Path == "" {
+		found.items, err = q.withEnds(ctx, sources, found.items)
+	}
+	return found, err
 }
 
 // outranked is the most that a plain match scores, beside the answer of another source's timeline.
@@ -130,6 +142,7 @@ func (q request) searchOne(ctx context.Context, sources []snapshot, i, limit int
 		}
 	}
 	if s.followed() {
+		ask.Followed = true
 		a.Matches, err = q.searchFollowed(ctx, s, ask)
 		return a, err
 	}

@@ -61,6 +61,9 @@ func gather(tx *cache.Tx, q Query) (*evidence, error) {
 			// People say a name to greet its owner far more than to tell of them.
 			l.InTurns, ev.speakers = addressed, append(ev.speakers, turns)
 		}
+		if q.Followed {
+			l.AmongSections()
+		}
 		if l.Holders == 0 {
 			continue
 		}

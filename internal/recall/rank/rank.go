@@ -48,6 +48,7 @@ type Query struct {
 	Near      []embedding.Neighbour // documents of like meaning, nearest first
 	Others    []*cache.Index        // of the stores whose matches will be ranked together with these
 	Bar       float64               // of those stores, [NearTop] matches are known to have this score, before it was made relative
+	Followed  bool                  // the index is of a repository's documents and commits
 
 	only map[int32]bool // if not nil, the documents that may match
 }
@@ -79,15 +80,7 @@ func Best(tx *cache.Tx, q Query) ([]cache.Match, error) {
 	}
 	recency(matches)
 	sort(matches)
-	// Every section shares its document's title, so one document could fill the list.
-	shown := make(map[string]int)
-	for i, m := range matches {
-		if m.Is(event.ShapeSection) {
-			matches[i].Weigh("repeated", math.Pow(repeated, float64(shown[m.Page])))
-			shown[m.Page]++
-		}
-	}
-	sort(matches)
+	lowerRepeats(matches, q.Followed)
 	if matches, err = fuse(tx, q, scope, matches); err != nil {
 		return nil, err
 	}
@@ -115,6 +108,23 @@ func shortlist(tx *cache.Tx, docs iter.Seq[int32], scope cache.Scope, size int) 
 		return false
 	})
 	return append(live, archived[:min(len(archived), size)]...), err
+}
+
+// lowerRepeats keeps one document from filling the list, though every section shares its
+// title; or one commit message, though it was picked onto many branches.
+func lowerRepeats(matches []cache.Match, followed bool) {
+	shown := make(map[string]int)
+	for i, m := range matches {
+		key := m.Content
+		if m.Is(event.ShapeSection) {
+			key = m.Page
+		} else if !followed {
+			continue
+		}
+		matches[i].Weigh("repeated", math.Pow(repeated, float64(shown[key])))
+		shown[key]++
+	}
+	sort(matches)
 }
 
 // recency gives near-ties to the newer. It goes by order and not by age, so that

@@ -124,17 +124,30 @@ func (h hook) run(ctx context.Context, dir string, stdin io.Reader) (string, err
 		}
 		return "", q.add(ctx, job{Transcript: in.Transcript, Session: in.Session, Ended: h.event == "SessionEnd", Scope: scope})
 	}
-	task := memory.Task{Budget: h.budget - len(preface)/memory.BytesPerToken - 1, Host: host}
+	task := h.task()
 	switch h.event {
 	case "UserPromptSubmit":
-		task.Question = in.Prompt[:min(len(in.Prompt), maxPrompt)]
+		task = PromptTask(in.Prompt)
 	case "PreToolUse":
 		task.Path = cmp.Or(in.Tool.File, in.Tool.Notebook)
 	}
-	if task.Unasked = h.event != "SessionStart"; task.Unasked && strings.TrimSpace(task.Question+task.Path) == "" {
+	if task.Unasked && strings.TrimSpace(task.Question+task.Path) == "" {
 		return "", nil
 	}
 	return offer(ctx, q, task, in)
+}
+
+func (h hook) task() memory.Task {
+	return memory.Task{Budget: h.budget - len(preface)/memory.BytesPerToken - 1, Host: host, Unasked: h.event != "SessionStart"}
+}
+
+// PromptTask returns what the prompt hook asks of memory.
+func PromptTask(prompt string) memory.Task {
+	task := hooks["user-prompt-submit"].task()
+	if task.Question = prompt; len(prompt) > maxPrompt {
+		task.Question = prompt[:maxPrompt/2] + "\n" + prompt[len(prompt)-maxPrompt/2:]
+	}
+	return task
 }
 
 func read(stdin io.Reader) (in input, err error) {

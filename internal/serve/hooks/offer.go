@@ -17,7 +17,7 @@ import (
 // The preface is a statement, since a command in injected text can trip the host's defences.
 const preface = "From this project's engram9 memory. Each item has its id, for memory_get and outcomes.\n"
 
-// maxPrompt is how much of a prompt is searched for. The rest is something pasted.
+// maxPrompt is how much of a prompt is searched for, at its two ends. The rest is something pasted.
 const maxPrompt = 4 << 10
 
 // offer returns the context for a task, or "" if memory has nothing for it.

@@ -13,6 +13,7 @@ type Question struct {
 	Years    []string // and for those that favour a match, but find nothing alone
 	Words    []string // as typed, in lower case
 	Sentence bool     // it has stop words, so is no list of keywords
+	text     string
 	sequence []string // its terms in order, without compounds
 	literal  []Term   // Terms, with "yesterday" and the like taken as words and not as dates
 }
@@ -33,7 +34,7 @@ const secondary = 0.5
 
 // Parse reads a question that is asked at now. Any text is one.
 func Parse(text string, now time.Time) Question {
-	q := Question{Words: words(strings.ToLower(fold(text)))}
+	q := Question{text: text, Words: words(strings.ToLower(fold(text)))}
 	q.Words = q.Words[:min(len(q.Words), 4*maxTerms)]
 	dateWords := q.readDates(now)
 	q.readTerms(text, nil)

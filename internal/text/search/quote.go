@@ -94,27 +94,6 @@ func sentences(text string) (found []string) {
 	return found
 }
 
-// chatter is what people say to an agent whatever the topic.
-const chatter = "ok okay yes yeah yep no nope thanks thank good great fine sure hi hello hey continue go ahead proceed done try now " +
-	"let make want need like look looks get give see help use work thing way new one write add fix change file code function"
-
-var idle = sync.OnceValue(func() []Term {
-	var terms []Term
-	tokenize(chatter, func(term string, _ tokenKind) { terms = append(terms, Term{Text: term}) })
-	return terms
-})
-
-// Bears reports whether a text has enough to do with q to be offered unasked:
-// q names its subject, or it has two of q's words, or half of them.
-func (q Question) Bears(text, subject string) bool {
-	asked := slices.DeleteFunc(slices.Clone(q.literal), func(t Term) bool { return t.in(idle()) })
-	shared, all := weigh(asked, text[:min(len(text), maxRead)])
-	named := Parse(subject[strings.LastIndexByte(subject, '/')+1:], time.Time{}).Terms
-	named = slices.DeleteFunc(named, func(t Term) bool { return t.Weight < 1 })
-	namesSubject := len(named) > 0 && !slices.ContainsFunc(named, func(t Term) bool { return !t.in(asked) })
-	return shared >= 2 || shared > 0 && 2*shared >= all || namesSubject
-}
-
 // Excerpt returns text if it has at most limit lines that are not blank, and
 // otherwise the run of that many which has most of some [Terms].
 func Excerpt(text string, terms []string, limit int) string {

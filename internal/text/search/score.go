@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"sync"
 )
 
 // BM25's constants: how soon repeats stop counting, and how much length matters.
@@ -22,23 +23,40 @@ type List struct {
 	InTurns  float64 // scales its weight in turns of a conversation
 	Holders  int     // how many documents have it, in this index and any that were joined to it
 	docs     float64 // out of how many
-	damping  *[math.MaxUint8 + 1]float64
+	words    float64 // and how many words those have in all
+	damping  *damping
 }
 
 // A Corpus sums up the index.
 type Corpus struct {
-	docs    float64
-	damping [math.MaxUint8 + 1]float64 // by a posting's length
+	docs, words float64
+	damping     *damping
 }
+
+// damping says, by a posting's length, how many repeats of a term earn half of the most that it can.
+type damping [math.MaxUint8 + 1]float64
+
+// newDamping judges lengths beside the usual one. Being shorter than least gains a text nothing.
+func newDamping(usual, least float64) *damping {
+	d := new(damping)
+	for i := range d {
+		d[i] = saturation * (1 - lengthBias + lengthBias*max(Posting{length: uint8(i)}.Words(), least)/usual)
+	}
+	return d
+}
+
+// sectionWords is the usual length of a section of a document, not counting stop words.
+const sectionWords = 80
+
+var amongSections = sync.OnceValue(func() *damping { return newDamping(sectionWords, sectionWords/2) })
+
+// AmongSections makes l judge a text's length beside that of a document's section, and not
+// beside the mean. Thousands of one-line commits would make every section seem long-winded.
+func (l *List) AmongSections() { l.damping = amongSections() }
 
 // NewCorpus describes an index of docs documents with so many words in all.
 func NewCorpus(docs, words int64) *Corpus {
-	c := &Corpus{docs: float64(docs)}
-	mean := float64(max(words, 1)) / float64(max(docs, 1))
-	for i := range c.damping {
-		c.damping[i] = saturation * (1 - lengthBias + lengthBias*Posting{length: uint8(i)}.Words()/mean)
-	}
-	return c
+	return &Corpus{float64(docs), float64(words), newDamping(float64(max(words, 1))/float64(max(docs, 1)), 0)}
 }
 
 // List takes a term's postings.
@@ -46,18 +64,21 @@ func (c *Corpus) List(t Term, postings []Posting) List {
 	if byDoc := func(a, b Posting) int { return cmp.Compare(a.Doc, b.Doc) }; !slices.IsSortedFunc(postings, byDoc) {
 		slices.SortFunc(postings, byDoc)
 	}
-	l := List{Term: t, Postings: postings, InTurns: 1, damping: &c.damping}
-	l.Join(List{Holders: len(postings), docs: c.docs})
+	l := List{Term: t, Postings: postings, InTurns: 1, damping: c.damping}
+	l.Join(List{Holders: len(postings), docs: c.docs, words: c.words})
 	return l
 }
 
 // Join counts another index's documents towards the term's rarity, so that scores
 // from the two can be compared.
 func (l *List) Join(other List) {
-	l.Holders, l.docs = l.Holders+other.Holders, l.docs+other.docs
+	l.Holders, l.docs, l.words = l.Holders+other.Holders, l.docs+other.docs, l.words+other.words
 	n := float64(l.Holders)
 	l.IDF = math.Log(1 + (max(l.docs-n, 0)+0.5)/(n+0.5))
 }
+
+// Docs returns how many documents there are, with the term or without.
+func (l *List) Docs() int { return int(l.docs) }
 
 // Find returns a document's posting.
 func (l *List) Find(doc int32) (Posting, bool) {
