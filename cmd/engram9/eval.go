@@ -22,7 +22,7 @@ func evalCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name:        "eval",
 		Usage:       "measure what memory is worth, in temporary stores",
-		Subcommands: []*cli.Command{causalCommand(s), evolutionCommand(s), locomoCommand(s)},
+		Subcommands: []*cli.Command{causalCommand(s), evolutionCommand(s), locomoCommand(s), sdeBenchCommand(s)},
 	}
 }
 
@@ -150,17 +150,11 @@ func (s *session) evalLoCoMo(c *cli.Context) error {
 		return fault.Usage("-k is %d", c.Int("k")).Next("count at least one hit")
 	}
 	name := c.Args().First()
-	data, err := textfile.Limit{MiB: 64, Of: "a LoCoMo file", Hint: "split it by conversation"}.ReadFile(name)
-	if errors.Is(err, textfile.ErrTooLarge) {
-		return err
-	} else if err != nil {
-		return fault.Usage("%w", fault.Pathless(err)).At(name, 0).Next("name a LoCoMo file, such as locomo10.json")
-	}
-	text, err := textfile.Decode(data)
+	data, err := readBenchmark(name, "name a LoCoMo file in UTF-8, such as locomo10.json")
 	if err != nil {
-		return fault.New("%w", err).At(name, 0).Next("name a LoCoMo file in UTF-8, such as locomo10.json")
+		return err
 	}
-	r, err := eval.LoCoMo(c.Context, name, []byte(text), c.Int("k"), s.log.progress)
+	r, err := eval.LoCoMo(c.Context, name, data, c.Int("k"), s.log.progress)
 	if err != nil {
 		return err
 	}
@@ -174,6 +168,55 @@ func (s *session) evalLoCoMo(c *cli.Context) error {
 			}
 			for _, score := range group {
 				s.out.line("%-14s %9d %8.3f %6.3f", score.Name, score.Questions, score.Recall, score.BM25)
+			}
+		}
+	})
+}
+
+// readBenchmark returns the text of a benchmark's file. The hint says which to name.
+func readBenchmark(name, hint string) ([]byte, error) {
+	data, err := textfile.Limit{MiB: 64, Of: "a benchmark's file", Hint: "split it"}.ReadFile(name)
+	if errors.Is(err, textfile.ErrTooLarge) {
+		return nil, err
+	} else if err != nil {
+		return nil, fault.Usage("%w", fault.Pathless(err)).At(name, 0).Next("%s", hint)
+	}
+	text, err := textfile.Decode(data)
+	if err != nil {
+		return nil, fault.New("%w", err).At(name, 0).Next("%s", hint)
+	}
+	return []byte(text), nil
+}
+
+func sdeBenchCommand(s *session) *cli.Command {
+	return &cli.Command{
+		Name: "sde-bench", ArgsUsage: "DIR",
+		Usage:  "measure whether a task's rule reaches the agent whole, beside plain BM25",
+		Flags:  []cli.Flag{&cli.StringFlag{Name: "repo", Value: ".", Usage: "put the tasks' commits among the 400 newest of the repository in `DIR`", TakesFile: true}},
+		Before: expect(1, 1),
+		Action: s.evalSDEBench,
+	}
+}
+
+func (s *session) evalSDEBench(c *cli.Context) error {
+	name := filepath.Join(c.Args().First(), "tasks.json")
+	data, err := readBenchmark(name, "name the folder that has tasks.json")
+	if err != nil {
+		return err
+	}
+	r, err := eval.SDEBench(c.Context, name, data, c.String("repo"), s.log.progress)
+	if err != nil {
+		return err
+	}
+	return s.report(r, func() {
+		s.out.line("Tasks whose whole rule was served, among %s", wording.Count(r.Background, "other commit"))
+		s.out.line("\n%-8s %6s %8s %5s %13s %10s", "", "tasks", "context", "hook", "BM25 context", "BM25 hook")
+		for _, k := range r.Kinds {
+			s.out.line("%-8s %6d %8d %5d %13d %10d", k.Kind, k.Tasks, k.Engram9.Context, k.Engram9.Hook, k.BM25.Context, k.BM25.Hook)
+		}
+		for _, k := range r.Kinds {
+			if len(k.Missed) > 0 {
+				s.out.line("\nMissed: %s", strings.Join(k.Missed, ", "))
 			}
 		}
 	})

@@ -48,7 +48,7 @@ func LoCoMo(ctx context.Context, name string, data []byte, k int, progress func(
 		if err != nil {
 			return Report{}, err
 		}
-		plain, err := baseline(ctx, c, k)
+		plain, err := c.byBM25(ctx, k)
 		if err != nil {
 			return Report{}, err
 		}
@@ -73,6 +73,25 @@ func (q question) recall(found []string) float64 {
 		}
 	}
 	return float64(n) / float64(len(q.Evidence))
+}
+
+// byBM25 returns the ids of the baseline's top k turns for each question.
+func (c conversation) byBM25(ctx context.Context, k int) ([][]string, error) {
+	var texts, questions []string
+	for _, t := range c.turns {
+		texts = append(texts, t.Actor+" "+t.Content)
+	}
+	for _, q := range c.questions {
+		questions = append(questions, q.Question)
+	}
+	best, err := baseline(ctx, texts, questions, k)
+	found := make([][]string, len(best))
+	for i, turns := range best {
+		for _, n := range turns {
+			found[i] = append(found[i], c.turns[n].ID)
+		}
+	}
+	return found, err
 }
 
 // recalled returns the source events of the top k hits for each question.
