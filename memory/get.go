@@ -25,10 +25,17 @@ type Belief struct {
 
 // Get returns the belief with an id, or with a unique suffix of one.
 func (s *Store) Get(ctx context.Context, id string) (Belief, error) {
-	return reading(ctx, s, func(r recall.Reader) (Belief, error) {
-		b, err := r.Get(ctx, id)
-		return Belief{Item: b.Item, SupersededBy: b.SupersededBy, Conflicts: b.Conflicts}, err
-	})
+	return reading(ctx, s, func(r recall.Reader) (Belief, error) { return beliefOf(r.Get(ctx, id)) })
+}
+
+// Show is [Store.Get] for a name that may also be a subject or a page's path. It then
+// returns the page, with its path for an id and its Markdown for a text.
+func (s *Store) Show(ctx context.Context, name string) (Belief, error) {
+	return reading(ctx, s, func(r recall.Reader) (Belief, error) { return beliefOf(r.Show(ctx, name)) })
+}
+
+func beliefOf(b recall.Belief, err error) (Belief, error) {
+	return Belief{Item: b.Item, SupersededBy: b.SupersededBy, Conflicts: b.Conflicts}, err
 }
 
 // Similar returns at most limit current facts that f may repeat or replace, nearest

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/engram9/engram9/internal/text/inert"
 	"github.com/engram9/engram9/internal/text/markdown"
 	"github.com/engram9/engram9/internal/text/when"
 	"github.com/engram9/engram9/internal/wiki/naming"
@@ -129,7 +130,7 @@ func (p *printer) fact(role string, facts ...memory.Fact) {
 		if len(text) > 100 || strings.Contains(text, "\n") {
 			text = markdown.Summary(text, 100)
 		}
-		p.line("%s %s %s", role, text, p.id(f.ID))
+		p.line("%s %s %s", role, inert.Tags(text), p.id(f.ID))
 	}
 }
 

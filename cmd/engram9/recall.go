@@ -1,9 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
-	"path"
 	"strconv"
 	"strings"
 
@@ -12,8 +10,6 @@ import (
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/text/inert"
 	"github.com/engram9/engram9/internal/text/search"
-	"github.com/engram9/engram9/internal/text/wording"
-	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory"
 	"github.com/engram9/engram9/memory/fact"
 )
@@ -86,56 +82,13 @@ func describeHit(out *printer, rank int, h memory.Hit, keywords []string) {
 	}
 	number := strconv.Itoa(rank) + ". "
 	indent := strings.Repeat(" ", len(number))
-	text := inert.Text(search.Excerpt(h.Text, keywords, excerptLines))
-	title := out.paint(bold, inert.Line(h.Heading))
-	if h.Heading == "" {
-		first, rest, _ := strings.Cut(text, "\n")
-		title, text = out.paint(bold, first), rest
-	}
-	if len(h.Flags) > 0 {
-		title += " " + out.paint(yellow, "["+strings.Join(h.Flags, ", ")+"]")
-	}
-	out.line("%s%s", number, title)
-	if text != "" {
-		out.block(indent, text)
-	}
-	source := cmp.Or(h.Source, h.Actor)
-	if strings.HasPrefix(source, "../") {
-		source = path.Base(source)
-	}
-	held := day(h.ValidFrom)
-	if h.ValidTo != nil {
-		held += " to " + day(*h.ValidTo)
-	}
-	where := h.Page
-	if h.From != fact.Team {
-		where = strings.TrimSuffix(string(h.From)+": "+h.Subject, ": ")
-	}
-	details := []string{where, source, held, h.Trust.String(), naming.Brief(h.ID)}
-	switch {
-	case h.IsPage():
-		details = details[:1] // an authored page, of which the log knows nothing
-	case h.From == fact.Docs:
-		details = details[1:]
-	case h.From == fact.Commits:
-		details[0], details[1] = fmt.Sprintf("commit %.7s", h.Source), h.Actor
-	}
-	if len(h.AppliesTo) > 0 {
-		details = append(details, "only for "+strings.Join(h.AppliesTo, ", "))
-	}
-	out.line("%s%s", indent, out.details(details...))
+	h.Text = search.Excerpt(h.Text, keywords, excerptLines)
+	describeItem(out, number, h.Item)
 	if len(h.Signals) > 0 {
 		factors := make([]string, len(h.Signals))
 		for i, signal := range h.Signals {
 			factors[i] = fmt.Sprint(signal.Name, " ", signal.Factor)
 		}
 		out.line("%sscore %.2f from %s", indent, h.Score, strings.Join(factors, " × "))
-	}
-	out.fact(indent+"for you alone, it replaces:", h.Overrides...)
-	if h.Drift != "" {
-		out.line("%s%s; if it still holds: %s", indent, h.Drift, wording.Command("review confirm", naming.Brief(h.ID)))
-	}
-	if h.Flagged("conflict") {
-		out.line("%sif wrong: %s", indent, wording.Command("forget", naming.Brief(h.ID)))
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/engram9/engram9/internal/recall/briefing"
+	"github.com/engram9/engram9/internal/recall/rank"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/wiki/naming"
 )
@@ -118,7 +119,19 @@ func (s *snapshot) generalRules(q request, limit int) (all []cache.Match, err er
 // answers searches, and words the hits that are worth their room. Stated facts come first.
 func (c choice) answers(ctx context.Context, sources []snapshot, q request) ([]briefing.Line, error) {
 	found, err := q.search(ctx, sources)
-	items := slices.DeleteFunc(found.items, func(it served) bool { return !c.worthServing(it, q) || c.loaded(it) })
+	if err == nil && q.Path == "" && found.time == nil {
+		found.items, err = q.withStated(sources, found.items)
+	}
+	weighed := 0
+	items := slices.DeleteFunc(found.items, func(it served) bool {
+		if c.loaded(it) {
+			return true
+		} else if q.Path == "" && it.directness() == cache.Quoted {
+			weighed++
+			return weighed > 2*c.quotes || !c.worthServing(it, q)
+		}
+		return !c.worthServing(it, q)
+	})
 	if q.Path != "" {
 		items = forCode(items)
 	}
@@ -138,6 +151,42 @@ func (c choice) answers(ctx context.Context, sources []snapshot, q request) ([]b
 		}
 	}
 	return append(stated, others...), err
+}
+
+// withStated adds to a search's items the stated facts that documents have crowded out of them.
+func (q request) withStated(sources []snapshot, items []served) ([]served, error) {
+	i := slices.IndexFunc(items, func(it served) bool { return it.directness() != cache.Stated })
+	if i < 0 || len(items) < q.Limit || items[len(items)-1].match.Score < relevant {
+		return items, nil
+	}
+	raw := func(m cache.Match) float64 { return bestScore([]cache.Match{m}) }
+	scale := items[i].match.Score / raw(items[i].match)
+	if items[i].inRepo {
+		scale /= followedWeight
+	}
+	var more []candidate
+	for n := range sources[0].peers {
+		s, ask := &sources[n], rank.Query{Question: q.question, Now: q.now, Limit: defaultLimit}
+		for _, other := range slices.Delete(slices.Clone(sources), n, n+1) {
+			ask.Others = append(ask.Others, other.tx.Index)
+		}
+		docs, err := s.tx.Beliefs.Stated(q.now)
+		var matches []cache.Match
+		if len(docs) > 0 {
+			matches, err = rank.Among(s.tx, ask, docs)
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, m := range matches {
+			matched := len(m.Signals) > 0 && m.Signals[0].Name != "path" // Among adds those that are not
+			if m.Score = min(1, raw(m)*scale); matched && !slices.ContainsFunc(items, func(it served) bool { return it.ID == m.Name }) {
+				more = append(more, s.matched(m)...)
+			}
+		}
+	}
+	stated, err := check(more, purpose{now: q.now, advice: true, unasked: true})
+	return append(items, stated...), err
 }
 
 // forCode orders what is about a path: facts, rules, a few commits that say something, and the code map.

@@ -1,16 +1,22 @@
 package recall
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/engram9/engram9/compiler"
+	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/input/follow"
 	"github.com/engram9/engram9/internal/store/cache"
+	"github.com/engram9/engram9/internal/store/folder"
 	"github.com/engram9/engram9/internal/text/search"
+	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory/fact"
 )
@@ -53,6 +59,70 @@ func (r Reader) getRecorded(ctx context.Context, id string) (Belief, error) {
 		}
 		return got, nil
 	})
+}
+
+// leastSuffix keeps a subject such as "db" or "cafe" from being taken for the end of an id.
+const leastSuffix = 6
+
+// Show is [Reader.Get] for a name that may also be a page's path or a subject.
+func (r Reader) Show(ctx context.Context, name string) (Belief, error) {
+	name = strings.TrimSpace(name)
+	got, idErr := r.Get(ctx, name)
+	if idErr == nil && (got.ID == name || len(name) >= leastSuffix) {
+		return got, nil
+	}
+	page, err := read(ctx, r.Sources, func(layers []snapshot) (fact.Item, error) { return pagesNamed(layers, name) })
+	switch {
+	case err != nil || page.ID != "":
+		return Belief{Item: page, Conflicts: []fact.Ref{}}, err
+	case errors.Is(idErr, cache.ErrUnknownID):
+		return got, fault.New("%w %q, and there is no such subject or page", cache.ErrUnknownID, name).Next(`"engram9 recall" searches by words, and shows ids`)
+	}
+	return got, idErr
+}
+
+// pagesNamed returns the page of a name as an item, which is zero if there is none. Any
+// further page of that subject follows in its text, under a line that says whose it is.
+func pagesNamed(layers []snapshot, name string) (it fact.Item, err error) {
+	for i := range layers {
+		s := &layers[i]
+		pages, err := s.pagesNamed(name)
+		for _, p := range pages {
+			text, textErr := s.pageText(p)
+			if err = cmp.Or(err, textErr); it.ID != "" {
+				it.Text += fmt.Sprintf("\nAlso in %s memory, as %s:\n\n%s", s.name, p.Path, text)
+				continue
+			}
+			it = fact.Item{
+				Ref:  fact.Ref{ID: p.Path, Page: p.Path, Subject: p.Subject, Text: text},
+				From: s.name, Status: compiler.Current, Flags: []string{},
+			}
+		}
+		if err != nil {
+			return fact.Item{}, err
+		}
+	}
+	return it, nil
+}
+
+// pagesNamed returns the page at a path, which may lead to wiki/, or else those of a subject.
+func (s *snapshot) pagesNamed(name string) ([]cache.Page, error) {
+	_, inWiki, _ := strings.Cut(filepath.ToSlash(name), folder.Wiki+"/")
+	if pages, err := s.tx.Pages.At([]string{name, inWiki}); len(pages) > 0 || err != nil || name == "" {
+		return pages, err
+	}
+	slug := naming.Slug(name)
+	pages, err := s.tx.Pages.Named(slug)
+	var slugs []string
+	for _, p := range pages {
+		slugs = append(slugs, p.Slug)
+	}
+	if slugs = slices.Compact(slices.Sorted(slices.Values(slugs))); len(slugs) < 2 {
+		return pages, err
+	} else if !slices.Contains(slugs, slug) {
+		return nil, fault.Usage("more than one subject is called %q", name).Next("name one of %s", wording.List(slugs, 5))
+	}
+	return slices.DeleteFunc(pages, func(p cache.Page) bool { return p.Slug != slug }), err
 }
 
 const similarTerms = 32 // of a long text, those at its start

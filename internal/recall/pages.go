@@ -43,16 +43,20 @@ func (r Reader) Page(ctx context.Context, path string) (string, error) {
 		} else if len(found) == 0 {
 			return "", fault.Usage("%w", fs.ErrNotExist).At(folder.Wiki+"/"+path, 0)
 		}
-		withheld, err := s.withheldOn(path)
-		if err != nil {
-			return "", err
-		} else if len(withheld) == 0 {
-			texts, err := s.store.Texts(s.tx, found)
-			return texts[path], err
-		}
-		text, err := s.tx.Pages.Without(found[0], func(b *compiler.Belief) bool { return withheld[b.Name] })
-		return text + "\nLeft out, as a file or a seal has changed: " + wording.Count(len(withheld), "fact") + ".\n", err
+		return s.pageText(found[0])
 	})
+}
+
+func (s *snapshot) pageText(p cache.Page) (string, error) {
+	withheld, err := s.withheldOn(p.Path)
+	if err != nil {
+		return "", err
+	} else if len(withheld) == 0 {
+		texts, err := s.store.Texts(s.tx, []cache.Page{p})
+		return texts[p.Path], err
+	}
+	text, err := s.tx.Pages.Without(p, func(b *compiler.Belief) bool { return withheld[b.Name] })
+	return text + "\nLeft out, as a file or a seal has changed: " + wording.Count(len(withheld), "fact") + ".\n", err
 }
 
 // withheldOn returns the names of a page's current facts that their own files do not bear out.

@@ -85,6 +85,7 @@ func (s *Server) routes() []route {
 		post("/remember", s.remember),
 		ungated(post("/recall", s.recall)),
 		ungated(post("/context", strictly(s.context))),
+		get("/show", s.show),
 		get("/history", s.history),
 		post("/outcome", strictly(s.outcome)),
 		post("/forget", strictly(s.forget)),

@@ -64,7 +64,7 @@ func TestOpenAPIAgreesWithTheRoutes(t *testing.T) {
 	type none struct{}
 	shapes := map[string][2]any{
 		"/remember": {rememberRequest{}, rememberReply{}}, "/recall": {recallRequest{}, recallReply{}},
-		"/context": {contextRequest{}, memory.Context{}}, "/history": {none{}, memory.History{}},
+		"/context": {contextRequest{}, memory.Context{}}, "/history": {none{}, memory.History{}}, "/show": {none{}, memory.Belief{}},
 		"/outcome": {outcomeRequest{}, report.Credited{}}, "/forget": {forgetRequest{}, report.Forgotten{}},
 		"/distill": {distillRequest{}, report.Distilled{}}, "/compile": {none{}, compileReply{}},
 		"/events/{id}": {none{}, report.Note{}}, "/admin/events/{id}/reset": {none{}, triageReply{}}, "/admin/events/{id}/confirm": {none{}, triageReply{}},

@@ -67,6 +67,14 @@ func (s *Server) context(ctx context.Context, in contextRequest) (any, error) {
 	return s.Store.Context(ctx, memory.Task{Question: in.Question, Path: in.Path, Budget: in.Budget})
 }
 
+func (s *Server) show(r *http.Request) (any, error) {
+	name := r.URL.Query().Get("id")
+	if strings.TrimSpace(name) == "" {
+		return nil, fault.Usage("id is required").Next("ask for /show?id=api, with an id, a subject or a page's path")
+	}
+	return s.Store.Show(r.Context(), name)
+}
+
 func (s *Server) history(r *http.Request) (any, error) {
 	name := cmp.Or(r.URL.Query().Get("subject"), r.URL.Query().Get("id"))
 	if strings.TrimSpace(name) == "" {

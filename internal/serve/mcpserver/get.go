@@ -2,20 +2,17 @@ package mcpserver
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"strings"
 	"time"
 	"unicode/utf8"
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/internal/fault"
-	"github.com/engram9/engram9/internal/text/markdown"
 	"github.com/engram9/engram9/memory/fact"
 )
 
 type getArgs struct {
-	ID     string `json:"id" jsonschema:"a fact's id, or a page's path"`
+	ID     string `json:"id" jsonschema:"an item's id, a subject, or a page's path"`
 	Offset int    `json:"offset,omitempty" jsonschema:"next_offset from the last reply, to read on"`
 }
 
@@ -32,6 +29,10 @@ type record struct {
 	item
 	Scope        fact.Scope      `json:"scope"`
 	Status       compiler.Status `json:"status"`
+	Heading      string          `json:"heading,omitempty"`
+	Flags        []string        `json:"flags,omitempty"`
+	Drift        string          `json:"drift,omitempty"`
+	AppliesTo    []string        `json:"applies_to,omitempty"`
 	SupersededBy string          `json:"superseded_by,omitempty"`
 	Conflicts    []item          `json:"conflicts,omitempty"`
 	*provenance
@@ -62,25 +63,19 @@ func portion(text string, offset, size int) string {
 }
 
 func get(ctx context.Context, c *call, in getArgs) (result, error) {
-	g := &getResult{offset: in.Offset}
-	name := strings.TrimPrefix(strings.TrimSpace(in.ID), pagePrefix)
-	b, err := c.store.Get(ctx, name)
-	if c.notice(b.Notices...); err == nil {
-		g.text, g.Memory = b.Text, record{
-			itemOf(b.Ref, shortText), b.From, b.Status, b.SupersededBy, itemsOf(b.Conflicts),
-			provenanceOf(b.Item),
-		}
-		if b.Flagged(fact.AwaitingReview) {
-			g.Memory.Status = fact.AwaitingReview
-		}
-	} else if !markdown.IsFile(name) {
+	b, err := c.store.Show(ctx, strings.TrimPrefix(strings.TrimSpace(in.ID), pagePrefix))
+	if c.notice(b.Notices...); err != nil {
 		return nil, err
-	} else if g.text, err = c.store.Page(ctx, name); errors.Is(err, fs.ErrNotExist) {
-		return nil, fault.Usage("there is no page %q", name).Next("memory_search with response_format detailed shows each fact's page")
-	} else if err != nil {
-		return nil, err
-	} else {
-		g.Memory = record{item: item{ID: name, Type: "page"}, Scope: fact.Team, Status: compiler.Current}
+	}
+	g := &getResult{text: b.Text, offset: in.Offset, Memory: record{
+		item: itemOf(b.Ref, shortText), Scope: b.From, Status: b.Status, Heading: clip(b.Heading, shortText), Flags: b.Flags, Drift: clip(b.Drift, shortText),
+		AppliesTo: b.AppliesTo, SupersededBy: b.SupersededBy, Conflicts: itemsOf(b.Conflicts),
+	}}
+	if !b.IsPage() {
+		g.Memory.provenance = provenanceOf(b.Item)
+	}
+	if b.Flagged(fact.AwaitingReview) {
+		g.Memory.Status = fact.AwaitingReview
 	}
 	if in.Offset < 0 || in.Offset > len(g.text) {
 		return nil, fault.Usage("offset %d is outside the text's %d bytes", in.Offset, len(g.text)).Next("leave it out, or give the last reply's next_offset")

@@ -16,7 +16,7 @@ func memoryTools() []tool {
 			"Record one lasting fact: a decision, preference, correction, constraint or procedure. Not task progress, or what the code says. "+
 				"Give subject, type and, if it has one, key. The reply lists similar facts: if yours replaces one, write again with supersedes."),
 		newTool("memory_get", reads, get,
-			"Read one fact in full, with its status and source, or a page by its path."),
+			"Read one fact, section or commit in full, with its status and source, or a page by its subject or path."),
 		newTool("memory_forget", retracts, forget,
 			"Retract a wrong fact by id; it stays in history. A person's fact stands until they agree. Other words retract nothing and return candidates. To correct a fact, use memory_write."),
 		newTool("memory_history", reads, history,

@@ -94,8 +94,8 @@ func failed(err error) *failure {
 }
 
 var (
-	command = lazy.Regexp(`"engram9 (recall|history|context)\b[^"]*"`)
-	toolFor = map[string]string{"recall": "memory_search", "history": "memory_history", "context": "memory_context"}
+	command = lazy.Regexp(`"engram9 (recall|history|context|show)\b[^"]*"`)
+	toolFor = map[string]string{"recall": "memory_search", "history": "memory_history", "context": "memory_context", "show": "memory_get"}
 )
 
 // forAgent names tools where a hint names the commands that they stand for.

@@ -120,18 +120,16 @@ type contextResult struct {
 
 const maxBudget = 10000 / memory.BytesPerToken
 
-func (b *contextResult) shrink() bool { return halve(&b.Context) }
-
-// halve cuts a text that its escapes have made too long.
-func halve(text *string) bool {
-	before := len(*text)
-	*text = clip(*text, max(before/2, shortText))
-	return len(*text) < before
-}
-
 func brief(ctx context.Context, c *call, in contextArgs) (result, error) {
 	c.readIn(in.Scope)
-	r, err := c.store.Context(ctx, memory.Task{Question: in.Query, Path: in.Path, Budget: min(in.Budget, maxBudget)})
-	c.notice(r.Notices...)
-	return &contextResult{reply{Omitted: r.Omitted}, r.Context}, err
+	task := memory.Task{Question: in.Query, Path: in.Path, Budget: min(in.Budget, maxBudget)}
+	for {
+		r, err := c.store.Context(ctx, task)
+		c.notice(r.Notices...)
+		out := &contextResult{reply{Omitted: r.Omitted, Notices: c.notices}, r.Context}
+		// What its escapes make too long is packed again, since a cut would spoil an item.
+		if task.Budget = len(r.Context) / memory.BytesPerToken * 3 / 4; task.Budget == 0 || len(encode(out)) < maxResult {
+			return out, err
+		}
+	}
 }

@@ -87,6 +87,12 @@ func (bs *Beliefs) Foremost(now time.Time, limit int) (best []Match, total int, 
 	return best, total, err
 }
 
+// Stated returns the documents of the lasting facts that are [Stated], and not pinned.
+func (bs *Beliefs) Stated(now time.Time) ([]int32, error) {
+	return column[int32](bs.db, `SELECT n FROM beliefs INDEXED BY foremost_beliefs
+		WHERE lasting > 1 AND lasting = ?2 AND NOT pin_or_intention AND `+inForce, now.Unix(), int64(Stated))
+}
+
 // Disputed returns the beliefs that a recorded dispute still sets against a later one.
 func (bs *Beliefs) Disputed() ([]*compiler.Belief, error) {
 	// The text of the line only narrows the search; the fold decides.
