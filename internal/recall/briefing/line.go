@@ -35,7 +35,7 @@ type entry struct {
 }
 
 func newEntry(l Line, g *Group) *entry {
-	l.Title, l.Text = Quote(l.Title), strings.TrimSpace(Quote(l.Text))
+	l.Title, l.Text = quote(l.Title), strings.TrimSpace(quote(l.Text))
 	if l.Title != "" && !strings.HasSuffix(l.Title, "\n") {
 		l.Title += " "
 	}
@@ -45,14 +45,14 @@ func newEntry(l Line, g *Group) *entry {
 }
 
 var (
-	ourHeading = lazy.Regexp(`(?m)^(\s*(?:` + Headings + `|Mandate, from .*)):$`)
+	ourHeading = lazy.Regexp(`(?m)^(\s*(?:` + headings + `|Mandate, from .*)):$`)
 	lineBreak  = lazy.Regexp(`\n+`)
 	// blockStart is a line break before which a sentence ends, with or without a stop.
 	blockStart = lazy.Regexp(`\n(?:\n+|[ \t]*(?:[-*+] |\d+[.)] |\||\\#))`)
 )
 
-// Quote returns a text as a line has it, apart from the indent.
-func Quote(text string) string { return ourHeading().ReplaceAllString(inert.Text(text), `$1\:`) }
+// quote returns a text as a line has it, apart from the indent.
+func quote(text string) string { return ourHeading().ReplaceAllString(inert.Text(text), `$1\:`) }
 
 // render indents further lines, so that all that begins a line of a briefing is our own.
 func (e *entry) render(text string, notes []string) string {

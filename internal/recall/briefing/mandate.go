@@ -72,8 +72,8 @@ func cut(section string, room int) string {
 
 func indent(text string) string {
 	var indented strings.Builder
-	for line := range strings.Lines(Quote(text)) {
-		if line = strings.TrimRight(line, " \t\n"); line != "" {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimRight(inert.Line(line), " \t"); line != "" {
 			indented.WriteString("  " + line + "\n")
 		}
 	}

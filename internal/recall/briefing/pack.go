@@ -4,6 +4,7 @@ package briefing
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -21,8 +22,8 @@ const (
 	Imported  = "Imported"
 )
 
-// Headings is a regular expression for any of them.
-const Headings = Pinned + "|" + Due + "|" + AboutCode + "|" + Relevant + "|" + Known + "|" + RuleFiles + "|" + Imported
+// headings is a regular expression for any of them.
+const headings = Pinned + "|" + Due + "|" + AboutCode + "|" + Relevant + "|" + Known + "|" + RuleFiles + "|" + Imported
 
 // A Group is lines under a heading, in the order to show them.
 type Group struct {
@@ -118,10 +119,14 @@ func pack(entries []*entry, unlisted, budget int) Briefing {
 			early, rest = nil, nil // nothing takes the place of what is mandatory
 		}
 	}
-	for _, e := range append(early, rest...) {
+	optional := append(early, rest...)
+	for _, e := range optional {
 		if !l.put(e, e.whole) && e.Best {
 			l.put(e, e.within(l.room(e)/2)) // the other half is for what fits whole
 		}
+	}
+	if i := slices.IndexFunc(optional, func(e *entry) bool { return l.shown[e] == "" }); i >= 0 && l.left > budget/2 {
+		l.put(optional[i], optional[i].within(l.room(optional[i]))) // part of it is better than half an empty budget
 	}
 	b := Briefing{IDs: []string{}}
 	var text strings.Builder

@@ -105,7 +105,7 @@ func TestErrorsSayWhatToDo(t *testing.T) {
 	a.call("write", args{"content": "x", "type": "odd"}, "error~semantic")
 	a.call("write", args{"content": "x", "supersedes": []string{"nothing"}}, "hint~memory_search")
 	a.call("outcome", args{"memory_ids": []string{"x"}}, "error~success is missing")
-	a.call("get", args{"id": "semantic/none.md"}, "error~no page")
+	a.call("get", args{"id": "semantic/none.md"}, "error~no such subject or page")
 }
 
 func TestEachCallerHearsItsOwnNotices(t *testing.T) {
