@@ -58,7 +58,7 @@ func (c candidate) inLayers(p purpose) (group []candidate, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if home, err := s.home(b); home != s || err != nil {
+	if home, err := s.home(b); home.name != s.name || err != nil {
 		return nil, err // the wider layer speaks for it, even to say that it is over
 	}
 	head := b
@@ -124,7 +124,7 @@ func (c candidate) withOpponents(b *compiler.Belief) (group []candidate, err err
 		return home
 	}
 	var after []candidate
-	for _, old := range b.ReplacedBeyond(func(old *compiler.Belief) bool { return homeOf(old) == c.source }) {
+	for _, old := range b.ReplacedBeyond(func(old *compiler.Belief) bool { return homeOf(old).name == c.source.name }) {
 		home := homeOf(old)
 		own, failure := home.layer().Own(old)
 		if err = cmp.Or(err, failure); own != nil && own.IsCurrent() {
@@ -135,7 +135,7 @@ func (c candidate) withOpponents(b *compiler.Belief) (group []candidate, err err
 	}
 	for _, rival := range b.Conflict {
 		switch home := homeOf(rival); {
-		case home == c.source:
+		case home.name == c.source.name:
 		case rival.Best < b.Best:
 			group = append(group, c.standIn(home, rival))
 		default:
