@@ -49,11 +49,11 @@ func readAll[T any](ctx context.Context, sources []*store.Call, view func([]snap
 			all := layers
 			if x != nil {
 				repo := &repository{x, sync.OnceValue(x.Rules)}
-				for i := range layers {
-					layers[i].repo = repo
-				}
-				team.tx, team.repo = x.Tx, repo
+				team.tx = x.Tx
 				all = append(slices.Clip(layers), team)
+				for i := range all { // a snapshot is known by its address
+					all[i].repo, all[i].peers = repo, all[:len(layers)]
+				}
 			}
 			result, err = view(all)
 			return err
