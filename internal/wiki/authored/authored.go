@@ -56,6 +56,7 @@ func Parse(file, text string) Page {
 	generated := frontmatter.Text(frontmatter.Get(frontmatter.Get(page.Root, "generated"), "at"))
 	p.Time, _ = when.Parse(cmp.Or(generated, get("timestamp"), comments["last_compiled"]))
 	p.Trust, _ = event.ParseTrust(cmp.Or(get("trust_tier"), comments["trust_tier"]))
+	p.Trust = cmp.Or(p.Trust, event.T2) // like the repository's other documents
 	for _, id := range frontmatter.Items(frontmatter.Get(page.Root, "source_events")) {
 		p.Events = append(p.Events, frontmatter.Text(id))
 	}
