@@ -41,9 +41,10 @@ func (f *Folder) SetUp(ctx context.Context, create bool) error {
 		return err
 	}
 	// The settings come last, since they are what marks a folder as a store.
-	files = append(files, gitstore.File{Path: ConfigFile, Data: NewConfig(publish)})
-	if err := f.Repo.WriteFiles(f.FromTop(files...)); err != nil {
-		return err
+	for _, files := range [][]gitstore.File{files, {{Path: ConfigFile, Data: NewConfig(publish)}}} {
+		if err := f.Repo.WriteFiles(f.FromTop(files...)); err != nil {
+			return err
+		}
 	}
 	return f.ReadConfig(ctx)
 }
