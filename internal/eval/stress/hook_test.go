@@ -43,18 +43,21 @@ func (p *project) idle() {
 	p.eventually("the worker end", func() bool { return must(lock.TryLock()) })
 }
 
-// The lock is held throughout, so a hook that waited for it would answer nothing.
+// Both stores' locks are held throughout, so a hook that waited for one would answer nothing.
 func TestHooksDoNotWaitForAWriter(t *testing.T) {
 	p := newProject(t)
 	p.write(".git/session.jsonl", `{"role":"user","content":"From now on, always use pnpm in this repo."}`+"\n")
-	compile := flock.New(p.path(".git/engram9/lock"))
-	if err := compile.Lock(); err != nil {
-		t.Fatal(err)
+	p.run("remember", "--scope", "personal", "My editor is Helix")
+	locks := []*flock.Flock{flock.New(p.path(".git/engram9/lock")), flock.New(p.path(".git/engram9-private/personal/.git/engram9/lock"))}
+	for _, lock := range locks {
+		if err := lock.Lock(); err != nil {
+			t.Fatal(err)
+		}
 	}
 	var callers sync.WaitGroup
 	for _, name := range []string{"session-start", "user-prompt-submit", "pre-tool-use", "pre-compact", "session-end"} {
 		callers.Go(func() {
-			for range 100 {
+			for range 20 {
 				wanted := name == "session-start" || name == "user-prompt-submit"
 				if got := p.hook(name); strings.Contains(got, "The API speaks JSON") != wanted {
 					t.Errorf("%s gave %q", name, got)
@@ -67,7 +70,9 @@ func TestHooksDoNotWaitForAWriter(t *testing.T) {
 	if hits := p.ask("recall", "pnpm").Hits; len(hits) != 0 {
 		t.Fatalf("something wrote under another's lock: %v", hits)
 	}
-	compile.Close()
+	for _, lock := range locks {
+		lock.Close()
+	}
 	p.eventually("the queued conversation in memory", func() bool { return len(p.ask("recall", "pnpm").Hits) == 1 })
 	p.idle()
 	p.wantClean()

@@ -31,7 +31,7 @@ func TestTheCommandsInTheREADME(t *testing.T) {
 	p := blankProject(t)
 	p.git("config", "user.name", "Alice")
 	p.env = []string{"TMPDIR=" + t.TempDir()}
-	for _, name := range []string{"docs/deploying.md", "AGENTS.md", "wiki/note.md"} {
+	for _, name := range []string{"notes/deploying.md", "wiki/note.md"} {
 		p.write(name, "# Notes\n\nThis is "+name+".\n")
 	}
 	p.run(words(found(`(?m)^go run ./cmd/engram9 ([^#\n]+)`, 1)[0][1])...)

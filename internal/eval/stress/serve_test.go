@@ -79,7 +79,7 @@ func TestServeSharesFactsWithEverySurface(t *testing.T) {
 	p := blankProject(t)
 	s := p.serve("-data", "knowledge")
 	for word, transport := range map[string]mcp.Transport{
-		"stdio":    &mcp.CommandTransport{Command: p.command("mcp")},
+		"stdio":    &mcp.CommandTransport{Command: p.command("mcp", "--scope", "team")},
 		"streamed": &mcp.StreamableClientTransport{Endpoint: s.URL + "/mcp"},
 	} {
 		agent := must(mcp.NewClient(&mcp.Implementation{Name: "agent"}, nil).Connect(t.Context(), transport, nil))
