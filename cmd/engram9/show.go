@@ -47,7 +47,7 @@ func showCommand(s *session) *cli.Command {
 // describeItem prints an item after a lead, such as its rank, and indents the rest to match.
 func describeItem(out *printer, lead string, it fact.Item) {
 	indent := strings.Repeat(" ", len(lead))
-	first, text := inert.Line(it.Heading), inert.Text(it.Text)
+	first, text := inert.Line(it.Heading), inert.Text(strings.TrimPrefix(it.Text, "# "+it.Heading+"\n"))
 	if first == "" {
 		first, text, _ = strings.Cut(text, "\n")
 	}

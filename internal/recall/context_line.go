@@ -29,7 +29,7 @@ func (s served) line() briefing.Line {
 	}
 	l.Notes = append(l.Notes, s.labels()...)
 	if s.match.Authored != nil && s.belief == nil {
-		l.Text = s.match.Authored.Body // the item has only an excerpt
+		l.Text = strings.TrimPrefix(strings.TrimSpace(s.match.Authored.Body), "# "+s.Heading+"\n") // the item has only an excerpt
 	}
 	switch {
 	case s.Heading != "":

@@ -11,10 +11,12 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/recall/timeline"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/store/signers"
 	"github.com/engram9/engram9/internal/text/wording"
+	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory/fact"
 )
 
@@ -39,6 +41,10 @@ func storyOf(sources []snapshot, name string, now time.Time) (timeline.Story, er
 			return s, err
 		}
 		unknown = cmp.Or(unknown, err)
+	}
+	if naming.IsFollowed(name) {
+		unknown = fault.New("%w %q in the log", timeline.ErrUnknown, name).
+			Next("such an id is for the repository's own text: %q prints it, and git has its history", wording.Command("show", name))
 	}
 	return timeline.Story{}, unknown
 }
