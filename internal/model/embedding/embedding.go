@@ -1,89 +1,28 @@
-// Package embedding turns texts into small vectors, through an OpenAI-compatible
-// endpoint, and finds the nearest of them.
+// Package embedding turns texts into small vectors, with a model that runs in this
+// process or one at an endpoint, and finds the nearest of them.
 package embedding
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"math"
-	"net/http"
-	"strconv"
 	"strings"
-	"time"
-
-	"github.com/sashabaranov/go-openai"
-
-	"github.com/engram9/engram9/internal/fault"
 )
 
-const (
-	// Batch is how many texts go in one request.
-	Batch = 64
-	// maxText keeps a text within the smallest usual context, in bytes.
-	maxText  = 2000
-	patience = 20 * time.Second
-)
-
-// An Embedder is a model at an endpoint.
-type Embedder struct {
-	client     *openai.Client
-	model, key string
-	dimensions int // to keep; all if zero
-	redact     func(string) string
+// An Embedder is a model of meaning. It is safe for concurrent use.
+type Embedder interface {
+	// Space names the vectors that it makes. Those of two spaces cannot be compared.
+	Space() string
+	// Question returns the vector to search statements with.
+	Question(ctx context.Context, text string) (Vector, error)
+	// Statements returns a vector for each text, which is empty if the model refuses that one.
+	// With an error it returns the vectors of the first texts, as far as it got.
+	Statements(ctx context.Context, texts []string) ([]Vector, error)
+	// Unrelated returns the cosine that it usually gives to texts that have nothing in common.
+	Unrelated() float64
 }
 
-// Choose returns the embedder that the environment names, or nil. Every text passes
-// through redact before it is sent.
-func Choose(getenv func(string) string, redact func(string) string) (*Embedder, error) {
-	e := &Embedder{model: strings.TrimSpace(getenv("ENGRAM9_EMBED_MODEL")), key: getenv("ENGRAM9_EMBED_KEY"), redact: redact}
-	if e.model == "" {
-		return nil, nil
-	}
-	if given := strings.TrimSpace(getenv("ENGRAM9_EMBED_DIMENSIONS")); given != "" {
-		if e.dimensions, _ = strconv.Atoi(given); e.dimensions < 1 {
-			return nil, fault.Usage("ENGRAM9_EMBED_DIMENSIONS is %q", given).Next("set it to a number such as 256, or unset it")
-		}
-	}
-	url := getenv("ENGRAM9_EMBED_URL")
-	if url == "" { // OpenAI's key goes only where OpenAI's address points
-		url, e.key = getenv("OPENAI_BASE_URL"), cmp.Or(e.key, getenv("OPENAI_API_KEY"))
-	}
-	if url == "" && e.key == "" {
-		return nil, fault.Usage("ENGRAM9_EMBED_MODEL is set, but no endpoint or key is").Next("set ENGRAM9_EMBED_URL, or OPENAI_API_KEY")
-	}
-	config := openai.DefaultConfig(e.key)
-	config.BaseURL = strings.TrimSuffix(cmp.Or(strings.TrimSpace(url), config.BaseURL), "/")
-	config.HTTPClient = &http.Client{Timeout: patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	e.client = openai.NewClientWithConfig(config)
-	return e, nil
-}
+// Batch is how many statements are worth embedding in one call.
+const Batch = 64
 
-// Space names the vectors that e makes. Those of two spaces cannot be compared.
-func (e *Embedder) Space() string { return fmt.Sprint(e.model, "/", e.dimensions) }
-
-// Embed returns a vector for each text. It does not retry, as a recall is waiting.
-func (e *Embedder) Embed(ctx context.Context, texts []string) ([]Vector, error) {
-	input := make([]string, len(texts))
-	for i, text := range texts {
-		text = e.redact(text) // before it is cut, which could disguise a secret
-		input[i] = strings.ToValidUTF8(text[:min(len(text), maxText)], "")
-	}
-	reply, err := e.client.CreateEmbeddings(ctx, openai.EmbeddingRequestStrings{Input: input, Model: openai.EmbeddingModel(e.model)})
-	if err != nil {
-		return nil, e.failure(err)
-	}
-	vectors := make([]Vector, len(texts))
-	for _, d := range reply.Data {
-		if 0 <= d.Index && d.Index < len(vectors) {
-			vectors[d.Index] = quantise(d.Embedding[:min(len(d.Embedding), cmp.Or(e.dimensions, math.MaxInt))])
-		}
-	}
-	for _, v := range vectors {
-		if len(v) == 0 || len(v) != len(vectors[0]) {
-			return nil, refusal{errors.New("the reply does not hold one vector for each text")}
-		}
-	}
-	return vectors, nil
+func switchedOff(getenv func(string) string) bool {
+	return strings.EqualFold(strings.TrimSpace(getenv("ENGRAM9_EMBED_MODEL")), "off")
 }
