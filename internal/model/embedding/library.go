@@ -40,12 +40,15 @@ const indexFile, lockFile = "index.json", "lock"
 
 // OpenLibrary reads the library's index. With an error it returns an empty library.
 func OpenLibrary() (*Library, error) {
-	l := &Library{Models: make(map[string]Pulled)}
 	cache, err := os.UserCacheDir()
 	if err != nil {
-		return l, nil // a user with no home has pulled nothing
+		return new(Library), nil // a user with no home has pulled nothing
 	}
-	l.dir = filepath.Join(cache, "engram9", "models")
+	return readLibrary(cache)
+}
+
+func readLibrary(cache string) (*Library, error) {
+	l := &Library{Models: make(map[string]Pulled), dir: filepath.Join(cache, "engram9", "models")}
 	index := filepath.Join(l.dir, indexFile)
 	data, err := os.ReadFile(index)
 	if err != nil && !folderExists(l.dir) || errors.Is(err, fs.ErrNotExist) {

@@ -31,6 +31,18 @@ func offer(name string) Offer {
 // Offers returns the models that engram9 names. The first is the default.
 func Offers() []Offer {
 	return []Offer{{
+		Name: "sentence-transformers/all-MiniLM-L12-v2", Languages: "English", Megabytes: 134,
+		revision: "a50ef00143b4d5391434df20ae11632588ac25be",
+		checksums: map[string]string{
+			"1_Pooling/config.json":             "4be450dde3b0273bb9787637cfbd28fe04a7ba6ab9d36ac48e92b11e350ffc23",
+			"config.json":                       "bc451f333af67312ba0de5018ef1c9ba663cb18549443e568f0bd35262dc1c48",
+			"config_sentence_transformers.json": "061ca9d39661d6c6d6de5ba27f79a1cd5770ea247f8d46412a68a498dc5ac9f3",
+			"model.safetensors":                 "d2d541e5f101695ae495eacd867a8d025ecfe8f9674fb23aa6cf93cdb60a5542",
+			"modules.json":                      "84e40c8e006c9b1d6c122e02cba9b02458120b5fb0c87b746c41e0207cf642cf",
+			"sentence_bert_config.json":         "70f4448f31320443fe3557cacea5abf2dcc4915dda8c80646bec9f3bb0aa5a1f",
+			"tokenizer.json":                    "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037",
+		},
+	}, {
 		Name: "sentence-transformers/all-MiniLM-L6-v2", Languages: "English", Megabytes: 91,
 		revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 		checksums: map[string]string{
