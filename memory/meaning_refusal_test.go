@@ -60,12 +60,13 @@ func TestARefusedTextGoesByWordsAlone(t *testing.T) {
 			}
 
 			// An endpoint that refuses everything, or begins to, has no text marked.
+			requests.Store(0)
 			if s.Embed(ctx) == nil || requests.Swap(0) != 2 {
 				t.Error("a broken endpoint must be an error after two requests")
 			}
 			want("bills", "", "going on without", 1)
-			working.Store(3)
-			want("bills", "", "no embedding yet", 8)
+			working.Store(4)
+			want("bills", "", "no embedding yet", 9)
 
 			working.Store(100)
 			want("bills", invoices, "refused 1 text", 8)

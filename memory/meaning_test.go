@@ -57,6 +57,9 @@ func (th *thesaurus) take() []string {
 	return sent
 }
 
+// probes is how many texts an endpoint is sent, once, to learn its scale.
+const probes = 12
+
 func TestEmbeddings(t *testing.T) {
 	endpoint := &thesaurus{}
 	server := httptest.NewServer(endpoint)
@@ -90,7 +93,7 @@ func TestEmbeddings(t *testing.T) {
 
 	t.Setenv("ENGRAM9_EMBED_MODEL", "thesaurus")
 	s = reopen()
-	want("desks", 5, offices)
+	want("desks", 5+probes, offices)
 	must(s.Forget(ctx, wrong, memory.ForgetOptions{}))
 	want("bills for postgres://u:hunter2@db.example/x", 1, invoices)
 	want("zebras", 1)
@@ -103,7 +106,7 @@ func TestEmbeddings(t *testing.T) {
 	if err := s.Embed(ctx); err != nil || len(endpoint.take()) != 3 {
 		t.Errorf("other dimensions need other vectors: %v", err)
 	}
-	want("desks", 1)
+	want("desks", 1+probes)
 
 	endpoint.down = true
 	want("canary bills", 0, deploys)

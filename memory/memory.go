@@ -41,7 +41,7 @@ type Options struct {
 	// Behind, if set, keeps a read from waiting for another process or for a rebuild
 	// of the cache. It answers from what the cache had, which may be nothing, and calls this.
 	Behind func()
-	// Models, if not nil, lets the store use a model. Nothing else ever does.
+	// Models, if not nil, lets the store send text to a model. Nothing else ever does.
 	Models *ModelOptions
 
 	// Branch has [Init] keep the store on a branch of its own in the working
@@ -73,13 +73,14 @@ type opened struct {
 	private  private
 	models   model.Set
 	inUse    report.ModelsInUse
-	embedder *embedding.Embedder // nil unless one is chosen
+	endpoint embedding.Embedder // nil unless one is chosen
 }
 
 // Open opens the store in dir, which may be any folder of a git repository or a
 // repository of its own. It changes nothing.
 func Open(ctx context.Context, dir string, opts Options) (*Store, error) {
-	inner := opts.inner()
+	s, inner := &Store{opened: new(opened)}, opts.inner()
+	inner.Embedder = s.embedder
 	var err error
 	if opts.Key != nil {
 		if inner.Key, err = signing.From(opts.Key); err != nil {
@@ -90,7 +91,6 @@ func Open(ctx context.Context, dir string, opts Options) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{opened: new(opened)}
 	if opts.Models != nil {
 		err = pool.Call().Hold(func(st *store.Store) error { return s.useModels(st, *opts.Models) })
 	}

@@ -17,6 +17,7 @@ import (
 type ModelOptions struct {
 	Name        string // ENGRAM9_MODEL if empty
 	KeySuffices bool   // take ANTHROPIC_API_KEY alone as the choice of Anthropic's model
+	EmbedOnly   bool   // use an endpoint for embeddings, and no language model
 
 	// Zero is the default for each of these, and a negative time is none.
 	Attempts int           // at one call
@@ -26,6 +27,14 @@ type ModelOptions struct {
 
 // useModels gives s the models that o allows, which are only ever sent redacted text.
 func (s *Store) useModels(st *store.Store, o ModelOptions) (err error) {
+	if s.endpoint, err = embedding.Endpoint(os.Getenv, st.Outgoing()); err != nil && !o.EmbedOnly {
+		return err
+	} else if o.EmbedOnly {
+		if err != nil { // it is no reason to stop a hook
+			st.Notify(store.WithoutMeaning(err))
+		}
+		return nil
+	}
 	s.models, err = model.Choose(model.Choice{
 		Name: o.Name, KeySuffices: o.KeySuffices, Attempts: o.Attempts, Backoff: o.Backoff, Timeout: o.Timeout,
 		Redact: st.Outgoing(),
@@ -35,9 +44,17 @@ func (s *Store) useModels(st *store.Store, o ModelOptions) (err error) {
 	}
 	if err == nil {
 		s.inUse = modelsInUse(s.models, o)
-		s.embedder, err = embedding.Choose(os.Getenv, st.Outgoing())
 	}
 	return err
+}
+
+// embedder returns the endpoint, or else the pulled model, or nil. It looks each time, so that a
+// server finds a model that was pulled after it started.
+func (s *Store) embedder() (embedding.Embedder, error) {
+	if s.endpoint != nil {
+		return s.endpoint, nil
+	}
+	return embedding.Local()
 }
 
 func modelsInUse(set model.Set, o ModelOptions) report.ModelsInUse {

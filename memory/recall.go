@@ -52,8 +52,8 @@ func (s *Store) Recall(ctx context.Context, q Query) (Recalled, error) {
 	})
 }
 
-// Embed gives every current fact its embedding, if the environment names an embedding
-// model. Recall embeds a few by itself, so this is for a store that has gained many.
+// Embed gives every fact, and the followed text, its embedding, if a model has been pulled or the environment
+// names one. Recall embeds a few by itself, so this is for a store that has gained many.
 func (s *Store) Embed(ctx context.Context) error {
 	_, err := reading(ctx, s, func(r recall.Reader) (notice.List, error) { return notice.List{}, r.Embed(ctx) })
 	return err
@@ -65,7 +65,7 @@ func reading[R any, P result[R]](ctx context.Context, s *Store, do func(recall.R
 	if err != nil {
 		return r, err
 	}
-	r, err = do(recall.Reader{Sources: sources, Embedder: s.embedder, Model: s.models.Query})
+	r, err = do(recall.Reader{Sources: sources, Model: s.models.Query})
 	P(&r).Add(store.Notices(sources).Notices...)
 	return r, err
 }

@@ -76,9 +76,7 @@ func (s *session) compile(c *cli.Context, store *memory.Store, opts memory.Compi
 	if err != nil {
 		return err
 	}
-	if err := store.Embed(c.Context); err != nil {
-		s.log.notice(err.Error(), memory.Hint(err))
-	}
+	s.embed(c.Context, store, 0)
 	return s.report(r, func() {
 		describeEdits(s.out, r.Edits)
 		asked := r.Queue != nil && *r.Queue != report.Drained{}

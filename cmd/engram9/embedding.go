@@ -1,8 +1,12 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"maps"
+	"math"
 	"slices"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -43,16 +47,23 @@ func (s *session) pullModel(c *cli.Context) error {
 	}
 	if store, err := openStore(c.Context, c.String("data"), s.options()); err == nil { // a model needs no project
 		defer store.Close()
-		s.embed(c, store.With(memory.Scopes{}))
+		s.embed(c.Context, store, 0)
 	}
 	return s.report(modelAt{p.Name, path}, func() {
 		s.out.line("Pulled %s. Recall, context and hooks use it from now on.", p.Name)
 	})
 }
 
-// embed gives new texts their vectors, so that no question has to wait for them.
-func (s *session) embed(c *cli.Context, store *memory.Store) {
-	if err := store.Embed(c.Context); err != nil {
+// ingestEmbedding is how long an ingest goes on to embed, once its events are safe.
+const ingestEmbedding = 30 * time.Second
+
+// embed gives new texts their vectors, so that no question has to wait for them. A limit of 0 is none.
+func (s *session) embed(ctx context.Context, store *memory.Store, limit time.Duration) {
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(limit, math.MaxInt64))
+	defer cancel()
+	if err := store.With(memory.Scopes{}).Embed(ctx); err != nil && ctx.Err() != nil {
+		s.log.notice("some texts have no embedding yet", `"engram9 compile" embeds them all`)
+	} else if err != nil {
 		s.log.notice(err.Error(), memory.Hint(err))
 	}
 }

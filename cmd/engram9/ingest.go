@@ -62,6 +62,7 @@ or the text that "git log" prints.`,
 			if err != nil {
 				return err
 			}
+			s.embed(c.Context, store, ingestEmbedding)
 			return s.report(r, func() {
 				s.out.line("%s.", ingestSummary(r))
 				s.out.commit(r.Written)

@@ -2,11 +2,13 @@ package main
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/model/embedding"
 	"github.com/engram9/engram9/memory"
 	"github.com/engram9/engram9/memory/report"
 )
@@ -68,6 +70,10 @@ func describeInit(out *printer, c *cli.Context, r report.Initialised) {
 	out.line(`  engram9 recall "Which port does the API use?"`)
 	if r.OwnBranch {
 		out.line(`  engram9 sync`)
+	}
+	if l, _ := embedding.OpenLibrary(); l.Current == "" && os.Getenv("ENGRAM9_EMBED_MODEL") == "" {
+		out.line("")
+		out.line(`To find facts by meaning as well as by words, run "engram9 model pull" (%d MB, once).`, embedding.Offers()[0].Megabytes)
 	}
 	if found, _ := memory.Find(c.Context, "."); filepath.ToSlash(found) != r.Store {
 		out.line("")

@@ -12,7 +12,7 @@ import (
 	"github.com/engram9/engram9/memory"
 )
 
-// modelCommands are those that can use a model. No other looks at its variables.
+// modelCommands are those that can use a language model. No other looks at its variables.
 var modelCommands = []string{"remember", "recall", "distill", "compile", "sync", "serve", "mcp"}
 
 // earlierForm marks a command line that has -addr or -data and no command. Only there
@@ -46,7 +46,9 @@ func notNegative(flag string) func(*cli.Context, time.Duration) error {
 }
 
 func modelOptions(c *cli.Context) *memory.ModelOptions {
-	if !slices.Contains(modelCommands, c.Command.Name) {
+	if c.Command.Name == "context" || c.Command.Name == "ingest" {
+		return &memory.ModelOptions{EmbedOnly: true}
+	} else if !slices.Contains(modelCommands, c.Command.Name) {
 		return nil
 	}
 	// For a flag, 0 is none. For an option it is the default.

@@ -104,6 +104,7 @@ var commandUses = []use{
 	{"execution evaluate", "- < " + evaluateRequest, asked},
 	{"merge-driver", "", elsewhere}, {"hook", "", elsewhere}, {"mcp", "", elsewhere}, {"serve", "", elsewhere},
 	{"acm proxy", "", elsewhere}, {"demo", "", elsewhere}, {"completion", "", elsewhere},
+	{"model pull", "", elsewhere}, {"model list", "", elsewhere}, {"model remove", "", elsewhere},
 	{"eval causal", "", elsewhere}, {"eval evolution", "", elsewhere}, {"eval locomo", "", elsewhere}, {"eval sde-bench", "", elsewhere},
 }
 

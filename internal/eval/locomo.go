@@ -103,6 +103,9 @@ func recalled(ctx context.Context, c conversation, k int) (found [][]string, err
 	found = make([][]string, len(c.questions))
 	return found, scratch.With(ctx, nil, func(store *memory.Store, _ string) error {
 		_, err := store.Ingest(ctx, memory.Intake{Reader: bytes.NewReader(records), Format: "json"})
+		if err == nil {
+			err = store.Embed(ctx)
+		}
 		for i := 0; i < len(c.questions) && err == nil; i++ {
 			var r memory.Recalled
 			r, err = store.Recall(ctx, memory.Query{Question: c.questions[i].Question, Limit: k})

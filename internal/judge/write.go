@@ -12,6 +12,7 @@ import (
 	"github.com/engram9/engram9/internal/input"
 	"github.com/engram9/engram9/internal/judge/handedit"
 	"github.com/engram9/engram9/internal/judge/plan"
+	"github.com/engram9/engram9/internal/model/embedding"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/drift"
 	"github.com/engram9/engram9/internal/store/rawlog"
@@ -75,9 +76,14 @@ func written(st *store.Store, r store.Receipt) report.Written {
 
 // on returns c as the store takes it. The kind of each secret that it removes goes to redacted.
 func (c Change) on(ctx context.Context, st *store.Store, redacted *[]string) store.Change {
+	var embedder embedding.Embedder
+	if c.Kind == store.Record || c.Kind == store.Compile {
+		embedder = st.EmbedderForWrite(ctx)
+	}
 	return store.Change{Kind: c.Kind, Full: c.Full, Headline: c.Headline, Kept: c.Kept, Decide: func(draft *store.Draft) (events []*event.Event, err error) {
 		decide := func(layers store.Layers) (err error) {
 			d := &Draft{draft, newPlanner(layers), st, layers}
+			d.Plan.Meaning.Use(ctx, embedder, func(err error) { st.Notify(store.WithoutMeaning(err)) })
 			if st.Scope != fact.Global {
 				d.Plan.Tie = drift.NewFinder(ctx, st).Ties
 			}

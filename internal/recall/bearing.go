@@ -69,7 +69,7 @@ func (s served) among(docs int) int {
 func (q request) withEnds(ctx context.Context, sources []snapshot, items []served) ([]served, error) {
 	for _, end := range q.ends {
 		q := q
-		q.question, q.ends = end, nil
+		q.question, q.ends, q.meaning = end, nil, nil
 		found, err := q.search(ctx, sources)
 		if err != nil {
 			return nil, err

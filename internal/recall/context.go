@@ -40,7 +40,7 @@ func (r Reader) Context(ctx context.Context, t Task, authority Authority) (head 
 	q.unasked = true
 	var mandates []briefing.Mandate
 	var unlisted int
-	groups, err := readAll(ctx, r.Sources, func(sources []snapshot) ([]briefing.Group, error) {
+	groups, err := readFor(ctx, r, q, func(sources []snapshot, q request) ([]briefing.Group, error) {
 		if !t.Unasked {
 			mandates = mandateTexts(authority(ctx, sources[0].store))
 		}

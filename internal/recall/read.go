@@ -10,7 +10,6 @@ import (
 	"github.com/engram9/engram9/internal/input"
 	"github.com/engram9/engram9/internal/judge/plan"
 	"github.com/engram9/engram9/internal/model"
-	"github.com/engram9/engram9/internal/model/embedding"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/store/drift"
@@ -24,9 +23,8 @@ import (
 type Reader struct {
 	// Sources are the stores to read, the one that most people share first. That one alone
 	// has pages, and is told of whatever concerns the whole read.
-	Sources  []*store.Call
-	Embedder *embedding.Embedder // nil to search by words alone
-	Model    model.Model         // nil to answer by quotation
+	Sources []*store.Call
+	Model   model.Model // nil to answer by quotation
 }
 
 // A snapshot is a source as it stands for the length of one read.

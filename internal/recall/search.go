@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/engram9/engram9/internal/model/embedding"
 	"github.com/engram9/engram9/internal/recall/rank"
 	"github.com/engram9/engram9/internal/recall/timeline"
 	"github.com/engram9/engram9/internal/store/cache"
@@ -39,9 +38,8 @@ type request struct {
 	question *rank.Question
 	ends     []*rank.Question // its first and last lines, if it is long
 	now      time.Time
-	meaning  embedding.Vector // of the question; nil to go by words alone
-	space    string           // that meaning is in
-	unasked  bool             // it is made for a context
+	meaning  *meaning // of the question; nil to go by words alone
+	unasked  bool     // it is made for a context
 }
 
 func parse(q Query) request {
@@ -80,14 +78,7 @@ func (r Reader) Recall(ctx context.Context, query Query) (Recalled, error) {
 
 // rank is search, by meaning too if there is an embedder.
 func (r Reader) rank(ctx context.Context, q request) (ranking, error) {
-	if q.meaning = r.meaningOf(ctx, q.Question); q.meaning != nil {
-		q.space = r.Embedder.Space()
-	}
-	search := func(sources []snapshot) (ranking, error) { return q.search(ctx, sources) }
-	if q.inThePast() { // the repository is followed only as it stands
-		return read(ctx, r.Sources, search)
-	}
-	return readAll(ctx, r.Sources, search)
+	return readFor(ctx, r, q, func(sources []snapshot, q request) (ranking, error) { return q.search(ctx, sources) })
 }
 
 // search ranks what all the sources have and checks it. It looks further to make up
@@ -141,17 +132,13 @@ func (q request) searchOne(ctx context.Context, sources []snapshot, i, limit int
 			ask.Others = append(ask.Others, other.tx.Index)
 		}
 	}
+	if ask.Near, err = q.meaning.nearIn(sources, i); err != nil {
+		return a, err
+	}
 	if s.followed() {
 		ask.Followed = true
 		a.Matches, err = q.searchFollowed(ctx, s, ask)
 		return a, err
-	}
-	if q.meaning != nil {
-		all, err := s.tx.Vectors.Neighbours(q.space, q.meaning)
-		if err != nil {
-			return a, err
-		}
-		ask.Near = embedding.Nearest(all, maxNeighbours)
 	}
 	if q.Path == "" {
 		return timeline.Ask(s.tx, ask, q.KnownAt)

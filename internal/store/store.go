@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/model/embedding"
 	"github.com/engram9/engram9/internal/store/folder"
 	"github.com/engram9/engram9/internal/store/remote"
 	"github.com/engram9/engram9/internal/system/signing"
@@ -21,6 +22,8 @@ type Options struct {
 	Notify   func(*fault.Error)
 	Progress func(task string, done, total int)
 	Behind   func() // if set, a read does not wait for the cache, and calls this if that lags the log
+
+	Embedder func() (embedding.Embedder, error) // finds the model of meaning; either may be nil
 
 	// For a private store; see [Pool.Private].
 	scope   fact.Scope
@@ -40,11 +43,12 @@ type Store struct {
 	key      *signing.Key // nil until a write has found it
 	keyGiven bool         // by Options, so git's way of signing is not followed
 	create   bool
+	embedder func() (embedding.Embedder, error)
 }
 
 // Open opens the store in dir. It changes nothing.
 func Open(ctx context.Context, dir string, opts Options) (s *Store, err error) {
-	s = &Store{Scope: cmp.Or(opts.scope, fact.Team), wider: opts.wider, cache: levelCache{behind: opts.Behind}, key: opts.Key, keyGiven: opts.Key != nil, create: opts.Create}
+	s = &Store{Scope: cmp.Or(opts.scope, fact.Team), wider: opts.wider, cache: levelCache{behind: opts.Behind}, key: opts.Key, keyGiven: opts.Key != nil, create: opts.Create, embedder: opts.Embedder}
 	if opts.project != nil {
 		s.Folder = folder.OpenPrivate(dir, *opts.project)
 	} else if s.Folder, err = folder.Open(ctx, dir, opts.Create); err != nil {

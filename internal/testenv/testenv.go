@@ -11,7 +11,7 @@ import (
 
 // inherited lists the prefixes of variables that must not reach a test.
 var inherited = []string{
-	"GIT_", "SSH_", "GNUPGHOME", "GPG_", "XDG_", "ENGRAM9_", "EMAIL", "NO_COLOR", "CI", "CLAUDE_",
+	"GIT_", "SSH_", "GNUPGHOME", "GPG_", "XDG_", "ENGRAM9_", "EMAIL", "NO_COLOR", "CI", "CLAUDE_", "HF_",
 	"ANTHROPIC_", "OPENAI_", "GEMINI_", "GOOGLE_API_", "OLLAMA_", "LLM_", "ACP",
 	"WIKI_BACKEND", "COMPILE_BACKEND", "QUERY_BACKEND", "BATCH_INGEST_",
 }

@@ -102,7 +102,7 @@ func (c checkout) read(ctx context.Context, dir string, view func(*Index) error)
 		if u, err = c.compare(ctx, tx); err != nil || u.needed() {
 			return err
 		}
-		return view(&Index{tx, c.repo.Root(), u.now})
+		return view(&Index{tx, dir, c.repo.Root(), u.now})
 	})
 	if err != nil || !u.needed() {
 		return err
@@ -114,5 +114,5 @@ func (c checkout) read(ctx context.Context, dir string, view func(*Index) error)
 	if err != nil {
 		return late(err)
 	}
-	return db.View(ctx, func(tx *cache.Tx) error { return view(&Index{tx, c.repo.Root(), u.now}) })
+	return db.View(ctx, func(tx *cache.Tx) error { return view(&Index{tx, dir, c.repo.Root(), u.now}) })
 }

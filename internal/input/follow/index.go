@@ -17,7 +17,8 @@ import (
 
 // An Index is a checkout's documents and commits, for the length of one read.
 type Index struct {
-	Tx *cache.Tx // searched as a log's cache is
+	Tx  *cache.Tx // searched as a log's cache is
+	Dir string    // that holds it; none if it is only in memory
 
 	root  string
 	state *state

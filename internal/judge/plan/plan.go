@@ -11,6 +11,7 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/model/embedding"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/text/redact"
 )
@@ -33,6 +34,7 @@ type Planner struct {
 	Beliefs *Beliefs
 	Placer  *Placer
 	Facts   *Facts
+	Meaning *Meaning
 
 	err error
 }
@@ -43,6 +45,7 @@ func New(tx *cache.Tx, redactor *redact.Redactor, now time.Time) *Planner {
 	p.Beliefs = newBeliefs(tx.Beliefs, tx.Log, p.Check)
 	p.Placer = &Placer{pages: tx.Pages, beliefs: p.Beliefs, check: p.Check, byName: make(map[string][]cache.Page), listed: make(map[string]bool)}
 	p.Facts = &Facts{p: p, beliefs: p.Beliefs, placer: p.Placer, matches: tx.Matches, mentions: make(map[string][]string)}
+	p.Meaning = &Meaning{p: p, vectors: make(map[string]embedding.Vector)}
 	return p
 }
 

@@ -16,8 +16,8 @@ type Embedder interface {
 	// Statements returns a vector for each text, which is empty if the model refuses that one.
 	// With an error it returns the vectors of the first texts, as far as it got.
 	Statements(ctx context.Context, texts []string) ([]Vector, error)
-	// Unrelated returns the cosine that it usually gives to texts that have nothing in common.
-	Unrelated() float64
+	// Scale says how to read its cosines.
+	Scale(ctx context.Context) (Scale, error)
 }
 
 // Batch is how many statements are worth embedding in one call.

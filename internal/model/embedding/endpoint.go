@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/sashabaranov/go-openai"
@@ -23,10 +24,11 @@ const (
 
 // An endpoint is a model behind an OpenAI-compatible API.
 type endpoint struct {
-	client     *openai.Client
-	model, key string
-	dimensions int // to keep; all if zero
-	redact     func(string) string
+	client          *openai.Client
+	url, model, key string
+	dimensions      int // to keep; all if zero
+	redact          func(string) string
+	scale           atomic.Pointer[Scale] // nil until it is known
 }
 
 // Endpoint returns the model that the environment names, or nil. Every text passes
@@ -51,13 +53,11 @@ func Endpoint(getenv func(string) string, redact func(string) string) (Embedder,
 	config := openai.DefaultConfig(e.key)
 	config.BaseURL = strings.TrimSuffix(cmp.Or(strings.TrimSpace(url), config.BaseURL), "/")
 	config.HTTPClient = &http.Client{Timeout: patience, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	e.client = openai.NewClientWithConfig(config)
+	e.client, e.url = openai.NewClientWithConfig(config), config.BaseURL
 	return e, nil
 }
 
 func (e *endpoint) Space() string { return fmt.Sprint(e.model, "/", e.dimensions) }
-
-func (e *endpoint) Unrelated() float64 { return 0 }
 
 func (e *endpoint) Question(ctx context.Context, text string) (Vector, error) {
 	vectors, err := e.request(ctx, []string{text})

@@ -132,7 +132,13 @@ func (h *hub) download(ctx context.Context, name, path string) error {
 	}
 	d := &download{hub: h, name: name, file: f, checksum: h.checksums[name]}
 	for range attempts {
-		if err = d.attempt(ctx); err == nil || fault.IsUsage(err) || errors.Is(err, fs.ErrNotExist) {
+		if err = nil; d.checksum == "" {
+			err = d.request(ctx, http.MethodHead) // a mirror may name the commit and checksum only in answer to this
+		}
+		if err == nil {
+			err = d.request(ctx, http.MethodGet)
+		}
+		if err == nil || fault.IsUsage(err) || errors.Is(err, fs.ErrNotExist) {
 			break
 		}
 	}
@@ -151,21 +157,23 @@ type download struct {
 	name, checksum string
 	file           *os.File
 	done, total    int64
-	stall          *time.Timer // ends the attempt
+	stall          *time.Timer // ends the request
 }
 
-func (d *download) attempt(ctx context.Context) error {
+func (d *download) request(ctx context.Context, method string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	d.stall = time.AfterFunc(patienceOf("HF_HUB_ETAG_TIMEOUT"), func() { cancel(errors.New("the hub has stopped answering")) })
 	defer d.stall.Stop()
 	endpoint := strings.TrimRight(cmp.Or(strings.TrimSpace(os.Getenv("HF_ENDPOINT")), "https://huggingface.co"), "/")
-	request, err := http.NewRequestWithContext(ctx, "GET", endpoint+"/"+d.id+"/resolve/"+url.PathEscape(d.revision)+"/"+d.name, nil)
+	request, err := http.NewRequestWithContext(ctx, method, endpoint+"/"+d.id+"/resolve/"+url.PathEscape(d.revision)+"/"+d.name, nil)
 	if err != nil || request.URL.Host == "" {
 		return fault.Usage("HF_ENDPOINT is no URL").Next("set it to one such as https://huggingface.co, or unset it")
 	}
 	request.Header.Set("User-Agent", "engram9")
-	request.Header.Set("Range", fmt.Sprintf("bytes=%d-", d.done))
+	if method == http.MethodGet && d.done > 0 {
+		request.Header.Set("Range", fmt.Sprintf("bytes=%d-", d.done))
+	}
 	if token := hubToken(); token != "" {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}

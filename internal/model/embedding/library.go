@@ -33,7 +33,7 @@ type Pulled struct {
 	Checksum  string    `json:"sha256"`
 	Size      int64     `json:"size"`
 	At        time.Time `json:"at"` // which is its file's date too
-	Unrelated float64   `json:"unrelated"`
+	Unrelated Scale     `json:"unrelated"`
 }
 
 const indexFile, lockFile = "index.json", "lock"
@@ -44,10 +44,6 @@ func OpenLibrary() (*Library, error) {
 	if err != nil {
 		return new(Library), nil // a user with no home has pulled nothing
 	}
-	return readLibrary(cache)
-}
-
-func readLibrary(cache string) (*Library, error) {
 	l := &Library{Models: make(map[string]Pulled), dir: filepath.Join(cache, "engram9", "models")}
 	index := filepath.Join(l.dir, indexFile)
 	data, err := os.ReadFile(index)

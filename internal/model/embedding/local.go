@@ -89,8 +89,6 @@ func checksum(r io.Reader) (string, error) {
 
 func (m local) Space() string { return fmt.Sprintf("%.16s", m.Checksum) }
 
-func (m local) Unrelated() float64 { return m.Pulled.Unrelated }
-
 func (m local) Question(_ context.Context, text string) (Vector, error) {
 	return quantise(m.model.Embed([]string{m.model.Prompts.Query + text})[0]), nil
 }
@@ -108,26 +106,4 @@ func (m local) Statements(ctx context.Context, texts []string) (vectors []Vector
 		}
 	}
 	return vectors, nil
-}
-
-// measureUnrelated returns the mean cosine of some questions with answers to the others.
-// Models differ widely in it: from near 0 to over 0.7.
-func (m local) measureUnrelated(ctx context.Context) (mean float64, err error) {
-	questions := []string{
-		"When does the ferry leave?", "Who repairs the violin?", "How hot should the oven be?",
-		"Where do swallows spend the winter?", "Why was the invoice late?", "Which port does the server use?",
-	}
-	answers, err := m.Statements(ctx, []string{
-		"The last boat sails at nine.", "Her uncle mends stringed instruments.", "Bake the bread at 220 degrees.",
-		"The birds fly south to Africa.", "The accountant was on holiday.", "The API listens on 8080.",
-	})
-	for i, text := range questions {
-		question, _ := m.Question(ctx, text)
-		for j, answer := range answers {
-			if i != j {
-				mean += Cosine(question, answer) / float64(len(questions)*(len(questions)-1))
-			}
-		}
-	}
-	return mean, err
 }

@@ -39,7 +39,7 @@ func Pull(ctx context.Context, name string, progress Progress) (p Pulled, path s
 			files, h.revision = inFolder(id), ""
 		case !hubID().MatchString(o.Name):
 			return fault.Usage("%s is neither a folder nor a model's id", id).Next(`give an id such as %s; %s`, Offers()[0].Name, listHint)
-		case had.Revision == h.revision && intact(l, had):
+		case had.Revision == h.revision && commitID().MatchString(h.revision) && intact(l, had):
 			p, l.Current = had, had.Name
 			return nil
 		default:
@@ -108,7 +108,7 @@ func (l *Library) pack(ctx context.Context, p *Pulled, files bert.Files, prompts
 	mapped.Delete(l.Path(*p))
 	model, err := loadFile(l.Path(*p), *p)
 	if err == nil {
-		p.Unrelated, err = local{*p, model}.measureUnrelated(ctx)
+		p.Unrelated, err = local{*p, model}.measure(ctx)
 	}
 	return err
 }

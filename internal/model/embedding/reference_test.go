@@ -8,15 +8,14 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/engram9/engram9/internal/model/modeltest"
 )
 
 // TestVectorsAgreeWithTheReference compares real models with what testdata/reference.py recorded.
 func TestVectorsAgreeWithTheReference(t *testing.T) {
-	cache := os.Getenv("REFERENCE_MODELS")
-	if cache == "" {
-		t.Skip("needs REFERENCE_MODELS: a cache folder into which every model of \"engram9 model list\" was pulled, as in .ci/run")
-	}
-	library, err := readLibrary(cache)
+	modeltest.UsePulled(t)
+	library, err := OpenLibrary()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -32,7 +31,11 @@ func TestVectorsAgreeWithTheReference(t *testing.T) {
 	}
 	for _, o := range Offers() {
 		own := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.Model != o.Name })
-		p := library.Models[o.Name]
+		p, pulled := library.Models[o.Name]
+		if !pulled && o.Name != Offers()[0].Name {
+			t.Logf("%s has not been pulled", o.Name)
+			continue
+		}
 		model, err := loadFile(library.Path(p), p)
 		if err != nil || len(own) == 0 {
 			t.Fatalf("%s has %d texts on record: %v", o.Name, len(own), err)

@@ -26,41 +26,39 @@ func quantise(v []float32) Vector {
 }
 
 // Cosine returns how alike two vectors are: 1 for the same, and 0 if they cannot be compared.
-func Cosine(a, b Vector) float64 {
-	var ab, aa, bb int64
-	for i := 0; i < len(a) && len(a) == len(b); i++ {
-		x, y := int64(int8(a[i])), int64(int8(b[i]))
-		ab, aa, bb = ab+x*y, aa+x*x, bb+y*y
+func Cosine(a, b Vector) float64 { return a.CosineWith()(b) }
+
+// CosineWith returns [Cosine] with v, for comparing it with many.
+func (v Vector) CosineWith() func(Vector) float64 {
+	// With v in the high half of each factor, one multiplication serves both sums.
+	high, vv := make([]int64, len(v)), int64(0)
+	for i, x := range v {
+		high[i], vv = int64(int8(x))<<32, vv+int64(int8(x))*int64(int8(x))
 	}
-	if aa == 0 || bb == 0 {
+	return func(w Vector) float64 {
+		if len(w) != len(high) {
+			return 0
+		}
+		var sums int64
+		for i, x := range w {
+			sums += (high[i] + int64(int8(x))) * int64(int8(x))
+		}
+		if vw, ww := sums>>32, uint32(sums); vv > 0 && ww > 0 {
+			return float64(vw) / math.Sqrt(float64(vv)*float64(ww))
+		}
 		return 0
 	}
-	return float64(ab) / math.Sqrt(float64(aa)*float64(bb))
 }
 
-// A Neighbour is a document, and its cosine with a question.
+// A Neighbour is a document, and its likeness to a text.
 type Neighbour struct {
-	Doc    int32
-	Cosine float64
+	Doc      int32
+	Likeness float64
 }
 
-const (
-	leastCosine = 0.3
-	crowd       = 8 // enough documents to show what a model gives to unrelated texts
-)
-
-// Nearest returns at most limit of all, nearest first. Something is always nearest, so
-// it keeps only those that stand a standard deviation above the rest.
-func Nearest(all []Neighbour, limit int) []Neighbour {
-	floor := leastCosine
-	if n := float64(len(all)); n >= crowd {
-		var sum, squares float64
-		for _, a := range all {
-			sum, squares = sum+a.Cosine, squares+a.Cosine*a.Cosine
-		}
-		floor = max(floor, sum/n+math.Sqrt(max(0, squares/n-sum*sum/n/n))+1e-9)
-	}
-	all = slices.DeleteFunc(all, func(a Neighbour) bool { return a.Cosine < floor })
-	slices.SortFunc(all, func(a, b Neighbour) int { return cmp.Or(cmp.Compare(b.Cosine, a.Cosine), cmp.Compare(b.Doc, a.Doc)) })
-	return all[:min(len(all), limit)]
+// Sort puts the nearest first, and of equals the last added.
+func Sort(all []Neighbour) {
+	slices.SortFunc(all, func(a, b Neighbour) int {
+		return cmp.Or(cmp.Compare(b.Likeness, a.Likeness), cmp.Compare(b.Doc, a.Doc))
+	})
 }

@@ -22,6 +22,8 @@ type evidence struct {
 	years    []search.List
 	worth    map[string]float64 // of each word that some text has
 	total    float64
+	near     Near
+	rarest   float64 // the worth of a word that no text has
 }
 
 // isRole reports whether a term is a speaker's name that is also an everyday word
@@ -51,6 +53,12 @@ func gather(tx *cache.Tx, q Query) (*evidence, error) {
 		for i := range lists {
 			lists[i].Join(theirs[i])
 		}
+	}
+	if ev.rarest = 1; !q.Past { // the timeline searches for other words than the question's
+		ev.near = q.Near
+	}
+	if len(lists) > 0 {
+		ev.rarest = lists[0].Rarest()
 	}
 	n := len(ev.Terms)
 	ev.dates, ev.years = lists[2*n:2*n+len(ev.Dates)], lists[2*n+len(ev.Dates):]

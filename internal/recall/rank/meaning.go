@@ -1,47 +1,80 @@
 package rank
 
 import (
-	"cmp"
 	"slices"
 
+	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/model/embedding"
 	"github.com/engram9/engram9/internal/store/cache"
 )
 
-// fusion is the usual constant of reciprocal rank fusion, which needs no common scale
-// for the two rankings.
-const fusion = 60
+// Likenesses, on the scale of [embedding.Scale].
+const (
+	unrelated = 0.1  // up to this it is chance
+	related   = 0.17 // enough for a hit with none of the question's words
+)
 
-// fuse merges the ranking by words with one by meaning.
-func fuse(tx *cache.Tx, q Query, scope cache.Scope, matches []cache.Match) ([]cache.Match, error) {
-	if len(q.Near) == 0 || q.Past { // the timeline searches for other words than the question's
-		return matches, nil
-	}
-	docs := make([]int32, len(q.Near))
-	for i, n := range q.Near {
-		docs[i] = n.Doc
-	}
-	near, err := tx.Matches.First(q.within(slices.Values(docs)), scope, candidates, func(cache.Match) bool { return true })
-	for i := range near {
-		m := &near[i]
-		add(m, "meaning", q.Near[slices.IndexFunc(q.Near, func(n embedding.Neighbour) bool { return n.Doc == m.Doc })].Cosine)
-		weighState(m, nil, cmp.Or(q.AsOf, q.Now))
-	}
-	sort(near)
-	shares := make(map[int32]float64)
-	for _, ranking := range [][]cache.Match{matches, near} {
-		for i, m := range ranking {
-			shares[m.Doc] += fusion / float64(fusion+1+i)
+const (
+	meant         = 2   // the score for a likeness of 1, in words of the rarest kind
+	crowd         = 8   // enough documents to show what is usual among them
+	maxNeighbours = 200 // that count as near at all
+	byMeaning     = 30  // how many of them are weighed though words did not find them
+)
+
+// Near is the documents of a store that are nearest in meaning to a question.
+type Near struct {
+	docs     []int32 // those that are related, nearest first
+	likeness map[int32]float64
+	usual    float64 // the likeness that counts for nothing
+}
+
+// NearOf picks from all the documents of each of some stores those that stand out. Something is always nearest.
+func NearOf(stores ...[]embedding.Neighbour) []Near {
+	var n, sum float64
+	for _, all := range stores {
+		for _, a := range all {
+			n, sum = n+1, sum+a.Likeness
 		}
 	}
-	for _, m := range near {
-		if !slices.ContainsFunc(matches, func(o cache.Match) bool { return o.Doc == m.Doc }) {
-			matches = append(matches, m)
+	usual := unrelated
+	if n >= crowd {
+		usual = max(usual, sum/n)
+	}
+	near := make([]Near, len(stores))
+	for i, all := range stores {
+		all = slices.DeleteFunc(all, func(a embedding.Neighbour) bool { return a.Likeness <= usual })
+		embedding.Sort(all)
+		near[i] = Near{likeness: make(map[int32]float64), usual: usual}
+		for _, a := range all[:min(len(all), maxNeighbours)] {
+			if near[i].likeness[a.Doc] = a.Likeness; a.Likeness >= related {
+				near[i].docs = append(near[i].docs, a.Doc)
+			}
 		}
 	}
-	for i, m := range matches {
-		matches[i].Weigh("fused", shares[m.Doc]/m.Score)
+	return near
+}
+
+// join adds to the matches by words those that only meaning finds.
+func (n Near) join(tx *cache.Tx, q Query, scope cache.Scope, matches []cache.Match) ([]cache.Match, error) {
+	docs := slices.DeleteFunc(slices.Clone(n.docs), func(doc int32) bool {
+		return slices.ContainsFunc(matches, func(m cache.Match) bool { return m.Doc == doc })
+	})
+	more, err := tx.Matches.First(q.within(slices.Values(docs)), scope, byMeaning, func(cache.Match) bool { return true })
+	return append(matches, more...), err
+}
+
+func (n Near) lead(doc int32) float64 { return max(n.likeness[doc]-n.usual, 0) }
+
+// addMeaning adds to m's score what it means and, if it is a short turn, what those beside it do.
+func (ev *evidence) addMeaning(t thread, m *cache.Match) {
+	m.Likeness = ev.near.likeness[m.Doc]
+	lead := ev.near.lead(m.Doc)
+	if m.Is(event.ShapeTurn) {
+		before := fromBefore
+		if t.asks[t.before[m.Doc]] {
+			before = fromQuestion
+		}
+		lead += terse(m) * (before*ev.near.lead(t.before[m.Doc]) + fromAfter*ev.near.lead(t.after[m.Doc]))
 	}
-	sort(matches)
-	return matches, err
+	add(m, "meaning", meant*ev.rarest*lead)
 }

@@ -11,7 +11,6 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
-	"github.com/engram9/engram9/internal/model/embedding"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/text/search"
 	"github.com/engram9/engram9/internal/wiki/naming"
@@ -44,11 +43,11 @@ type Query struct {
 	Question  *Question
 	AsOf, Now time.Time // beliefs that held at AsOf match or, if that is zero, those current at Now
 	Limit     int
-	Past      bool                  // so do superseded and ended ones, but never retracted or purged
-	Near      []embedding.Neighbour // documents of like meaning, nearest first
-	Others    []*cache.Index        // of the stores whose matches will be ranked together with these
-	Bar       float64               // of those stores, [NearTop] matches are known to have this score, before it was made relative
-	Followed  bool                  // the index is of a repository's documents and commits
+	Past      bool           // so do superseded and ended ones, but never retracted or purged
+	Near      Near           // the documents of like meaning
+	Others    []*cache.Index // of the stores whose matches will be ranked together with these
+	Bar       float64        // of those stores, [NearTop] matches are known to have this score, before it was made relative
+	Followed  bool           // the index is of a repository's documents and commits
 
 	only map[int32]bool // if not nil, the documents that may match
 }
@@ -68,6 +67,9 @@ func Best(tx *cache.Tx, q Query) ([]cache.Match, error) {
 	if err != nil {
 		return nil, err
 	}
+	if matches, err = ev.near.join(tx, q, scope, matches); err != nil {
+		return nil, err
+	}
 	matches, t, err := follow(tx, matches, scope)
 	if err != nil {
 		return nil, err
@@ -81,9 +83,6 @@ func Best(tx *cache.Tx, q Query) ([]cache.Match, error) {
 	recency(matches)
 	sort(matches)
 	lowerRepeats(matches, q.Followed)
-	if matches, err = fuse(tx, q, scope, matches); err != nil {
-		return nil, err
-	}
 	if matches, err = updatesFirst(tx, q, matches); err != nil {
 		return nil, err
 	}

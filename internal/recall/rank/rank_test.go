@@ -190,9 +190,9 @@ func TestMeaningAndPathFindWhatHasNoneOfTheWords(t *testing.T) {
 		if !slices.Equal(names(among), []string{"safe"}) || among[0].Signals[0].Name != "path" {
 			t.Errorf("among one document: %+v", among)
 		}
-		q.Near = []embedding.Neighbour{{Doc: safe[0].Doc, Cosine: 0.8}}
+		q.Near = NearOf([]embedding.Neighbour{{Doc: safe[0].Doc, Likeness: 0.8}})[0]
 		fused, err := Best(tx, q)
-		if len(fused) != 2 || factor(fused, "safe", "meaning") != 0.8 || factor(fused, "safe", "fused") == 1 {
+		if len(fused) != 2 || factor(fused, "safe", "meaning") == 1 {
 			t.Errorf("by meaning too: %+v", fused)
 		}
 		return errors.Join(amongErr, err)

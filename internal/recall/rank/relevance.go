@@ -45,6 +45,7 @@ func relevance(ev *evidence, t thread, matches []cache.Match) {
 			add(m, "context", score)
 			covered += share
 		}
+		ev.addMeaning(t, m)
 		m.Weigh("coverage", 1+covering*covered)
 		add(m, "date", found(ev.dates, m.Doc, worth)+found(ev.years, m.Doc, worth))
 		if !m.Is(event.ShapeTurn) {

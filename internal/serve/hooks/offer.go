@@ -28,7 +28,7 @@ func offer(ctx context.Context, q queue, task memory.Task, in input) (string, er
 		}
 	}
 	behind := false
-	store, err := memory.Open(ctx, q.store, memory.Options{Behind: func() { behind = true }})
+	store, err := memory.Open(ctx, q.store, memory.Options{Behind: func() { behind = true }, Models: &memory.ModelOptions{EmbedOnly: true}})
 	if err != nil {
 		return "", err
 	}

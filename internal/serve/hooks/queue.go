@@ -125,14 +125,22 @@ func Drain(ctx context.Context, store string) error {
 	}
 }
 
+// maxEmbedding is how long a worker embeds before it looks for jobs again.
+const maxEmbedding = 30 * time.Second
+
 func work(ctx context.Context, store, dir string) error {
-	s, err := memory.Open(ctx, store, memory.Options{})
+	s, err := memory.Open(ctx, store, memory.Options{Models: &memory.ModelOptions{EmbedOnly: true}})
 	if err != nil {
 		return err
 	}
 	defer s.Close()
 	if _, err := s.With(memory.Scopes{}).Context(ctx, memory.Task{Budget: 1}); err != nil { // any read brings the cache up to date
 		return err
+	}
+	if len(files(dir, ".json")) == 0 { // a hook may be waiting for a job
+		brief, cancel := context.WithTimeout(ctx, maxEmbedding)
+		s.With(memory.Scopes{}).Embed(brief) // the next hook finds what is left
+		cancel()
 	}
 	// A job is taken before it is read, so that one queued meanwhile is done again.
 	for _, name := range files(dir, ".json") {

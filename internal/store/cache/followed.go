@@ -151,7 +151,7 @@ func (f *Followed) Remove(id string) (found bool, err error) {
 }
 
 func (f *Followed) remove(r row) (err error) {
-	for _, table := range []string{"events", "beliefs", "touched"} {
+	for _, table := range []string{"events", "beliefs", "touched", "embedded"} {
 		err = cmp.Or(err, f.tx.exec(`DELETE FROM `+table+` WHERE n = ?`, r.n))
 	}
 	d, _ := documentOf(r.event)
@@ -208,7 +208,7 @@ func (f *Followed) Lacks(others []*Tx) (lines [][]byte, err error) {
 // Censor keeps the lines of some tombstones, and returns all that it has been given.
 func (f *Followed) Censor(lines [][]byte) (*compiler.Tombstones, error) {
 	for _, line := range lines {
-		if err := errors.Join(f.tx.exec(`INSERT INTO censors VALUES (?)`, line), f.tx.ScrubLater()); err != nil {
+		if err := errors.Join(f.tx.exec(`INSERT INTO censors VALUES (?)`, line), f.tx.Vectors.clear(), f.tx.ScrubLater()); err != nil {
 			return nil, err
 		}
 	}

@@ -51,6 +51,7 @@ type Match struct {
 	Signals  []Signal       // what made the score, in the order applied
 	Doc      int32          // its number in the index
 	Credit   compiler.Credit
+	Likeness float64 // in meaning to the question, if it is among the nearest; see [embedding.Scale]
 }
 
 // A Signal is one reason for a match's score, which is the product of them all.

@@ -42,7 +42,7 @@ func (l *Load) checkTombstones() error {
 	if err = errors.Join(err, nowErr); err != nil || slices.Equal(now, before) {
 		return err
 	}
-	err = errors.Join(l.tx.exec(`DELETE FROM censors`), l.tx.exec(`INSERT INTO censors `+found), l.tx.exec(`DELETE FROM vectors`), l.tx.ScrubLater())
+	err = errors.Join(l.tx.exec(`DELETE FROM censors`), l.tx.exec(`INSERT INTO censors `+found), l.tx.Vectors.clear(), l.tx.ScrubLater())
 	if err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func (tx *Tx) Inherit(stones []*event.Event) error {
 		}
 	}
 	return errors.Join(tx.exec(`INSERT INTO censors SELECT line FROM inherited EXCEPT SELECT line FROM censors`),
-		tx.exec(`DELETE FROM vectors`), tx.ScrubLater(), tx.Clear())
+		tx.Vectors.clear(), tx.ScrubLater(), tx.Clear())
 }
 
 // ScrubLater makes the next Scrub do its work.

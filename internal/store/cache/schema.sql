@@ -85,9 +85,9 @@ CREATE TABLE code (n INTEGER, path TEXT, symbol TEXT, digest TEXT NOT NULL, PRIM
 CREATE INDEX code_by_path ON code (path);
 CREATE INDEX watched_code ON code (n) WHERE digest != '';
 
--- Embeddings, by a hash of their model and text, and the one that document n has.
+-- Embeddings, by a hash of their model and text, and in blocks; and the documents that have theirs in a block.
 CREATE TABLE vectors (key TEXT PRIMARY KEY, vector BLOB NOT NULL);
-CREATE TABLE embedded (n INTEGER, space TEXT, key TEXT NOT NULL, PRIMARY KEY (n, space)) WITHOUT ROWID;
+CREATE TABLE embedded (n INTEGER, space TEXT, PRIMARY KEY (n, space)) WITHOUT ROWID;
 
 CREATE TABLE pages (
 	path        TEXT PRIMARY KEY,

@@ -27,7 +27,7 @@ func newTx(beliefs *Beliefs, index *Index, cursor Cursor) *Tx {
 	wiki := &Wiki{d, index, pages}
 	return &Tx{
 		Files: &Files{d}, Log: &Log{d}, Beliefs: beliefs, Notes: notes, Pages: pages, Wiki: wiki, Code: &Code{d, beliefs},
-		Index: index, Matches: &Matches{d, index, notes, pages, wiki, beliefs.known, nil}, Vectors: &Vectors{d}, db: d,
+		Index: index, Matches: &Matches{d, index, notes, pages, wiki, beliefs.known, nil}, Vectors: &Vectors{d, loggedDocs}, db: d,
 	}
 }
 

@@ -80,6 +80,9 @@ func (l *List) Join(other List) {
 // Docs returns how many documents there are, with the term or without.
 func (l *List) Docs() int { return int(l.docs) }
 
+// Rarest returns the IDF of a term that no document has, which is the highest.
+func (l *List) Rarest() float64 { return math.Log(1 + (l.docs+0.5)/0.5) }
+
 // Find returns a document's posting.
 func (l *List) Find(doc int32) (Posting, bool) {
 	i, ok := slices.BinarySearchFunc(l.Postings, doc, func(p Posting, doc int32) int { return cmp.Compare(p.Doc, doc) })
