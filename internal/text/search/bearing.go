@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/engram9/engram9/internal/text/lazy"
 )
 
 // How often a word is expected in a text, for each word of that text.
@@ -15,6 +17,12 @@ const (
 
 // leastWords keeps a text of two words from making every match a marvel.
 const leastWords = 8
+
+// identifierBits is what an identifier counts for beyond a word that is as rare. A word has
+// many uses, but two texts that share an identifier are about the same code.
+const identifierBits = 6
+
+var identifier = lazy.Regexp(`\p{Ll}\p{Lu}|\pL_\pL`)
 
 // Bearing returns, in bits, how much better d matches q than the best of so many texts would
 // by chance. At 3, chance would do as well for about one prompt in eight if words were
@@ -28,13 +36,15 @@ func (q Question) Bearing(d Document, lists []List, among int) float64 {
 	whole, heading := sampleOf(d), sampleOf(Document{Subject: d.Subject, Label: d.Label})
 	clues := q.clues()
 	var found []float64
-	for _, clue := range clues {
+	for _, c := range clues {
 		best := 0.0
-		for _, t := range clue {
+		for _, t := range c.terms {
 			rate := rateOf(t.Text, lists)
 			bits := max(whole.surprise(t.Text, rate), heading.surprise(t.Text, rate))
 			if t.Weight < 1 { // any part of the compound would have done
-				bits -= math.Log2(float64(len(clue)))
+				bits -= math.Log2(float64(len(c.terms)))
+			} else if c.identifier && bits > 0 {
+				bits += identifierBits
 			}
 			best = max(best, bits)
 		}
@@ -52,28 +62,35 @@ func (q Question) Bearing(d Document, lists []List, among int) float64 {
 	return best - math.Log2(float64(max(among, 1)))
 }
 
-// clues returns q's telling terms. A path or identifier is one clue, with all of its parts.
-func (q Question) clues() (clues [][]Term) {
-	left := make(map[string]Term)
+// A clue is a telling word of a prompt, or a path or identifier with all of its parts.
+type clue struct {
+	terms      []Term
+	identifier bool
+}
+
+func (q Question) clues() (clues []clue) {
+	left := make(map[string]bool)
 	for _, t := range q.literal {
 		if !t.Guess && !chatter()[t.Text] {
-			left[t.Text] = t
+			left[t.Text] = true
 		}
 	}
 	for field := range strings.FieldsSeq(q.text) {
 		var compound []Term
 		tokenize(field, func(term string, kind tokenKind) {
-			t, ok := left[term]
+			telling := left[term]
 			switch delete(left, term); {
-			case !ok:
+			case !telling:
 			case kind == word:
-				clues = append(clues, []Term{{Text: term, Weight: 1}})
+				clues = append(clues, clue{terms: []Term{{Text: term, Weight: 1}}})
+			case kind == part:
+				compound = append(compound, Term{Text: term, Weight: secondary})
 			default:
-				compound = append(compound, t)
+				compound = append(compound, Term{Text: term, Weight: 1})
 			}
 		})
 		if compound != nil {
-			clues = append(clues, compound)
+			clues = append(clues, clue{compound, identifier().MatchString(field)})
 		}
 		if len(left) == 0 {
 			break

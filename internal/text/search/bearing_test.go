@@ -25,6 +25,7 @@ func TestBearingTellsAMatchFromChanceAtAnySize(t *testing.T) {
 			bears        bool
 		}{
 			{"How long are invoices kept in the archive?", "The archive keeps invoices for seven years", true},
+			{"fix rejectBySize", "Check for nil in rejectBySize", true},
 			{"刷新缓存", "每天刷新缓存", true},
 			{"rename this variable", "Rename variable", false},
 			{"yes, go on", "Yes, go on", false},
@@ -51,7 +52,7 @@ func TestWhatMakesAMatchLikelierByChanceLowersItsBearing(t *testing.T) {
 			t.Errorf("with %s the bearing is %.1f, beside %.1f", name, bits, plain)
 		}
 	}
-	if path, word := bearing("src/pay/refund_ledger.go", "src/pay/refund_ledger.go", 5, 0), bearing("ledger", "ledger", 5, 0); math.Abs(path-word) > 1 {
+	if path, word := bearing("src/pay/ledger.go", "src/pay/ledger.go", 5, 0), bearing("ledger", "ledger", 5, 0); math.Abs(path-word) > 1 {
 		t.Errorf("a path counts for %.1f bits, and one word for %.1f", path, word)
 	}
 }
