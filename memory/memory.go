@@ -121,7 +121,10 @@ func (o Options) inner() store.Options {
 			inTurn(o.Notify != nil, func() { o.Notify(Notice{Message: e.Error(), Hint: e.Hint}) })
 		},
 		Progress: func(task string, done, total int) {
-			inTurn(o.Progress != nil, func() { o.Progress(task, done, total) })
+			if o.Progress != nil && turn.TryLock() { // a read does not wait to say how far it has got
+				defer turn.Unlock()
+				o.Progress(task, done, total)
+			}
 		},
 	}
 	if o.Behind != nil {
