@@ -66,7 +66,6 @@ func describeInit(out *printer, c *cli.Context, r report.Initialised) {
 	}
 	out.line("")
 	out.line(`  engram9 remember "The API listens on port 8080"`)
-	out.line(`  engram9 ingest docs/ AGENTS.md`)
 	out.line(`  engram9 recall "Which port does the API use?"`)
 	if r.OwnBranch {
 		out.line(`  engram9 sync`)
