@@ -4,6 +4,7 @@ package bench
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -23,50 +24,53 @@ const (
 
 	maxFirstIndexRatio = 3
 	maxCatchUpRatio    = 1.5
-	maxFollowMemory    = 500 << 20
 )
 
 // BenchmarkFollow compares the first index of a large repository with listing its history
 // and reading its documents, and a recall after one new commit with an idle one.
 func BenchmarkFollow(b *testing.B) {
-	p := &project{store: &store{b: b, program: buildProgram(b), dir: testenv.Repo(b), random: rand.New(rand.NewPCG(9, 9))}}
+	root := cmp.Or(*keep, b.TempDir())
+	p := &project{store: &store{b: b, program: buildProgram(b), dir: filepath.Join(root, "follow"), random: rand.New(rand.NewPCG(9, 9))}}
+	must(0, os.Rename(testenv.Repo(b), p.dir))
 	p.grow(comments(b))
 	p.run(nil, "init")
 	recall := func() sample { return p.time("buffer", p.program, "recall", "When is the write buffer flushed?") }
 	for b.Loop() {
-		var plain, first, hook, idle, after []time.Duration
-		var peak int64
+		var plain, first, idle, after []sample
 		for range 3 {
-			plain = append(plain, p.time("", "sh", "-c", "git log --name-only >/dev/null && git ls-files -z '*.md' | xargs -0 cat >/dev/null").took)
+			plain = append(plain, p.time("", "sh", "-c", "git log --name-only >/dev/null && git ls-files -z '*.md' | xargs -0 cat >/dev/null"))
 			for _, index := range must(filepath.Glob(filepath.Join(p.dir, ".git/engram9/followed-*"))) {
 				os.RemoveAll(index)
 			}
-			s := recall()
-			first, peak = append(first, s.took), max(peak, s.peak)
+			first = append(first, recall())
 		}
-		for i := range 21 {
+		for i := range turns {
 			testenv.Write(b, p.dir, "src/area0/part0/file0.go", p.sentence())
 			p.git("commit", "-qam", fmt.Sprint("Change ", i, "\n\n", p.sentence()))
-			after, idle = append(after, recall().took), append(idle, recall().took)
-			hook = append(hook, p.run([]byte(`{"prompt":"When is the write buffer flushed?"}`), "hook", "user-prompt-submit"))
+			after, idle = append(after, recall()), append(idle, recall())
 		}
-		b.Logf("a hook: %v; the first index: %d MB", median(hook), peak>>20)
-		for _, r := range []struct {
-			name        string
-			ours, other []time.Duration
-			most        float64
-		}{{"first-index", first, plain, maxFirstIndexRatio}, {"catch-up", after, idle, maxCatchUpRatio}} {
-			ratio := float64(median(r.ours)) / float64(median(r.other))
-			b.ReportMetric(ratio, r.name+"-ratio")
-			if b.Logf("%s: %v against %v", r.name, median(r.ours), median(r.other)); ratio > r.most {
-				b.Errorf("%s: the ratio is %.2f, and may be %v", r.name, ratio, r.most)
-			}
-		}
-		if peak > maxFollowMemory {
-			b.Errorf("the first index took %d MB", peak>>20)
-		}
+		compareCPU(b, "first-index", first, plain, maxFirstIndexRatio)
+		compareCPU(b, "catch-up", after, idle, maxCatchUpRatio)
 	}
 	b.ReportMetric(0, "ns/op")
+}
+
+// compareCPU holds the ratio of two median CPU times, git's included, to a limit.
+func compareCPU(b *testing.B, name string, ours, other []sample, most float64) {
+	medians := func(samples []sample) (m sample) {
+		var took, cpu []time.Duration
+		for _, s := range samples {
+			took, cpu, m.peak = append(took, s.took), append(cpu, s.cpu), max(m.peak, s.peak)
+		}
+		return sample{median(took), median(cpu), m.peak}
+	}
+	x, y := medians(ours), medians(other)
+	ratio := float64(x.cpu) / float64(y.cpu)
+	b.ReportMetric(ratio, name+"-ratio")
+	b.Logf("%s: %v of CPU against %v; %v elapsed against %v; %d MB", name, x.cpu, y.cpu, x.took, y.took, x.peak/1e6)
+	if ratio > most || x.peak > maxFullMemory {
+		b.Errorf("%s: the ratio may be %v, and the memory %d MB", name, most, int(maxFullMemory/1e6))
+	}
 }
 
 // comments returns lines of real prose, since the cost of an index depends on its vocabulary.
