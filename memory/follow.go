@@ -15,7 +15,7 @@ func following(ctx context.Context, r recall.Reader) (*report.Following, error) 
 		return nil, err
 	}
 	return &report.Following{
-		Docs: s.Documents, Commits: s.Commits, Skipped: s.Skipped, Cut: s.Cut,
+		Docs: s.Documents, Commits: s.Commits, Skipped: s.Skipped, Cut: s.Cut, Unreviewed: s.Unreviewed, LacksPublish: s.LacksPublish,
 		MaxDocs: follow.MaxDocuments, MaxCommits: follow.MaxCommits, MaxFileBytes: follow.MaxFileSize,
 	}, err
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory"
 	"github.com/engram9/engram9/memory/fact"
+	"github.com/engram9/engram9/memory/report"
 )
 
 func statusCommand(s *session) *cli.Command {
@@ -35,12 +36,8 @@ func describeStatus(out *printer, st memory.Status) {
 		out.line("%s, %.0f%% of them successes. %.0f%% of facts have been used; their mean reliability is %.2f (%+.2f lately).",
 			wording.Count(m.Outcomes, "outcome"), 100*m.WinRate, 100*m.ReuseRate, m.Reliability, m.Trend)
 	}
-	if f := st.Following; f != nil {
-		out.line("Following %s and %s, of at most %d documents up to %d MiB each and the newest %d commits.",
-			wording.Count(f.Docs, "document"), wording.Count(f.Commits, "commit"), f.MaxDocs, f.MaxFileBytes>>20, f.MaxCommits)
-		for _, file := range slices.Sorted(maps.Keys(f.Skipped))[:min(len(f.Skipped), 5)] {
-			out.line("  not %s: %s", file, f.Skipped[file])
-		}
+	if st.Following != nil {
+		printFollowing(out, st.Following)
 	}
 	if !st.Woven {
 		out.line("Writes here commit the log only. %s", whoWritesPages(st.Publish))
@@ -69,5 +66,22 @@ func describeStatus(out *printer, st memory.Status) {
 	}
 	for _, n := range st.Unsettled[:min(len(st.Unsettled), 10)] {
 		out.line("  %s %s: %s", naming.Brief(n.EventID), n.Status, n.Reason)
+	}
+}
+
+func printFollowing(out *printer, f *report.Following) {
+	out.line("Following %s and %s, of at most %d documents up to %d MiB each and the newest %d commits.",
+		wording.Count(f.Docs, "document"), wording.Count(f.Commits, "commit"), f.MaxDocs, f.MaxFileBytes>>20, f.MaxCommits)
+	if f.Cut {
+		out.line("  the repository has more than that")
+	}
+	for _, file := range slices.Sorted(maps.Keys(f.Skipped))[:min(len(f.Skipped), 5)] {
+		out.line("  not %s: %s", file, f.Skipped[file])
+	}
+	switch {
+	case f.LacksPublish:
+		out.line("  agents are offered nothing that others committed, since this clone lacks the publish branch: fetch it from origin")
+	case f.Unreviewed > 0:
+		out.line("  agents are offered nothing from %s by others beyond the publish branch", wording.Count(f.Unreviewed, "commit"))
 	}
 }

@@ -160,27 +160,49 @@ func recordedAs(tx *cache.Tx, e *event.Event) (*compiler.Belief, error) {
 	return nil, err
 }
 
-// servedTexts keeps followed text from repeating what one read has served: its recorded
-// copy, or the same rule in another agent's file.
+// servedTexts keeps followed text from repeating what one read has served: its recorded copy,
+// the same section in another file, the same message, or a headline and no more.
 type servedTexts map[string]bool
 
-func (said servedTexts) add(c candidate) { said[c.match.Name], said[c.ruleKey()] = true, true }
-
-func (said servedTexts) has(c candidate) bool {
-	return c.source.followed() && slices.ContainsFunc([]string{c.recorded, c.ruleKey()}, func(key string) bool { return key != "" && said[key] })
+func (said servedTexts) add(c candidate) {
+	if said[c.match.Name] = true; c.source.repo != nil && c.match.Trust != event.T3 {
+		if said[c.textKey()] = true; c.match.Section == nil {
+			said[follow.Headline(c.match.Content)] = true
+		}
+	}
 }
 
-func (c candidate) ruleKey() string {
-	if scope, isRule := c.rule(); isRule {
-		return fmt.Sprintf("%q %q %s", scope, c.match.Section.Headings, naming.Gist(c.match.Content))
+func (said servedTexts) has(c candidate) bool {
+	return c.source.followed() && (c.recorded != "" && said[c.recorded] || said[c.textKey()])
+}
+
+// textKey is the same for two copies of one section or message.
+func (c candidate) textKey() string {
+	m := c.match
+	if m.Section == nil {
+		_, body, _ := strings.Cut(m.Content, "\n")
+		return follow.Headline(m.Content) + body
+	}
+	title := m.Section.Title
+	scope, isRule := c.rule()
+	if isRule || ingest.IsRule(c.file()) { // each agent's file has a title of its own
+		title = ""
+	}
+	return fmt.Sprintf("%q %q %q %s", scope, title, m.Section.Headings, naming.Gist(m.Content))
+}
+
+// file returns the document that c was read from, or "".
+func (c candidate) file() string {
+	if m := c.match; m.Section != nil && m.Origin != nil {
+		return m.Origin.Place[:max(strings.LastIndexByte(m.Origin.Place, '#'), 0)]
 	}
 	return ""
 }
 
 // rule reports whether c is from a file of rules for agents, followed or ingested, and for which files.
 func (c candidate) rule() (scope ingest.Scope, isRule bool) {
-	if m := c.match; c.source.repo != nil && m.Section != nil && m.Origin != nil {
-		scope, isRule = c.source.repo.rules()[m.Origin.Place[:max(strings.LastIndexByte(m.Origin.Place, '#'), 0)]]
+	if file := c.file(); c.source.repo != nil && file != "" {
+		scope, isRule = c.source.repo.rules()[file]
 	}
 	return scope, isRule
 }

@@ -66,6 +66,9 @@ type Following struct {
 	Skipped map[string]string `json:"skipped"` // why each document that could not be read was not
 	Cut     bool              `json:"cut"`     // it has more documents or commits than the bounds allow
 
+	Unreviewed   int  `json:"unreviewed"`    // commits of other people beyond the publish branch, whose text is T3
+	LacksPublish bool `json:"lacks_publish"` // there are some, and the clone lacks that branch
+
 	MaxDocs      int `json:"max_docs"`
 	MaxCommits   int `json:"max_commits"`
 	MaxFileBytes int `json:"max_file_bytes"`

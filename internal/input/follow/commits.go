@@ -13,6 +13,7 @@ import (
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/store/folder"
+	"github.com/engram9/engram9/internal/text/lazy"
 	"github.com/engram9/engram9/internal/wiki/naming"
 )
 
@@ -159,12 +160,36 @@ func (u *update) prepareCommits(steps []gitstore.Step, firstSeq int64) []commit 
 			e.ValidFrom = time.Unix(0, 0).UTC() // JSON has no such date
 		}
 		if u.purged.censor(e) {
+			e.Content = asSquashed(e.Content)
 			c.revert = revertIn(e)
 			entry, _ := cache.NewEntry(e, files) // only a date could fail to marshal
 			c.entry = &entry
 		}
 	}
 	return commits
+}
+
+var (
+	mergedRequest = lazy.Regexp(`^Merge pull request (#\d+) from \S+?(?:/revert-(\d+)-\S*)?\n\n(.+)`)
+	requestNumber = lazy.Regexp(` \(#\d+\)$`)
+)
+
+// asSquashed words GitHub's merge of a pull request as its squash would be, with the title first.
+func asSquashed(message string) string {
+	m := mergedRequest().FindStringSubmatch(message)
+	if m == nil {
+		return message
+	}
+	if message = m[3] + " (" + m[1] + ")" + message[len(m[0]):]; m[2] != "" {
+		message += "\n\nReverts #" + m[2]
+	}
+	return message
+}
+
+// Headline returns the first line of a commit's message, without the number of its pull request.
+func Headline(message string) string {
+	line, _, _ := strings.Cut(message, "\n")
+	return requestNumber().ReplaceAllString(line, "")
 }
 
 // storePaths returns the folders and files of the checkout that are the store, each ending in a slash.

@@ -11,6 +11,7 @@ import (
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/input/ingest"
 	"github.com/engram9/engram9/internal/text/lazy"
+	"github.com/engram9/engram9/internal/wiki/naming"
 )
 
 // ended returns the ids of all that is not current.
@@ -76,11 +77,8 @@ func (u *update) resolve(ctx context.Context, r *revert) error {
 			if len(ids) == 1 {
 				r.Undoes = append(r.Undoes, ids[0])
 			}
-			if match[2] != "" { // git fails if the clone lacks either, and then there is nothing to undo
-				merged, _ := u.repo.History.Commits(ctx, gitstore.Range{Tip: gitstore.ID(hash), Bases: []gitstore.ID{gitstore.ID(match[2])}, Limit: MaxCommits})
-				for _, id := range merged {
-					r.Undoes = append(r.Undoes, commitID(id))
-				}
+			if match[2] != "" {
+				r.Undoes = append(r.Undoes, u.broughtIn(ctx, hash, match[2])...)
 			}
 		}
 	}
@@ -93,10 +91,24 @@ func (u *update) resolve(ctx context.Context, r *revert) error {
 	if pull := pullRequest().FindStringSubmatch(e.Content); pull != nil {
 		r.Undoes, err = u.index.Headed(quoted[1]+quoted[2]+" ("+pull[1]+")", e.Seq)
 	}
+	if len(r.Undoes) > 0 {
+		hash := strings.TrimPrefix(r.Undoes[0], naming.FollowedCommit)
+		r.Undoes = append(r.Undoes, u.broughtIn(ctx, hash, hash+"^")...)
+	}
 	if len(r.Undoes) == 0 && err == nil {
 		r.Undoes, err = u.index.Headed(quoted[1]+quoted[2], e.Seq)
 	}
 	return err
+}
+
+// broughtIn returns the ids of a merge and of all that it added to one of its parents.
+func (u *update) broughtIn(ctx context.Context, merge, parent string) (ids []string) {
+	// Git fails if the clone lacks either, and then there is nothing to undo.
+	merged, _ := u.repo.History.Commits(ctx, gitstore.Range{Tip: gitstore.ID(merge), Bases: []gitstore.ID{gitstore.ID(parent)}, Limit: MaxCommits})
+	for _, id := range merged {
+		ids = append(ids, commitID(id))
+	}
+	return ids
 }
 
 // A decision is what a document says of its own standing, and of others'.

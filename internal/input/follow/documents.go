@@ -3,6 +3,7 @@ package follow
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,8 @@ import (
 	"github.com/engram9/engram9/internal/input/ingest"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/store/folder"
+	"github.com/engram9/engram9/internal/text/conflict"
+	"github.com/engram9/engram9/internal/text/lazy"
 	"github.com/engram9/engram9/internal/text/textfile"
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/okf"
@@ -186,11 +189,20 @@ func (u *update) prepareDocument(name string) reading {
 	return r
 }
 
+// onlyStatus is the head of a decision record, if it says no more than the label of each section does.
+var onlyStatus = lazy.Regexp(`^\*\*Status:\*\* \w+(?: · \*\*Date:\*\* \S+)?$`)
+
 // sections reads one version of a document.
 func (u *update) sections(name string, data []byte) (ingest.Document, []*event.Event, error) {
-	in, _, err := ingest.Read(name, data, ingest.Auto, u.store.Redactor()) // a bad block spoils only itself
+	in, bad, err := ingest.Read(name, data, ingest.Auto, u.store.Redactor())
+	if len(bad) > 0 && conflict.Lines(textfile.Loose(data)) != nil { // any other bad block spoils only itself
+		return ingest.Document{}, nil, errors.New("it has an unresolved merge conflict")
+	}
 	var all []*event.Event
 	for _, s := range in.Sections {
+		if s.Summary == "" && onlyStatus().MatchString(s.Text) {
+			continue
+		}
 		e := &event.Event{
 			Kind: event.Fact, Content: s.Text, Source: fmt.Sprintf("%s:%d", name, s.Line), MemoryType: in.MemoryType, ValidFrom: in.Date,
 			Page:   name,

@@ -207,6 +207,21 @@ func TestRevertedCommitsAreNotCurrent(t *testing.T) {
 	p.expect("Solr", "Use Solr")
 	p.git("revert", "--no-edit", "-m1", "HEAD")
 	p.expect("Solr")
+
+	p.git("checkout", "-qB", "side")
+	p.commit("Index with Sphinx")
+	p.git("checkout", "-q", "main")
+	p.git("merge", "-q", "--no-ff", "-m", "Merge pull request #20 from ada/side\n\nUse Sphinx", "side")
+	p.expect("Sphinx", "Index with Sphinx", "Use Sphinx (#20)")
+	p.commit("Merge pull request #21 from acme/revert-20-side\n\nRevert \"Use Sphinx\"")
+	p.expect("Sphinx", `Revert "Use Sphinx" (#21)`)
+}
+
+func TestADocumentInConflictIsLeftOut(t *testing.T) {
+	p := newProject(t)
+	const conflict = "<<<<<<< HEAD\nA zebra eats hay.\n=======\nA zebra eats oats.\n>>>>>>> side\n"
+	p.commit("Start", "a.md", conflict, "b.md", "Say what a zebra eats.\n\n```\n"+conflict+"```\n")
+	p.expect("zebra", "Say what a zebra eats.")
 }
 
 func TestRetiredDecisionsAreNotCurrent(t *testing.T) {
@@ -217,6 +232,7 @@ func TestRetiredDecisionsAreNotCurrent(t *testing.T) {
 	p.commit("Decide", "adr/0001-a.md", record("Use Kafka", "Accepted"), "adr/0002-b.md", record("Use Redis", "Rejected"),
 		"adr/0003-c.md", record("Use NATS", "Proposed\n\nSupersedes ADR 1"))
 	p.expect("broker", "Use Kafka as the broker.", "Use NATS as the broker.")
+	p.expect("Kafka", "Use Kafka as the broker.") // and not its status alone
 	p.commit("Accept", "adr/0003-c.md", record("Use NATS", "Accepted\n\nSupersedes ADR 1"))
 	p.expect("broker", "Use NATS as the broker.")
 	p.git("rm", "-q", "adr/0003-c.md")

@@ -105,11 +105,14 @@ type Summary struct {
 	Documents, Commits int
 	Cut                bool              // the repository has more than the bounds allow
 	Skipped            map[string]string // why each document that could not be read was not
+	Unreviewed         int               // commits of other people beyond the publish branch
+	LacksPublish       bool              // there are some, and the clone lacks that branch
 }
 
 // Summary sums up the index.
 func (x *Index) Summary() Summary {
-	s := Summary{Commits: x.state.Commits, Cut: x.state.Cut, Skipped: x.state.Skipped}
+	s := Summary{Commits: x.state.Commits, Cut: x.state.Cut, Skipped: x.state.Skipped, Unreviewed: len(x.state.Unreviewed.Commits)}
+	s.LacksPublish = s.Unreviewed > 0 && len(x.state.Unreviewed.Tips) == 0
 	for _, d := range x.state.documents {
 		if d.stamp != (stamp{}) && s.Skipped[d.name] == "" {
 			s.Documents++
