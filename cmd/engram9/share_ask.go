@@ -43,6 +43,13 @@ func (s *session) askAboutInbox(ctx context.Context, store *memory.Store, keys k
 		return err
 	}
 	wanted, unwanted := chosen(questions, share), chosen(questions, dismiss)
+	if len(unwanted.IDs) > 0 { // first, since sharing one item can take others out of the inbox
+		r, err := store.Dismiss(ctx, unwanted)
+		if s.log.endProgress(); err != nil {
+			return err
+		}
+		describeDismissed(s.out, r)
+	}
 	if wanted.To = sel.To; len(wanted.IDs) > 0 {
 		r, err := store.Share(ctx, wanted)
 		if s.log.endProgress(); err != nil {
@@ -50,17 +57,10 @@ func (s *session) askAboutInbox(ctx context.Context, store *memory.Store, keys k
 		}
 		describeShared(s.out, r)
 	}
-	if len(unwanted.IDs) > 0 {
-		r, err := store.Dismiss(ctx, unwanted)
-		if s.log.endProgress(); err != nil {
-			return err
-		}
-		describeDismissed(s.out, r)
+	if in, err = store.Inbox(ctx); len(in.Items) > 0 {
+		s.out.line("%s left in the inbox.", wording.Count(len(in.Items), "item"))
 	}
-	if left := len(in.Items) - len(wanted.IDs) - len(unwanted.IDs); left > 0 {
-		s.out.line("%s left in the inbox.", wording.Count(left, "item"))
-	}
-	return s.out.err
+	return cmp.Or(err, s.out.err)
 }
 
 // chosen returns the items that were given an answer.
