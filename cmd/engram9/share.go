@@ -52,7 +52,10 @@ func describeShared(out *printer, r report.Shared) {
 		case o.To == fact.Global:
 			role = "For all your projects:"
 		}
-		if out.fact(role, fact.Ref{ID: o.ID, Text: o.Text}); o.Editable || o.Why == fact.Discarded {
+		if out.fact(role, fact.Ref{ID: o.ID, Text: o.Text}); len(o.With) > 0 {
+			out.line("  and %d more, written with it", len(o.With))
+		}
+		if o.Editable || o.Why == fact.Discarded {
 			out.fact("  replaces:", o.Replaces...)
 		}
 		if o.Caution != "" {

@@ -53,10 +53,10 @@ func (c *contents) headline(all []*event.Event, subjects []string) string {
 		scope = "(" + subjects[0] + ")"
 	}
 	switch records := governed(all); {
-	case c.purging:
-		return "purge: take a text out of the store"
 	case c.given != "":
 		return c.given
+	case c.purging:
+		return "purge: take a text out of the store"
 	case len(c.imported) > 0:
 		return "import: " + wording.Count(len(c.imported), "file")
 	case c.first && len(all) == 0:
