@@ -7,10 +7,8 @@ import (
 	"io"
 	"path/filepath"
 
-	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/judge"
-	"github.com/engram9/engram9/internal/judge/plan"
 	"github.com/engram9/engram9/internal/recall"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/cache"
@@ -33,7 +31,7 @@ type Status struct {
 	Publish    string   `json:"publish"`         // the branch on which writes update pages; "" if none does
 	Woven      bool     `json:"woven"`           // writes on this branch update pages
 	InConflict []string `json:"in_conflict"`     // the subjects that have a conflict
-	Objections int      `json:"objections"`      // by agents to people's facts, that wait in review
+	Objections int      `json:"objections"`      // by agents to people's facts, that wait in review; of all the user's layers
 	Inbox      *int     `json:"inbox,omitempty"` // how many items it has; nil unless the Store has the user's layers
 	Stale      []string `json:"stale"`           // pages and indexes that Compile would write
 
@@ -70,6 +68,12 @@ func (s *Store) Status(ctx context.Context) (Status, error) {
 		}
 		return r, err
 	})
+	if err == nil {
+		r, err = acrossLayers(ctx, s, func(stores judge.Stores) (Status, error) {
+			err := store.ReadLayers(ctx, stores, r.countObjections)
+			return r, err
+		})
+	}
 	if err == nil && s.scopes != nil {
 		var in Inbox
 		in, err = s.Inbox(ctx)
@@ -98,11 +102,7 @@ func (s *Store) statusOf(ctx context.Context, st *store.Store) (Status, error) {
 	if st.Scope == fact.Team {
 		r.UpgradeDue, r.Distance = st.UpgradeDue(ctx), distance(ctx, st)
 	}
-	err = st.Read(ctx, store.Quick, func(tx *cache.Tx) error {
-		waiting, err := plan.Objections(tx, func(*event.Event) bool { return true })
-		if r.Objections = len(waiting); err != nil {
-			return err
-		}
+	err = st.Read(ctx, store.Quick, func(tx *cache.Tx) (err error) {
 		r.Unsettled, r.Queue, err = s.layerOf(st.Scope).notes.Status(tx.Notes)
 		return err
 	})

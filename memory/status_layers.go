@@ -27,14 +27,21 @@ func (r *Status) countTogether(layers store.Layers) error {
 	counts, countErr := cache.CountsAmong(caches)
 	used, usedErr := together.Beliefs.Used()
 	conflicts, conflictErr := together.Beliefs.Conflicts()
-	objections, err := plan.Objections(together, func(*event.Event) bool { return true })
 	subjects := []string{}
 	for _, rivals := range conflicts {
 		subjects = append(subjects, rivals[0].Subject)
 	}
-	r.EventCount, r.Meter, r.Objections = counts.Events, recall.Measure(counts.Current, counts.Conflicts, used), len(objections)
+	r.EventCount, r.Meter = counts.Events, recall.Measure(counts.Current, counts.Conflicts, used)
 	r.InConflict, r.WikiPageCount, r.ArchivedPageCount = distinct(subjects), len(distinct(pages)), len(distinct(archived))
-	return errors.Join(countErr, usedErr, conflictErr, err)
+	return errors.Join(countErr, usedErr, conflictErr)
+}
+
+// countObjections counts those that a review of all the layers would list. An agent's are
+// personal, so the team's layer alone would show none.
+func (r *Status) countObjections(layers store.Layers) error {
+	waiting, err := plan.Objections(layers.Together(0), func(*event.Event) bool { return true })
+	r.Objections = len(waiting)
+	return err
 }
 
 func distinct(names []string) []string {
