@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -59,6 +60,11 @@ func describeInit(out *printer, c *cli.Context, r report.Initialised) {
 		out.line("  ENGRAM9_SIGNING_KEY  secret: a private SSH key with no passphrase")
 		out.line("  ENGRAM9_SOURCE       variable: a git URL of engram9's source, unless runners have engram9")
 		out.line("  ENGRAM9_PUSH_TOKEN   secret: a token that may push to %s, unless the job's own may", r.Publish)
+		if strings.EqualFold(strings.TrimSpace(c.String("ci")), "gitlab") {
+			out.line("")
+			out.line("For the memory diff as a comment on each merge request, also set ENGRAM9_COMMENT_TOKEN: a Reporter's")
+			out.line("project access token with the api scope, masked, in the environment scope engram9-comment.")
+		}
 		return
 	}
 	if !r.Created {
