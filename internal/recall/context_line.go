@@ -51,7 +51,7 @@ func (s served) unsaid() string {
 	if len(names) == 0 {
 		return ""
 	}
-	return strings.Join(names, ", ") + ":"
+	return strings.Join(slices.CompactFunc(names, strings.EqualFold), ", ") + ":"
 }
 
 // attribution says which layer has s, who said it and when.
