@@ -61,6 +61,9 @@ func (sh Share) Run(ctx context.Context, stores Stores) (r report.Shared, err er
 	if items, err = sh.reword(ctx, stores, items); err != nil {
 		return r, err
 	}
+	if items, err = hideCited(ctx, stores, items); err != nil {
+		return r, err
+	}
 	for _, scope := range []fact.Scope{fact.Global, fact.Team} {
 		going := slices.DeleteFunc(slices.Clone(items), func(it inbox.Item) bool { return it.To != scope })
 		if len(going) == 0 {
@@ -106,6 +109,40 @@ func (sh Share) reword(ctx context.Context, stores Stores, items []inbox.Item) (
 		return err
 	})
 	return edited, err
+}
+
+// hideCited takes the ids of private facts out of the items that go to the team. As with an
+// edit, personal memory has the new words first, so that undoing the share loses nothing.
+func hideCited(ctx context.Context, stores Stores, items []inbox.Item) (hidden []inbox.Item, err error) {
+	changed := make(map[int]event.Event)
+	for i := range items {
+		if items[i].To != fact.Team {
+			continue
+		}
+		e, err := items[i].Censor(func(texts ...*string) error { return stores.HidePrivateIDs(ctx, texts...) })
+		if err != nil {
+			return nil, err
+		} else if e != nil {
+			changed[i] = *e
+		}
+	}
+	if len(changed) == 0 {
+		return items, nil
+	}
+	personal, err := stores.In(fact.Personal)
+	if err != nil {
+		return nil, err
+	}
+	_, err = Record(ctx, personal, func(d *Draft) error {
+		hidden = slices.Clone(items)
+		for i, it := range items {
+			if e, ok := changed[i]; ok {
+				hidden[i] = it.Restate(d.Plan, &e)
+			}
+		}
+		return nil
+	})
+	return hidden, err
 }
 
 // writeShared returns, by id, the personal facts that a shared one now stands for, and which.

@@ -17,7 +17,7 @@ import (
 	"github.com/engram9/engram9/memory/fact"
 )
 
-// fromInbox is the SourceType of a statement that a person reworded in order to share it, and of a shared mark.
+// fromInbox is the SourceType of a statement that was reworded in order to share it, and of a shared mark.
 const fromInbox = "inbox"
 
 // whyOffered says how a personal event came about, or returns "" if a person put it there to stay.

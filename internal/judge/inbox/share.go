@@ -26,18 +26,40 @@ func (it Item) Reword(p *plan.Planner, text, user string) (Item, error) {
 	if err := p.Clean(e); err != nil {
 		return it, err
 	}
+	if !alike.Rewords(it.Text, text) {
+		it.uses = nil // they were of another claim
+	}
+	return it.Restate(p, e), nil
+}
+
+// Restate plans e in personal memory, in place of the item's statement, and returns the item for it.
+func (it Item) Restate(p *plan.Planner, e *event.Event) Item {
 	names := []string{it.ID}
 	for _, r := range it.Repeats {
 		names = append(names, r.ID)
 	}
 	b := p.Facts.State(e, named(p, names)).Belief
-	if !alike.Rewords(it.Text, text) {
-		it.uses = nil // they were of another claim
-	}
-	to := it.To
+	to, caution := it.To, it.Caution
 	it.Offer, it.statement = offerOf(b.Event, b.Name, b.Content, it.Why), b.Event
-	it.To, it.Editable = to, true
-	return it, nil
+	it.To, it.Caution, it.Editable = to, caution, true
+	return it
+}
+
+// Censor has hide rewrite the texts that sharing the item would record. If that changes a
+// statement, it returns the new one, for [Item.Restate].
+func (it *Item) Censor(hide func(texts ...*string) error) (*event.Event, error) {
+	if it.mark != nil {
+		return nil, hide(&it.Text, &it.mark.Content)
+	} else if it.statement == nil {
+		return nil, nil
+	}
+	s, e := it.statement, it.public()
+	err := hide(&e.Content, &e.Subject, &e.Key, &e.Trigger, &it.Source)
+	if e.Content == s.Content && e.Subject == s.Subject && e.Key == s.Key && e.Trigger == s.Trigger {
+		return nil, err
+	}
+	e.ID, e.Source, e.SourceType = "", it.Source, fromInbox
+	return e, err
 }
 
 // named returns those of some beliefs that p has in view.
