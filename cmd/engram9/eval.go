@@ -22,7 +22,7 @@ func evalCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name:        "eval",
 		Usage:       "measure what memory is worth, in temporary stores",
-		Subcommands: []*cli.Command{causalCommand(s), evolutionCommand(s), locomoCommand(s), sdeBenchCommand(s)},
+		Subcommands: []*cli.Command{causalCommand(s), evolutionCommand(s), locomoCommand(s), sdeBenchCommand(s), weeksCommand(s)},
 	}
 }
 

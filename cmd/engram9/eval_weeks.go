@@ -1,0 +1,80 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/engram9/engram9/internal/eval"
+	"github.com/engram9/engram9/internal/fault"
+)
+
+func weeksCommand(s *session) *cli.Command {
+	return &cli.Command{
+		Name: "weeks", ArgsUsage: "DIR",
+		Usage: "measure corrections, look-alikes, questions and pages on facts that have no keys",
+		Flags: []cli.Flag{&cli.StringFlag{
+			Name: "instructions", TakesFile: true,
+			Usage: "the Markdown files in `FOLDER` have bullets that must all stay; by default DIR/../agent-instructions/files",
+		}},
+		Before: expect(1, 1),
+		Action: s.evalWeeks,
+	}
+}
+
+func (s *session) evalWeeks(c *cli.Context) error {
+	name := c.Args().First()
+	if filepath.Ext(name) != ".json" {
+		name = filepath.Join(name, "weeks.json")
+	}
+	data, err := readBenchmark(name, "name the folder that has weeks.json")
+	if err != nil {
+		return err
+	}
+	projects, err := eval.ParseProjects(data)
+	if err != nil {
+		return fault.New("%w", err).At(name, 0).Next("give projects that each have a name, facts and questions")
+	}
+	folder := filepath.Join(filepath.Dir(name), "..", "agent-instructions", "files")
+	if c.IsSet("instructions") {
+		folder = c.String("instructions")
+	}
+	files, err := os.ReadDir(folder)
+	if err != nil && c.IsSet("instructions") {
+		return fault.Usage("%w", fault.Pathless(err)).At(folder, 0).Next("name a folder of Markdown files")
+	}
+	var rules [][]string
+	for _, f := range files {
+		if filepath.Ext(f.Name()) != ".md" {
+			continue
+		}
+		text, err := readBenchmark(filepath.Join(folder, f.Name()), "give Markdown in UTF-8")
+		if err != nil {
+			return err
+		}
+		rules = append(rules, eval.Bullets(string(text)))
+	}
+	r, err := eval.Weeks(c.Context, projects, rules, s.log.progress)
+	if err != nil {
+		return err
+	}
+	return s.report(r, func() {
+		row := func(name, aim, result string) { s.out.line("%-44s %7s %18s", name, aim, result) }
+		count := func(name, aim string, c eval.Count) {
+			row(name, aim, fmt.Sprintf("%d of %d, %3.0f%%", c.N, c.Of, 100*c.Share()))
+		}
+		row("", "aim", "engram9")
+		count("the correction comes first", "≥ 80%", r.CorrectionFirst)
+		count("corrected facts that are out", "≥ 40%", r.CorrectedOut)
+		count("look-alike pairs with either out", "≤ 7%", r.LookAlikesOut)
+		count("other facts that are out", "≤ 3%", r.OthersOut)
+		count("bullets of instructions that are out", "≤ 1%", r.BulletsOut)
+		count("questions that share a word, answered", "≥ 90%", r.Overlap)
+		count("questions in other words, answered", "≥ 60%", r.Paraphrase)
+		row("pages, worst project", "≤ 20", fmt.Sprint(r.Pages))
+		row("pages with at most one fact, worst project", "≤ 30%", fmt.Sprintf("%.0f%%", 100*r.ThinPages))
+		row("F1 of same page against same topic", "≥ 0.3", fmt.Sprintf("%.2f", r.PageF1))
+	})
+}
