@@ -34,7 +34,7 @@ type Statement struct {
 // A Belief is what the log says of one fact or note. Equal facts that were
 // written independently, as on two branches, are one belief.
 type Belief struct {
-	Statement              // the first to be recorded, or the first in [MergeOrder]
+	Statement              // the first to be recorded, the first in [MergeOrder], or the copy that moved it
 	Statements []Statement // all of them, in the order recorded
 
 	Slug string // of the subject; empty for a note
@@ -127,7 +127,7 @@ func Chronological(a, b *Belief) int {
 }
 
 func recorded(a, b *Belief) int {
-	return cmp.Or(event.Compare(asRecorded(a.Event), asRecorded(b.Event)), cmp.Compare(a.Name, b.Name))
+	return cmp.Or(event.Compare(asRecorded(a.Stated().Event), asRecorded(b.Stated().Event)), cmp.Compare(a.Name, b.Name))
 }
 
 // Ties returns the code that b is about, as it was when b was last stated or confirmed.

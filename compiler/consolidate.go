@@ -100,7 +100,7 @@ func (g *graph) dispute() {
 
 // ConfirmedSince reports whether a person has checked b since other was recorded.
 func (b *Belief) ConfirmedSince(other *Belief) bool {
-	return b.Confirmed != nil && event.Compare(b.Confirmed, other.Event) > 0
+	return b.Confirmed != nil && event.Compare(b.Confirmed, other.Stated().Event) > 0
 }
 
 // disputes sorts statements into those that stand alone and the groups that

@@ -48,7 +48,7 @@ func (r *renderer) relink(b *Belief, dest string) string {
 		fragment = "#" + markdown.Destination(u.Fragment)
 	}
 	for _, l := range b.Links {
-		if l.Href == dest && naming.ValidPage(l.Page) {
+		if l.Href == dest && r.linkable(l.Page) {
 			return markdown.Destination(naming.Relative(r.Path, r.locate(l.Page))) + fragment
 		}
 	}

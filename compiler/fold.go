@@ -12,7 +12,7 @@ import (
 // everything joined to it by subject, page, id or supersession, and whatever
 // targets or cites those.
 func Fold(events []*event.Event) []*Belief {
-	g := newGraph(withoutPurged(events))
+	g := newGraph(event.WithoutUndone(withoutPurged(events)))
 	beliefs := g.believe()
 	for _, e := range g.marks {
 		for _, n := range g.resolve(e.Targets) {

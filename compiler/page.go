@@ -25,6 +25,7 @@ type Page struct {
 	lead       *Belief   // the belief that the description comes from, if any
 
 	archived func(page string) bool // see Follow
+	vacated  func(page string) bool // see Unlink
 }
 
 // A Listing is what a folder's index says of a page.
@@ -38,9 +39,13 @@ type Listing struct {
 // Pages sorts folded beliefs onto their pages, and those by path.
 func Pages(beliefs []*Belief) []*Page {
 	byPath := make(map[string][]*Belief)
+	left := make(map[string]bool)
 	for _, b := range beliefs {
 		if b.shown() {
 			byPath[b.Path] = append(byPath[b.Path], b)
+		}
+		for _, page := range b.Left() {
+			left[page] = true
 		}
 	}
 	pages := make([]*Page, 0, len(byPath))
@@ -48,6 +53,7 @@ func Pages(beliefs []*Belief) []*Page {
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
 		p := newPage(byPath[path])
 		p.Follow(archived)
+		p.Unlink(func(page string) bool { return left[page] && byPath[page] == nil && !archived(page) })
 		pages = append(pages, p)
 	}
 	return pages

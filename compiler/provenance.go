@@ -73,7 +73,7 @@ func (r *renderer) editor(b *Belief) string {
 	if b.Actor != "" && !b.Is(event.ShapeTurn) {
 		text += " by " + markdown.Inline(b.Actor)
 	}
-	text += " on " + day(b.Timestamp) + " (" + b.Best.String() + ")"
+	text += " on " + day(b.Stated().Timestamp) + " (" + b.Best.String() + ")"
 	if source := r.source(b.Statement); source != "" {
 		text += ", over text from " + source
 	}

@@ -185,7 +185,7 @@ func (r *renderer) related() {
 	titles := make(map[string]string)
 	for _, b := range slices.Concat(r.sections, r.statements) {
 		for _, l := range b.Related() {
-			if _, seen := titles[l.Page]; !seen && l.Page != b.Home() && naming.ValidPage(l.Page) {
+			if _, seen := titles[l.Page]; !seen && l.Page != b.Home() && r.linkable(l.Page) {
 				titles[l.Page] = cmp.Or(l.Title, l.Page)
 			}
 		}

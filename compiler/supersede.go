@@ -53,6 +53,12 @@ func (b *Belief) settle() {
 	}
 }
 
+// ClosedOnlyBy reports whether b would be current, were it not for e, a retraction or an end.
+func (b *Belief) ClosedOnlyBy(e *event.Event) bool {
+	none := func(other *event.Event) bool { return other == nil || other.ID == e.ID }
+	return !b.IsCurrent() && b.reachedBy == nil && b.tombstone == nil && !b.cited && none(b.end) && none(b.retraction)
+}
+
 // until cuts b short at t.
 func (b *Belief) until(t time.Time) {
 	if b.To.IsZero() || t.Before(b.To) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/wiki/naming"
 )
 
@@ -17,9 +18,10 @@ type claim struct {
 // belief unless one descends from the other: in A, B, A the second A is new.
 func (g *graph) believe() []*Belief {
 	equal := make(map[claim][]*node, len(g.nodes))
+	speakers := g.moves()
 	for _, n := range g.nodes {
 		b := newBelief(n.Statement)
-		if n.belief = b; n.IsNote() || n.StandsIn() {
+		if n.belief = b; n.IsNote() || n.StandsIn() || speakers[n] != nil {
 			continue
 		}
 		c := claim{slug: b.Slug, slot: slot(n.Event), gist: naming.Gist(n.Content)}
@@ -36,7 +38,11 @@ func (g *graph) believe() []*Belief {
 	}
 	beliefs := make([]*Belief, 0, len(g.nodes))
 	for _, n := range g.nodes {
-		if n.belief.Event == n.Event {
+		if speaker := speakers[n]; speaker != nil {
+			n.belief = speaker.belief
+			n.belief.join(n.Statement)
+			slices.SortStableFunc(n.belief.Statements, func(s, t Statement) int { return event.Compare(s.Event, t.Event) })
+		} else if n.belief.Event == n.Event {
 			beliefs = append(beliefs, n.belief)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func archiveCommand(s *session) *cli.Command {
-	return moveCommand(s, (*memory.Store).Archive, "Archived", "It is in the archive already.", &cli.Command{
+	return pageCommand(s, (*memory.Store).Archive, "Archived", "It is in the archive already.", &cli.Command{
 		Name:  "archive",
 		Usage: "set a page aside",
 		Description: `Moves a compiled page to wiki/archive/. Its facts stay searchable and rank last, links to
@@ -19,7 +19,7 @@ it follow it, and a new fact brings it back.`,
 }
 
 func restoreCommand(s *session) *cli.Command {
-	return moveCommand(s, (*memory.Store).Restore, "Restored", "It is not in the archive.", &cli.Command{
+	return pageCommand(s, (*memory.Store).Restore, "Restored", "It is not in the archive.", &cli.Command{
 		Name:        "restore",
 		Usage:       "bring a page back from the archive",
 		Description: `"compile --consolidate" does not archive it again until it has gained a fact.`,
@@ -28,7 +28,7 @@ func restoreCommand(s *session) *cli.Command {
 
 type mover func(*memory.Store, context.Context, string, memory.MoveOptions) (report.Moved, error)
 
-func moveCommand(s *session, move mover, verb, already string, cmd *cli.Command) *cli.Command {
+func pageCommand(s *session, move mover, verb, already string, cmd *cli.Command) *cli.Command {
 	cmd.ArgsUsage, cmd.Before = "PAGE|SUBJECT", expect(1, 1)
 	cmd.Flags = []cli.Flag{
 		&cli.StringFlag{Name: "reason", Usage: "`WHY`, for the log"},

@@ -18,8 +18,8 @@ func (s *session) groups() []group {
 	return []group{
 		under("EVERY DAY", initCommand(s), rememberCommand(s), recallCommand(s), historyCommand(s), compileCommand(s)),
 		under("ADD", ingestCommand(s), distillCommand(s), repoCommand(s), outcomeCommand(s)),
-		under("LOOK", showCommand(s), viewCommand(s), contextCommand(s), statusCommand(s), eventsCommand(s)),
-		under("TIDY", reviewCommand(s), forgetCommand(s), archiveCommand(s), restoreCommand(s), upgradeCommand(s)),
+		under("LOOK", listCommand(s), showCommand(s), viewCommand(s), contextCommand(s), statusCommand(s), eventsCommand(s)),
+		under("TIDY", reviewCommand(s), forgetCommand(s), undoCommand(s), moveCommand(s), archiveCommand(s), restoreCommand(s), upgradeCommand(s)),
 		under("SHARE", inboxCommand(s), shareCommand(s), diffCommand(s), verifyCommand(s), syncCommand(s)),
 		under("AGENTS", connectCommand(s), mcpCommand(s), serveCommand(s), hookCommand(s), acmCommand(s), executionCommand(s)),
 		under("OKF BUNDLES", validateCommand(s), migrateCommand(s), importCommand(s), exportCommand(s)),

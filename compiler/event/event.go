@@ -97,10 +97,12 @@ type Event struct {
 
 	Supersedes   []string `json:"supersedes,omitempty"`
 	SupersededBy []string `json:"superseded_by,omitempty"`
-	Rewords      []string `json:"rewords,omitempty"` // those of Supersedes that say the same, and whose credit it keeps
-	Sources      []string `json:"sources,omitempty"` // the notes that a fact came from
-	Targets      []string `json:"targets,omitempty"` // what any other kind applies to
-	Model        string   `json:"model,omitempty"`   // that proposed it
+	Rewords      []string `json:"rewords,omitempty"`  // those of Supersedes that say the same, and whose credit it keeps
+	MovedBy      string   `json:"moved_by,omitempty"` // who filed the fact that it rewords under this subject
+	Undoes       string   `json:"undoes,omitempty"`   // the id of the event that it takes back
+	Sources      []string `json:"sources,omitempty"`  // the notes that a fact came from
+	Targets      []string `json:"targets,omitempty"`  // what any other kind applies to
+	Model        string   `json:"model,omitempty"`    // that proposed it
 	Result       Result   `json:"result,omitempty"`
 	Origin       *Origin  `json:"origin,omitempty"`
 	Purged       *Remains `json:"purged,omitempty"` // on a Purge

@@ -1,5 +1,7 @@
 package event
 
+import "slices"
+
 // The kinds that record what consolidation decided. Each gives its reason as Content.
 const (
 	Merge   Kind = "merge"   // its targets say the same, and are one belief while they are current
@@ -46,6 +48,23 @@ const Objection Kind = "objection"
 // inbox. Only a personal store has any, and it does not affect the fold.
 const Dismissal Kind = "dismissal"
 
+// Undo is the kind of event that voids the one that it Undoes, and has the same Targets.
+const Undo Kind = "undo"
+
+// WithoutUndone returns events but for those that an [Undo] among them voids. It never voids a text or a purge.
+func WithoutUndone(events []*Event) []*Event {
+	voided := make(map[string]bool)
+	for _, e := range events {
+		if e.Kind == Undo {
+			voided[e.Undoes] = true
+		}
+	}
+	if len(voided) == 0 {
+		return events
+	}
+	return slices.DeleteFunc(slices.Clone(events), func(e *Event) bool { return voided[e.ID] && !e.OnPage() && !e.IsNote() && !e.IsTombstone() })
+}
+
 // A Via is the protocol over which a caller gave its name and its words to the
 // holder of the signing key. It is empty for what the holder wrote directly.
 type Via string
@@ -85,7 +104,7 @@ func (e *Event) Shape() Shape {
 		return ShapeNote
 	case Prose:
 		return ShapeProse
-	case Retract, End, Outcome, Confirm, Verdict, Merge, Dispute, Archive, Restore:
+	case Retract, End, Outcome, Confirm, Verdict, Merge, Dispute, Archive, Restore, Undo:
 		return ShapeMark
 	case Purge:
 		return ShapeTombstone

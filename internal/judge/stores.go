@@ -138,7 +138,7 @@ func (ss Stores) retire(ctx context.Context, wider []string, replaced map[string
 			}
 			home, err := layers.Home(old)
 			if p.Check(err); home == len(layers)-1 {
-				p.Facts.End(old, event.Event{Actor: next.Actor, Trust: next.Trust}, "replaced by "+next.Name, nil)
+				p.Facts.End(old, event.Event{Actor: next.Actor, Trust: next.Trust}, replacedBy+next.Name, nil)
 				ended[next.Name] = append(ended[next.Name], fact.RefOf(old))
 			}
 		}

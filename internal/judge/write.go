@@ -90,6 +90,11 @@ func (c Change) on(ctx context.Context, st *store.Store, redacted *[]string) sto
 			d.Plan.Outdated = func(b *compiler.Belief) bool {
 				return input.CopiesOf(drift.WorkTree(ctx, st, ""), st.Redactor()).OutdatedAll(b) != nil
 			}
+			d.Plan.Owns = func(b *compiler.Belief) bool {
+				home, err := layers.Home(b)
+				d.Plan.Check(err)
+				return home == len(layers)-1
+			}
 			switch c.Kind {
 			case store.Record:
 				d.heedPurges()

@@ -123,7 +123,7 @@ func executionRecords(log *cache.Log, beliefs []*compiler.Belief) (records []*ev
 // eventsOf returns what stated some beliefs, and what closed them.
 func eventsOf(beliefs []*compiler.Belief) (events []*event.Event) {
 	for _, b := range beliefs {
-		if events = append(events, b.Event); b.Closer != nil {
+		if events = append(events, b.Stated().Event); b.Closer != nil {
 			events = append(events, b.Closer)
 		}
 	}
@@ -135,7 +135,7 @@ func (s *snapshot) entries(beliefs []*compiler.Belief, proofs map[*event.Event]s
 	entries := make([]fact.Entry, len(items))
 	for i, it := range items {
 		b := it.belief
-		e := fact.Entry{Item: it.Item, Conflict: it.Flagged("conflict"), Proof: proofOf(b.Event, proofs)}
+		e := fact.Entry{Item: it.Item, Conflict: it.Flagged("conflict"), Proof: proofOf(b.Stated().Event, proofs)}
 		if c := b.Closer; c != nil {
 			e.Closed = &fact.Closure{ID: c.ID, Reason: c.Content, Actor: c.Actor, At: c.Timestamp, Proof: proofOf(c, proofs)}
 		}

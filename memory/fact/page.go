@@ -24,3 +24,12 @@ type Use struct {
 	Success bool      `json:"success"`
 	At      time.Time `json:"at"`
 }
+
+// A Topic is a page of any layer, and how much it holds.
+type Topic struct {
+	Path    string `json:"path"` // relative to wiki/
+	Title   string `json:"title"`
+	Subject string `json:"subject"`
+	From    Scope  `json:"from"`
+	Facts   int    `json:"facts"` // that are current; none on an authored page
+}

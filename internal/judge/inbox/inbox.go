@@ -66,7 +66,7 @@ func Open(ctx context.Context, layers store.Layers, p *plan.Planner) (in *Inbox,
 		if in.marks, err = last.Tx.Log.Marks(); err != nil {
 			return nil, err
 		}
-		in.personal = last
+		in.personal, in.marks = last, event.WithoutUndone(in.marks)
 	}
 	if err := in.readKept(ctx); err != nil {
 		layers[0].Store.Notify(fault.New("cannot look for discarded writes: %w", err).Next("check the permissions of that folder"))

@@ -41,6 +41,7 @@ type subject struct {
 	byGist    map[string][]*compiler.Belief
 	byContent map[content][]*compiler.Belief
 	byKey     map[string]*timeline
+	movedAway []*compiler.Belief // that were once about it
 }
 
 // A content is what two statements of a subject must share to say the same.
@@ -129,6 +130,10 @@ func (bs *Beliefs) index(b *compiler.Belief) {
 		return
 	}
 	for _, said := range b.Statements { // merged ones differ in their words
+		if said.Subject != b.Subject && b.WasMoved(said) {
+			from := bs.ensure(naming.Slug(said.Subject))
+			from.movedAway = append(from.movedAway, b)
+		}
 		c := contentOf(b.Event, said.Content, b.Home())
 		if same := s.byGist[c.gist]; len(same) == 0 || same[len(same)-1] != b {
 			s.byGist[c.gist], s.byContent[c] = append(same, b), append(s.byContent[c], b)

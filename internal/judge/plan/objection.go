@@ -208,6 +208,10 @@ func Objections(tx *cache.Tx, keep func(*event.Event) bool) (waiting []Objection
 		if len(e.Targets) == 0 || !keep(e) {
 			continue
 		}
+		if undone, failure := tx.Log.Undone(e); undone || failure != nil {
+			err = cmp.Or(err, failure)
+			continue
+		}
 		o := Objection{Event: e, To: objectedTo(e, beliefs)}
 		if len(e.Sources) > 0 {
 			o.Instead = beliefs.Named(e.Sources[0])

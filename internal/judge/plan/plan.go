@@ -30,6 +30,7 @@ type Planner struct {
 
 	Tie      func(text string) []event.Code // finds the code that a statement names; nil to tie none
 	Outdated func(*compiler.Belief) bool    // reports whether a copy's file no longer says it; may be nil
+	Owns     func(*compiler.Belief) bool    // reports whether the layer being written is a belief's own; nil if it is every one's
 
 	Beliefs *Beliefs
 	Placer  *Placer

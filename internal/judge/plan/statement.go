@@ -39,6 +39,7 @@ type Draft struct {
 func (f *Facts) Draft(e *event.Event, explicit []*compiler.Belief) Draft {
 	f.p.Stamp(e, event.Fact)
 	f.placer.Place(e, explicit)
+	f.follow(e)
 	s := f.beliefs.subject(naming.Slug(e.Subject))
 	d := Draft{Event: e, Explicit: explicit, Equal: s.equal(e), timeline: s.byKey[naming.Key(e.Key)]}
 	if d.timeline == nil {

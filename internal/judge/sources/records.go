@@ -137,7 +137,7 @@ func (in *ingestion) usedByOtherSession(e *event.Event) bool {
 func (in *ingestion) restate(d plan.Draft, r *reading) plan.Outcome {
 	if len(d.Equal) > 0 && len(d.Explicit) == 0 && plan.LastCurrent(d.Equal) == nil {
 		past := d.Equal[len(d.Equal)-1]
-		stale := past.Status == compiler.Retracted || r.again && !wasRemoved(past) && (past.Successor == nil || !r.passed[past.Successor.ID])
+		stale := !wasRemoved(past) && (past.Status == compiler.Retracted || r.again && (past.Successor == nil || !r.passed[past.Successor.ID]))
 		if !d.ValidFrom.IsZero() {
 			stale = d.ValidFrom.Before(past.To) && !d.ValidFrom.Before(past.From)
 		}

@@ -62,9 +62,9 @@ func (in *ingestion) endRemoved(gone []leftover) {
 	}
 }
 
-// wasRemoved reports whether b ended only because it went from its file.
+// wasRemoved reports whether b ended only because it went from its file, or its ingest was undone.
 func wasRemoved(b *compiler.Belief) bool {
-	return b.Status == compiler.Ended && b.Closer != nil && b.Closer.Origin != nil
+	return b.Closer != nil && b.Closer.Origin != nil
 }
 
 // An echo is a paragraph that wrote nothing, since a belief said it already.

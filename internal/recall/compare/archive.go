@@ -5,6 +5,7 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/internal/wiki/naming"
 )
 
@@ -16,10 +17,23 @@ type Move struct {
 	By     Author `json:"by"`     // likewise
 }
 
+// A Refiled is a current fact that is moved to another page.
+type Refiled struct {
+	Fact
+	From string `json:"from_page"`
+	By   Author `json:"by"`
+}
+
 func (x *comparison) moves(after []*compiler.Belief) {
 	seen := make(map[string]bool)
 	for _, b := range after {
 		was := x.before.find(b)
+		if was != nil && was.Home() != b.Home() && b.IsCurrent() && b.Left() != nil {
+			mover := b.Statements[len(b.Statements)-1].Event
+			by := Author{Actor: mover.MovedBy, Trust: mover.Tier(), Seal: x.seal(mover)}
+			by.Via, by.Byline = "", wording.Byline(mover.MovedBy, "", by.SignerName)
+			x.Moved = append(x.Moved, Refiled{x.fact(b), was.Path, by})
+		}
 		if was == nil || was.Path == b.Path || was.Home() != b.Home() || seen[b.Path] {
 			continue
 		}
@@ -30,6 +44,10 @@ func (x *comparison) moves(after []*compiler.Belief) {
 			x.Restored = append(x.Restored, Move{From: was.Path, To: b.Path})
 		}
 	}
+}
+
+func refiledEntry(r Refiled) Entry {
+	return Entry{Place: wikiFolder + r.From + " → " + wikiFolder + r.Page, Lines: []Line{quote("", r.Text), byline("moved by", r.ID, r.By)}}
 }
 
 func moveEntry(m Move) Entry {

@@ -200,7 +200,7 @@ func (x *comparison) conflicts(after []*compiler.Belief) {
 }
 
 func (x *comparison) fact(b *compiler.Belief) Fact {
-	f := Fact{Ref: fact.RefOf(b), Kind: "fact", Status: b.Status, Author: x.author(b.Event)}
+	f := Fact{Ref: fact.RefOf(b), Kind: "fact", Status: b.Status, Author: x.author(b.Stated().Event)}
 	f.Ingested = b.Kind == event.Fact && (!b.Is(event.ShapeStatement) || b.Origin != nil && b.SourceType != naming.Compaction)
 	switch {
 	case b.StandsIn():

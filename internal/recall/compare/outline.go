@@ -72,6 +72,7 @@ func Outline(r *Report) []Section {
 	add("Outdated copies", wording.Count(len(r.Outdated), "file")+" with outdated copies", each(r.Outdated, outdatedEntry))
 	counted("Credited", len(r.Credited), each(r.Credited, creditEntry))
 	counted("Confirmed", len(r.Confirmed), each(r.Confirmed, closedAs("confirmed")))
+	counted("Moved", len(r.Moved), each(r.Moved, refiledEntry))
 	counted("Archived", len(r.Archived), each(r.Archived, moveEntry))
 	counted("Restored", len(r.Restored), each(r.Restored, moveEntry))
 	add("Notes yet to be compiled", wording.Count(len(r.Notes), "note"), factEntries(r.Notes))

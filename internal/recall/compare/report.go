@@ -30,6 +30,7 @@ type Report struct {
 	Notes      []Fact        `json:"notes"`   // new, and yet to be compiled
 	History    []Fact        `json:"history"` // new to the log, but no longer current
 
+	Moved    []Refiled `json:"moved"`
 	Archived []Move    `json:"archived"`
 	Restored []Move    `json:"restored"`
 	Pages    []Page    `json:"pages"`
@@ -42,8 +43,8 @@ func newReport() *Report {
 	return &Report{
 		Conflicts: []Conflict{}, Added: []Fact{}, Superseded: []Replacement{}, Retracted: []Closure{}, Ended: []Closure{},
 		Revived: []Fact{}, Removed: []Fact{}, Purged: []Purge{}, Credited: []Credit{}, Notes: []Fact{}, History: []Fact{},
-		Objections: []Closure{},
-		Confirmed:  []Closure{}, Archived: []Move{}, Restored: []Move{}, Pages: []Page{}, Files: []File{}, Signers: []Signer{}, Warnings: []Warning{},
+		Objections: []Closure{}, Moved: []Refiled{},
+		Confirmed: []Closure{}, Archived: []Move{}, Restored: []Move{}, Pages: []Page{}, Files: []File{}, Signers: []Signer{}, Warnings: []Warning{},
 	}
 }
 

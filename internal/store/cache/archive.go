@@ -26,6 +26,11 @@ func (ps *Pages) Archived(page string) (bool, error) {
 	return ps.exists(`SELECT 1 FROM pages WHERE path = 'archive/' || ?1 AND NOT EXISTS (SELECT 1 FROM pages WHERE path = ?1)`, page)
 }
 
+// Vacated reports whether all the facts of a page have been moved from it.
+func (ps *Pages) Vacated(page string) (bool, error) {
+	return ps.exists(`SELECT 1 FROM vacated WHERE path = ?1 AND NOT EXISTS (SELECT 1 FROM pages WHERE path IN (?1, 'archive/' || ?1)) LIMIT 1`, page)
+}
+
 // HasArchive reports whether any compiled page is in the archive.
 func (ps *Pages) HasArchive() (bool, error) {
 	return ps.exists(`SELECT 1 FROM pages WHERE path > 'archive/' AND path < 'archive0' LIMIT 1`)
@@ -34,13 +39,15 @@ func (ps *Pages) HasArchive() (bool, error) {
 // following returns a visitor of pages whose links lead to where other pages are now.
 func (ps *Pages) following(visit func(*compiler.Page) error) func(*compiler.Page) error {
 	return func(p *compiler.Page) (failure error) {
-		p.Follow(func(page string) bool {
-			found, err := ps.Archived(page)
-			if err != nil {
-				failure = err
+		noting := func(ask func(string) (bool, error)) func(string) bool {
+			return func(page string) bool {
+				found, err := ask(page)
+				failure = cmp.Or(failure, err)
+				return found
 			}
-			return found
-		})
+		}
+		p.Follow(noting(ps.Archived))
+		p.Unlink(noting(ps.Vacated))
 		if err := visit(p); err != nil {
 			return err
 		}
@@ -49,7 +56,7 @@ func (ps *Pages) following(visit func(*compiler.Page) error) func(*compiler.Page
 }
 
 // forgetLinking forgets the bytes of the pages that link to any of a cluster's that may
-// move. It is called before the cluster's rows are replaced.
+// move or go, and notes those that its facts have left. It is called before the cluster's rows are replaced.
 func (ps *Pages) forgetLinking(c *cluster) error {
 	var moving []string
 	for _, topic := range c.topics {
@@ -57,9 +64,19 @@ func (ps *Pages) forgetLinking(c *cluster) error {
 		if err != nil {
 			return err
 		}
-		moving = append(moving, was...)
+		left, err := column[string](ps.db, `DELETE FROM vacated WHERE topic = ? RETURNING path`, topic)
+		if err != nil {
+			return err
+		}
+		moving = append(append(moving, was...), left...)
 	}
 	for _, b := range c.beliefs {
+		for _, page := range b.Left() {
+			if err := ps.exec(`REPLACE INTO vacated VALUES (?, ?)`, b.Slug, page); err != nil {
+				return err
+			}
+			moving = append(moving, page)
+		}
 		if naming.IsArchived(b.Path) {
 			moving = append(moving, b.Path)
 		}

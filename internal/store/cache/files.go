@@ -40,6 +40,18 @@ func (fs *Files) Lacking(paths []string) ([]string, error) {
 	return column[string](fs.db, `SELECT value FROM json_each(?) WHERE NOT EXISTS (SELECT 1 FROM files WHERE path = value)`, jsonList(paths))
 }
 
+// Dated is a log file, and when its last event was recorded, in microseconds.
+type Dated struct {
+	Path string
+	Last int64
+}
+
+// Dated returns every file that has events.
+func (fs *Files) Dated() ([]Dated, error) {
+	return collect(fs.db, `SELECT path, max(at * 1000000 + seq) FROM files JOIN events USING (file) WHERE id != '' GROUP BY file`, nil,
+		func(d *Dated) []any { return []any{&d.Path, &d.Last} })
+}
+
 // Holders returns the paths of the files that hold an event's very line.
 func (fs *Files) Holders(id string, line []byte) ([]string, error) {
 	return column[string](fs.db, `SELECT path FROM events JOIN files USING (file) WHERE id = ? AND line = ? ORDER BY path`, naming.BareID(id), line)

@@ -18,6 +18,17 @@ func (l *Log) WithID(id string) ([]*event.Event, error) {
 	return slices.DeleteFunc(events, func(e *event.Event) bool { return e.ID != id }), err
 }
 
+// In returns the events of a log file, in the order recorded.
+func (l *Log) In(file string) ([]*event.Event, error) {
+	return l.events(`SELECT line FROM files JOIN events USING (file) WHERE path = ? AND id != '' ORDER BY at, seq, n`, file)
+}
+
+// Undone reports whether an undo has voided e, which acts on others.
+func (l *Log) Undone(e *event.Event) (bool, error) {
+	events, err := l.events(`SELECT line FROM refs CROSS JOIN events USING (n) WHERE target = ? AND topic = ''`, naming.BareID(e.Targets[0]))
+	return slices.ContainsFunc(events, func(u *event.Event) bool { return u.Kind == event.Undo && u.Undoes == e.ID }), err
+}
+
 // Citing returns the ids of the facts that were extracted from a note.
 func (l *Log) Citing(id string) ([]string, error) {
 	return column[string](l.db, `SELECT DISTINCT id FROM refs JOIN events USING (n)

@@ -51,5 +51,5 @@ func (bs *Beliefs) Resolve(name string) (*compiler.Belief, error) {
 	if len(sharing) > 0 {
 		return nil, fault.Usage("%q does not name one text", name).Next("name one of %s", wording.List(sharing, 4))
 	}
-	return nil, fault.Usage("%s is %w", name, ErrNotStatement).Next("to undo a retraction or an end, remember the fact again")
+	return nil, fault.Usage("%s is %w", name, ErrNotStatement).Next(`to take back a retraction or an end, run "engram9 undo" or remember the fact again`)
 }

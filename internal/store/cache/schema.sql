@@ -105,6 +105,10 @@ CREATE INDEX pages_by_folder ON pages (folder);
 CREATE INDEX pages_by_topic ON pages (topic);
 CREATE INDEX pages_by_leaf ON pages (leaf);
 
+-- The pages that a topic's facts have been moved from.
+CREATE TABLE vacated (topic TEXT, path TEXT, PRIMARY KEY (topic, path)) WITHOUT ROWID;
+CREATE INDEX vacated_by_path ON vacated (path);
+
 -- Every page on disk, so that only those that change are read again.
 CREATE TABLE wiki (
 	n      INTEGER PRIMARY KEY,

@@ -76,7 +76,7 @@ func (w *Wiki) UpdateLagging(tx *cache.Tx) (Update, error) {
 // relist has. That holds, by folder, the names that the update puts in it.
 func (u *updater) some(slugs []string, relist map[string][]string) (Update, error) {
 	err := u.tx.Pages.Each(slugs, func(p *compiler.Page) error {
-		if p.Movable() && u.moves(p.Path) {
+		if p.Movable() && u.moves(p.Path) || slices.ContainsFunc(p.Left(), u.goes) {
 			return errMoves
 		}
 		data := p.Bytes()
@@ -100,13 +100,20 @@ func (u *updater) some(slugs []string, relist map[string][]string) (Update, erro
 	return u.Update, err
 }
 
-// errMoves means that a page enters or leaves the archive. That is rare, and changes
-// whatever links to it and the indexes on both sides, so everything is updated.
+// errMoves means that a page enters or leaves the archive, or has had all its facts moved.
+// That is rare, and changes whatever links to it and some indexes, so everything is updated.
 var errMoves = errors.New("a page moves")
 
 func (u *updater) moves(page string) bool {
 	entry, _ := u.entry(otherPlace(page))
 	return entry.ID != ""
+}
+
+// goes reports whether HEAD has a page that no fact is left on.
+func (u *updater) goes(page string) bool {
+	here, _ := u.entry(page)
+	vacated, err := u.tx.Pages.Vacated(page)
+	return (here.ID != "" || u.moves(page)) && (vacated || err != nil)
 }
 
 // otherPlace returns where a page goes when it enters or leaves the archive.
