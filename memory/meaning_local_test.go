@@ -57,7 +57,7 @@ func TestAPulledModelSearchesEveryLayerAndTheRepository(t *testing.T) {
 	for question, from := range map[string]string{"bills": "team", "shipping": "personal", "desks": "global", "copies": "docs", "zebras": ""} {
 		want(question, from, "")
 	}
-	if c := must(s.Context(ctx, memory.Task{Question: "bills"})); !strings.Contains(c.Context, "seven years") {
+	if c := must(s.Context(ctx, memory.Task{Question: "bills", Unasked: true})); !strings.Contains(c.Context, "seven years") {
 		t.Errorf("the context is %q", c.Context)
 	}
 
@@ -109,6 +109,11 @@ func TestTheRealModelFindsOtherWords(t *testing.T) {
 	}
 	if hits := must(s.Recall(ctx, memory.Query{Question: "How long do we retain billing records?"})).Hits; len(hits) == 0 || hits[0].Text != invoices {
 		t.Errorf("a paraphrase gave %+v", hits)
+	}
+	for prompt, speaks := range map[string]bool{"How long must billing records be retained?": true, "Add a command that archives the logs": false, "go on": false} {
+		if c := must(s.Context(ctx, memory.Task{Question: prompt, Unasked: true})); strings.Contains(c.Context, invoices) != speaks {
+			t.Errorf("unasked, %q gave %q", prompt, c.Context)
+		}
 	}
 	if hits := must(s.Recall(ctx, memory.Query{Question: "Who painted the Mona Lisa?"})).Hits; len(hits) > 0 {
 		t.Errorf("an unrelated question gave %+v", hits)

@@ -44,7 +44,7 @@ func (s served) bearsOn(prompt *rank.Question) bool {
 		ask.Others = append(ask.Others, s.source.repo.Tx.Index)
 	}
 	ask.Others = slices.DeleteFunc(ask.Others, func(index *cache.Index) bool { return index == s.source.tx.Index })
-	bits, err := rank.Bearing(s.source.tx, ask, search.Document{Label: s.Heading + "\n" + s.Subject + "\n" + s.Key, Text: s.Text}, s.among)
+	bits, err := rank.Bearing(s.source.tx, ask, search.Document{Label: s.Heading + "\n" + s.Subject + "\n" + s.Key, Text: s.Text}, s.match.Likeness, s.among)
 	return err == nil && bits >= leastBits // the search has read the same lists, and would have failed first
 }
 

@@ -154,6 +154,7 @@ func flags(m cache.Match, now time.Time) []string {
 	flag(fact.Upcoming, rank.Upcoming(m, now))
 	flag("draft", rank.Proposed(m))
 	flag("rejected", m.Rejected())
+	flag("loose", rank.Loose(m))
 	flag("pending", m.Pending)
 	flag("archived", rank.Archived(m))
 	flag("deprecated", m.Authored != nil && m.Authored.Status == okf.Deprecated)

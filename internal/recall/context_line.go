@@ -83,6 +83,8 @@ func (s served) labels() (notes []string) {
 		switch flag {
 		case string(fact.Drifted):
 			flag += ": " + s.Drift
+		case "loose":
+			flag = "a loose match"
 		case fact.Overrides:
 			flag = "for this user alone it replaces " + quoted(s.Overrides)
 		case fact.Overridden:

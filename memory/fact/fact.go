@@ -57,7 +57,7 @@ type Item struct {
 	Trust  event.Trust `json:"trust_tier"`
 	Credit
 
-	// Flags say what to know before relying on it: conflict, stale, upcoming, draft, rejected,
+	// Flags say what to know before relying on it: conflict, stale, upcoming, draft, rejected, loose,
 	// awaiting-review, second-hand, unsigned, unreliable, ineligible, outdated, drifted, and its status
 	// unless that is current. A search also finds pending, archived and deprecated.
 	Flags []string `json:"flags"`

@@ -77,8 +77,8 @@ type Near struct {
 }
 
 // Nearest returns up to limit current facts that keep accepts, nearest to text first, however
-// far that is. They are from every layer in view, where a fact is read with its subject and key
-// unless it says those. This write's own facts count too, if their texts have been embedded.
+// far that is. They are from every layer in view, where a fact with a key is read with that and
+// its subject, unless it says them. This write's own facts count too, if their texts have been embedded.
 func (m *Meaning) Nearest(text string, limit int, keep func(*event.Event) bool) (nearest []Near) {
 	vector := m.Vector(text)
 	if m.searches++; len(vector) == 0 || m.embedder == nil || m.searches > maxMeanings {

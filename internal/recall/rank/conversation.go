@@ -30,16 +30,16 @@ type thread struct {
 	asks          map[int32]bool
 }
 
-// follow adds to matches the turns around the best of them.
-func follow(tx *cache.Tx, matches []cache.Match, scope cache.Scope) ([]cache.Match, thread, error) {
+// follow adds to matches the turns around the best of them, by words and by meaning.
+func follow(tx *cache.Tx, matches []cache.Match, scope cache.Scope, nearest Near) ([]cache.Match, thread, error) {
 	t := thread{make(map[int32]int32), make(map[int32]int32), make(map[int32]bool)}
 	have := make(map[int32]bool)
 	for _, m := range matches {
 		have[m.Doc] = true
 	}
 	var near []int32
-	for _, m := range matches[:min(len(matches), anchors)] {
-		if !m.Is(event.ShapeTurn) {
+	for i, m := range matches {
+		if !m.Is(event.ShapeTurn) || i >= anchors && !nearest.isAnchor(m.Doc) {
 			continue
 		}
 		before, after, err := tx.Matches.Beside(m.Doc, scope, 2*reach)

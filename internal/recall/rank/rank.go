@@ -70,7 +70,7 @@ func Best(tx *cache.Tx, q Query) ([]cache.Match, error) {
 	if matches, err = ev.near.join(tx, q, scope, matches); err != nil {
 		return nil, err
 	}
-	matches, t, err := follow(tx, matches, scope)
+	matches, t, err := follow(tx, matches, scope, ev.near)
 	if err != nil {
 		return nil, err
 	}

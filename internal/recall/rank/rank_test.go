@@ -195,6 +195,17 @@ func TestMeaningAndPathFindWhatHasNoneOfTheWords(t *testing.T) {
 		if len(fused) != 2 || factor(fused, "safe", "meaning") == 1 {
 			t.Errorf("by meaning too: %+v", fused)
 		}
+		for likeness, want := range map[float64]string{0.12: "", 0.2: "loose", 0.6: "sure"} {
+			q = ask("strongbox")
+			q.Near = NearOf([]embedding.Neighbour{{Doc: safe[0].Doc, Likeness: likeness}})[0]
+			got := ""
+			if found, _ := Best(tx, q); len(found) > 0 {
+				got = map[bool]string{true: "loose", false: "sure"}[Loose(found[0])]
+			}
+			if got != want {
+				t.Errorf("at a likeness of %v the match is %q", likeness, got)
+			}
+		}
 		return errors.Join(amongErr, err)
 	})
 }

@@ -155,8 +155,8 @@ func topicOf(e *event.Event) string {
 	switch {
 	case e.Is(event.ShapeSection):
 		return e.Section.Title + " " + strings.Join(e.Section.Headings, " ")
-	case e.Is(event.ShapeTurn):
-		return e.Actor
+	case e.Key == "": // it stands alone, and a speaker's name or a page's would make all of theirs alike
+		return ""
 	}
 	unsaid := slices.DeleteFunc([]string{e.Subject, e.Key}, func(name string) bool {
 		return name == naming.Unplaced || strings.Contains(strings.ToLower(e.Content), strings.ToLower(name))
