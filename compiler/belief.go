@@ -56,7 +56,6 @@ type Belief struct {
 	Disputed  []*Belief // the later beliefs that may contradict it
 	Archiving Archiving
 
-	marked []*Belief // see markedConflict
 	fate
 }
 
@@ -79,22 +78,13 @@ func newBelief(s Statement) *Belief {
 // Retracted. It is for working out how a page showed b, or would.
 func (b *Belief) Alone(current bool) *Belief {
 	alone := *b
-	alone.Successor, alone.Closer, alone.Conflict, alone.fate = nil, nil, nil, fate{}
+	alone.Successor, alone.Closer, alone.Conflict, alone.Disputed, alone.fate = nil, nil, nil, nil, fate{}
 	if !current {
 		alone.Status = Retracted
 	} else if b.Status != Current {
 		alone.Status, alone.To = Current, b.ValidTo
 	}
 	return &alone
-}
-
-// markedConflict returns the conflict that b's page shows. Pages of render 1 do not
-// show a fork.
-func (b *Belief) markedConflict() []*Belief {
-	if b.Conflict == nil {
-		return nil
-	}
-	return b.marked
 }
 
 // IsCurrent reports whether b is still held.

@@ -103,19 +103,17 @@ func (b *Belief) ConfirmedSince(other *Belief) bool {
 	return b.Confirmed != nil && event.Compare(b.Confirmed, other.Stated().Event) > 0
 }
 
-// disputes sorts statements into those that stand alone and the groups that
-// disputes join, each oldest first.
-func disputes(statements []*Belief) (alone []*Belief, groups [][]*Belief) {
+// disputes returns, for each statement that is in any, the group that disputes join, newest first.
+func disputes(statements []*Belief) map[*Belief][]*Belief {
 	near := make(map[*Belief][]*Belief)
 	for _, b := range statements {
 		for _, later := range b.Disputed {
 			near[b], near[later] = append(near[b], later), append(near[later], b)
 		}
 	}
-	seen := make(map[*Belief]bool)
+	seen, groups := make(map[*Belief]bool), make(map[*Belief][]*Belief)
 	for _, b := range statements {
 		if near[b] == nil {
-			alone = append(alone, b)
 			continue
 		}
 		var group []*Belief
@@ -124,11 +122,12 @@ func disputes(statements []*Belief) (alone []*Belief, groups [][]*Belief) {
 				seen[next], group, queue = true, append(group, next), append(queue, near[next]...)
 			}
 		}
-		if slices.SortFunc(group, Chronological); len(group) > 0 {
-			groups = append(groups, group)
+		slices.SortFunc(group, func(a, b *Belief) int { return Chronological(b, a) })
+		for _, member := range group {
+			groups[member] = group
 		}
 	}
-	return alone, groups
+	return groups
 }
 
 // Related returns the links of all b's statements.
@@ -152,6 +151,5 @@ func promotion(b *Belief) string {
 	if b.Model != "" {
 		noun = "source" // a model also draws on lasting facts
 	}
-	return "Drawn from " + wording.Count(len(distinct(sources)), noun) + ", as of " + day(b.From) +
-		" (" + b.Best.String() + "). Recorded " + day(b.Timestamp) + "."
+	return "Drawn from " + wording.Count(len(distinct(sources)), noun) + ", as of " + day(b.From) + "."
 }

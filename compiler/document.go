@@ -26,7 +26,7 @@ func (r *renderer) document() {
 			}
 		}
 		open = headings
-		if len(headings) > 0 && b.Content == headings[len(headings)-1] && b.markedConflict() == nil {
+		if len(headings) > 0 && b.Content == headings[len(headings)-1] && b.Conflict == nil {
 			r.block(sourceLead + r.cite(b)) // the heading had nothing under it
 			continue
 		}

@@ -75,6 +75,6 @@ func setConflict(rivals []*Belief) {
 	}
 	slices.SortFunc(rivals, recorded)
 	for _, b := range rivals {
-		b.Conflict, b.marked = rivals, rivals
+		b.Conflict = rivals
 	}
 }

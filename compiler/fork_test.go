@@ -50,10 +50,12 @@ func TestForks(t *testing.T) {
 		if strings.Join(got, " ") != c.want {
 			t.Errorf("%s: %q are in conflict, want %q", name, got, c.want)
 		}
-		for path, page := range compile(events) {
-			if strings.Contains(string(page), "engram9 forget") {
-				t.Errorf("%s: %s shows a fork, which render 1 does not", name, path)
-			}
+		marked := 0
+		for _, page := range compile(events) {
+			marked += strings.Count(string(page), "engram9 forget")
+		}
+		if marked != len(got) {
+			t.Errorf("%s: the pages mark %d facts as in conflict, want %d", name, marked, len(got))
 		}
 	}
 }

@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/text/frontmatter"
 	"github.com/engram9/engram9/internal/text/markdown"
+	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/internal/wiki/authored"
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/okf"
@@ -22,19 +24,35 @@ const sourceLead = "Source: "
 // cite returns the footnote that marks b with its id.
 func (r *renderer) cite(b *Belief) string {
 	r.cited = append(r.cited, b)
-	return "[^" + naming.Label(b.Name) + "]"
+	return "[^" + r.label(b) + "]"
+}
+
+// label returns the short id that commands print for b, unless another on the page ends the same.
+func (r *renderer) label(b *Belief) string {
+	if r.endings == nil {
+		r.endings = make(map[string]int, len(r.all))
+		for _, other := range r.all {
+			for _, s := range other.Statements {
+				r.endings[naming.Brief(s.Name)]++
+			}
+		}
+	}
+	if brief := naming.Brief(b.Name); r.endings[brief] == 1 {
+		return naming.Label(brief)
+	}
+	return naming.Label(b.Name)
 }
 
 func (r *renderer) footnotes() {
 	r.cited = slices.Compact(r.cited)
 	lines := make([]string, len(r.cited))
 	for i, b := range r.cited {
-		lines[i] = "[^" + naming.Label(b.Name) + "]: " + r.attribution(b) + wordedBy(b) + recordNote(b)
+		lines[i] = "[^" + r.label(b) + "]: " + r.attribution(b) + wordedBy(b) + recordNote(b)
 	}
 	r.block(lines...)
 }
 
-// attribution says who recorded b, when, from where and on what footing.
+// attribution says who said b, when and where. Its verb gives the trust tier.
 func (r *renderer) attribution(b *Belief) string {
 	if b.SourceType == naming.HandEdit {
 		return r.editor(b)
@@ -54,9 +72,17 @@ func (r *renderer) attribution(b *Belief) string {
 		text += " in " + source
 	}
 	if day(b.From) == day(s.Timestamp) {
-		return text + " on " + day(b.From) + " (" + b.Best.String() + ")."
+		return text + " on " + day(b.From) + "." + signedBy(s)
 	}
-	return text + ", as of " + day(b.From) + " (" + b.Best.String() + "). Recorded " + day(s.Timestamp) + "."
+	return text + ", as of " + day(b.From) + "." + signedBy(s)
+}
+
+// signedBy names who recorded s in the name that the page shows, if that is someone else.
+func signedBy(s Statement) string {
+	if name := wording.Name(s.Signer); name != "" && !s.Is(event.ShapeSection) {
+		return " Signed by " + markdown.Inline(name) + "."
+	}
+	return ""
 }
 
 // wordedBy names the model whose words b's are, if any.
@@ -73,11 +99,11 @@ func (r *renderer) editor(b *Belief) string {
 	if b.Actor != "" && !b.Is(event.ShapeTurn) {
 		text += " by " + markdown.Inline(b.Actor)
 	}
-	text += " on " + day(b.Stated().Timestamp) + " (" + b.Best.String() + ")"
+	text += " on " + day(b.Stated().Timestamp)
 	if source := r.source(b.Statement); source != "" {
 		text += ", over text from " + source
 	}
-	return text + "."
+	return text + "." + signedBy(b.Stated())
 }
 
 func (r *renderer) source(s Statement) string {
@@ -103,12 +129,16 @@ func sourceName(s Statement) string {
 // frontmatter describes the page in the keys of OKF and the engram9 profile.
 func (r *renderer) frontmatter() okf.Frontmatter {
 	f := okf.Frontmatter{
-		Type: r.conceptType(), Title: r.Title, Description: r.Description, Status: r.Status,
+		Type: r.conceptType(), Title: r.Title, Description: r.Description,
 		GeneratedBy: "process:engram9", Verified: verifications(r.cited),
+	}
+	if r.Status != okf.Stable {
+		f.Status = r.Status
 	}
 	if next := r.successor(); next != nil {
 		f.SupersededBy = naming.Relative(r.Path, next.Path)
 	}
+	f.PackSources = !r.standalone && !r.ownKey("sources")
 	ids, trust := []string{}, event.T3
 	for _, b := range r.cited {
 		for _, s := range b.Statements {
@@ -117,7 +147,7 @@ func (r *renderer) frontmatter() okf.Frontmatter {
 		if b.Is(event.ShapeProse) {
 			ids = append(ids, authored.Parse(b.Path, b.Content).Events...)
 		}
-		f.Sources = append(f.Sources, okf.Source{ID: naming.Label(b.Name), Resource: r.resource(b), Title: sourceName(b.Statement)})
+		f.Sources = append(f.Sources, r.sourceEntry(b))
 		f.GeneratedAt = slices.MaxFunc([]time.Time{f.GeneratedAt, b.changed()}, time.Time.Compare)
 		if b.Status == Current || r.Status == okf.Deprecated {
 			trust = min(trust, b.Best)
@@ -126,21 +156,37 @@ func (r *renderer) frontmatter() okf.Frontmatter {
 			f.StaleAfter = b.To
 		}
 	}
+	// What seldom changes comes first, so that git can merge an edited description with a new fact.
 	f.Extensions = []okf.Field{
-		{Key: "timestamp", Value: f.GeneratedAt.UTC().Format(time.RFC3339)},
 		{Key: "memory_type", Value: string(r.memoryType())},
 		{Key: "trust_tier", Value: trust.String()},
-		{Key: "x-engram9-subject", Value: r.Subject},
-		{Key: "source_events", List: distinct(ids)},
+		{Key: "timestamp", Value: f.GeneratedAt.UTC().Format(time.RFC3339)},
+		{Key: "source_events", List: distinct(ids), Packed: !r.ownKey("source_events")},
 	}
 	return f
 }
 
-func (r *renderer) resource(b *Belief) string {
-	if r.reaches(b.Statement) {
-		return r.outside(b.Section.Path)
+// ownKey reports whether the frontmatter that a person wrote for the page has a key.
+func (r *renderer) ownKey(key string) bool {
+	if !r.HasProse() {
+		return false
 	}
-	return "urn:engram9:" + url.PathEscape(b.Name)
+	own, _ := frontmatter.Parse([]byte(r.prose[0].Content))
+	return frontmatter.Get(own.Root, key) != nil
+}
+
+// sourceEntry is what OKF ties b's footnote to. Away from the log, a short id would mean nothing.
+func (r *renderer) sourceEntry(b *Belief) okf.Source {
+	s := okf.Source{ID: r.label(b), Resource: "urn:engram9:" + url.PathEscape(b.Name)}
+	switch {
+	case r.standalone:
+		s.Title = sourceName(b.Statement)
+	case r.reaches(b.Statement):
+		s.Resource = r.outside(b.Section.Path)
+	case s.ID == naming.Brief(b.Name):
+		s.Resource = "urn:engram9:" + s.ID
+	}
+	return s
 }
 
 // changed returns when the last event that bears on b was recorded.

@@ -57,7 +57,8 @@ type renderer struct {
 	*Page
 	body       bytes.Buffer
 	cited      []*Belief
-	standalone bool // link to nothing outside the wiki
+	endings    map[string]int // how many statements have each short id; see label
+	standalone bool           // link to nothing outside the wiki
 }
 
 // block writes lines as one block of Markdown.
@@ -86,35 +87,35 @@ func (r *renderer) banner() {
 	}
 }
 
-// facts lists the current statements, and then calls out those in conflict.
+// facts lists the current statements, each above any that it may have replaced,
+// and then calls out those in conflict.
 func (r *renderer) facts() {
 	if (r.HasProse() && !r.onlyTitled() || len(r.sections) > 0) && len(r.statements) > 0 {
 		r.block("## Facts")
 	}
 	var agreed []string
-	var conflicts [][]*Belief
-	alone, disputed := disputes(r.statements)
+	var conflicts [][]string
+	disputed := disputes(r.statements)
 	shown := make(map[*Belief]bool)
-	for _, b := range alone {
-		if rivals := b.markedConflict(); rivals == nil {
-			agreed = append(agreed, r.item(b))
-		} else if !shown[rivals[0]] {
-			shown[rivals[0]], conflicts = true, append(conflicts, rivals)
+	for _, b := range r.statements {
+		group, list := []*Belief{b}, &agreed
+		if b.Conflict != nil {
+			conflicts = append(conflicts, nil)
+			group, list = b.Conflict, &conflicts[len(conflicts)-1]
+		} else if disputed[b] != nil {
+			group = disputed[b]
+		}
+		for _, member := range group {
+			if !shown[member] && member.Path == b.Path && member.IsCurrent() && !member.Is(event.ShapeProse) && !member.Is(event.ShapeSection) {
+				shown[member], *list = true, append(*list, r.item(member))
+			}
 		}
 	}
 	r.block(agreed...)
-	r.warn(disputed, "**Possible conflict.** A later one of these may replace an earlier; see `engram9 review`.")
-	r.warn(conflicts, "**Conflict.** Only one of these can hold.")
-}
-
-// warn lists each group of statements in a box of its own, under a warning.
-func (r *renderer) warn(groups [][]*Belief, warning string) {
-	for _, group := range groups {
-		lines := []string{"[!WARNING]", warning, ""}
-		for _, b := range group {
-			lines = append(lines, r.item(b))
+	for _, rivals := range conflicts {
+		if len(rivals) > 0 {
+			r.block(prefix("[!WARNING]\n**Conflict.** Only one of these can hold.\n\n"+strings.Join(rivals, "\n"), "> "))
 		}
-		r.block(prefix(strings.Join(lines, "\n"), "> "))
 	}
 }
 
@@ -149,6 +150,9 @@ func itemLabel(b *Belief) string {
 // qualifiers returns what a reader must know before relying on b.
 func qualifiers(b *Belief) string {
 	var notes []string
+	if len(b.Disputed) > 0 {
+		notes = append(notes, "possibly outdated, from "+day(b.From))
+	}
 	if b.Pin {
 		notes = append(notes, "pinned")
 	}
@@ -162,7 +166,7 @@ func qualifiers(b *Belief) string {
 		notes = append(notes, "second-hand")
 	}
 	notes = slices.Concat(notes, about(b), trackRecord(b))
-	if b.markedConflict() != nil {
+	if b.Conflict != nil {
 		notes = append(notes, "if wrong: "+forget(b))
 	}
 	if len(notes) == 0 {
@@ -176,7 +180,7 @@ func forget(b *Belief) string { return markdown.Code(wording.Command("forget", n
 
 // rival warns that the text after it is one of several versions.
 func (r *renderer) rival(b *Belief) {
-	if b.markedConflict() != nil {
+	if b.Conflict != nil {
 		r.block("> [!WARNING]", "> **Conflict.** The next text was changed in more than one way. If this version is wrong: "+forget(b))
 	}
 }

@@ -59,7 +59,7 @@ func TestInspect(t *testing.T) {
 		{name, page, Compiled},
 		{name, "\ufeff" + strings.ReplaceAll(page, "\n", "\r\n"), Compiled},
 		{name, page + "More.\n", Edited},
-		{name, strings.Replace(page, "stable", "draft", 1), Edited},
+		{name, strings.Replace(page, "concept", "guide", 1), Edited},
 		{"semantic/moved.md", page, Edited},
 		{name, "# Mine\n", Authored},
 	} {

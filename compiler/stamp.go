@@ -69,8 +69,8 @@ func Inspect(path string, file []byte) Authorship {
 // SameListing reports whether two versions of a compiled page agree in all that
 // an index shows of it, which their frontmatter puts first.
 func SameListing(a, b []byte) bool {
-	a, _, _ = bytes.Cut(a, []byte("\ngenerated: "))
-	b, _, _ = bytes.Cut(b, []byte("\ngenerated: "))
+	a, _, _ = bytes.Cut(a, []byte("\nmemory_type: "))
+	b, _, _ = bytes.Cut(b, []byte("\nmemory_type: "))
 	return bytes.Equal(a, b)
 }
 

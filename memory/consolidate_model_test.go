@@ -115,13 +115,13 @@ func TestCompileAgent(t *testing.T) {
 			t.Errorf("got %+v", b)
 		}
 	}
-	if page := must(a.plain.Page(ctx, "semantic/releases.md")); !strings.Contains(page, "Possible conflict") || !strings.Contains(page, "(oncall.md)") {
+	if page := must(a.plain.Page(ctx, "semantic/releases.md")); !strings.Contains(page, "possibly outdated") || !strings.Contains(page, "(oncall.md)") {
 		t.Errorf("the page is %s", page)
 	}
 	if n := strings.Count(strings.Join(slices.Collect(maps.Values(tree(filepath.Join(a.dir, "raw")))), ""), `"model":"openai/stand-in"`); n != 4 {
 		t.Errorf("%d events name the model", n)
 	}
-	if d := must(a.plain.Diff(ctx, c.Commit+"~1", c.Commit)); len(d.Added) != 3 || d.Added[0].Source != "openai/stand-in" || !strings.Contains(fmt.Sprint(d.Pages), "Possible conflict") {
+	if d := must(a.plain.Diff(ctx, c.Commit+"~1", c.Commit)); len(d.Added) != 3 || d.Added[0].Source != "openai/stand-in" || !strings.Contains(fmt.Sprint(d.Pages), "possibly outdated") {
 		t.Errorf("the diff is %+v", d)
 	}
 	if items := must(a.plain.Review(ctx)).Items; len(items) != 1 || !slices.Equal(items[0].Facts, []string{anyone, frozen}) {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -99,8 +100,8 @@ func TestTheLogIsTheOnlyTruth(outer *testing.T) {
 	})
 }
 
-// A store of each released format must open whole, and compile to the pages that
-// it already has. Never regenerate one.
+// A store of each released format must open whole, and upgrade with no event
+// added, even if every page has been touched. Never regenerate one.
 func TestFrozenFormat1(t *testing.T) {
 	t.Parallel()
 	ctx, repo := t.Context(), testenv.Repo(t)
@@ -112,12 +113,31 @@ func TestFrozenFormat1(t *testing.T) {
 	testenv.Git(t, repo, "commit", "-m", "an old store")
 	s := open(t, dir)
 
-	if stale := must(s.Check(ctx, memory.CompileOptions{})).Stale; len(stale) > 0 {
-		t.Errorf("these would be rewritten: %v", stale)
+	log, pages := tree(filepath.Join(dir, "raw")), tree(filepath.Join(dir, "wiki"))
+	for name, text := range pages {
+		if strings.Contains(text, "x-engram9-digest") {
+			testenv.Write(t, filepath.Join(dir, "wiki"), name, text+"\n")
+		}
 	}
-	// TestFrozenObjections holds the first, and no team's store has the second.
-	logged, kinds := 0, map[string]bool{"objection": true, "dismissal": true}
-	for name, text := range tree(filepath.Join(dir, "raw")) {
+	if r := must(s.Upgrade(ctx)); r.Commit == "" || len(r.Edits) == 0 {
+		t.Errorf("upgrade = %+v", r)
+	}
+	for name := range tree(filepath.Join(dir, "raw")) {
+		if log[name] == "" && name != ".ignore" {
+			t.Errorf("the upgrade wrote %s", name)
+		}
+	}
+	for name, text := range tree(filepath.Join(dir, "wiki")) {
+		if ids := regexp.MustCompile(`evt_\w+`); !slices.Equal(distinct(ids.FindAllString(text, -1)), distinct(ids.FindAllString(pages[name], -1))) {
+			t.Errorf("%s no longer shows the same facts:\n%s", name, text)
+		}
+	}
+	if stale := must(s.Check(ctx, memory.CompileOptions{})).Stale; len(stale) > 0 || testenv.Git(t, repo, "status", "--porcelain") != "" {
+		t.Errorf("the upgrade left pages behind: %v", stale)
+	}
+	// TestFrozenObjections holds the first, no team's store has the second, and TestFrozenRender2 holds the rest.
+	logged, kinds := 0, map[string]bool{"objection": true, "dismissal": true, "undo": true}
+	for name, text := range log {
 		for line := range strings.Lines(text) {
 			var e struct{ Kind string }
 			json.Unmarshal([]byte(line), &e)
@@ -154,6 +174,8 @@ func TestFrozenFormat1(t *testing.T) {
 		t.Errorf("a new write gave %+v", r)
 	}
 }
+
+func distinct(all []string) []string { return slices.Compact(slices.Sorted(slices.Values(all))) }
 
 func TestLargeBatchIsSplitWithinOneCommit(t *testing.T) {
 	t.Parallel()

@@ -5,6 +5,7 @@ package okf
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -34,6 +35,7 @@ type Frontmatter struct {
 	Verified     []Verification
 	Extensions   []Field
 	Sources      []Source
+	PackSources  bool // two share a line
 }
 
 // A Verification says that an actor, such as "human:name", checked a concept.
@@ -45,9 +47,10 @@ type Verification struct {
 // A Field is a key that the format does not define. It holds Value, or List if
 // that is not nil.
 type Field struct {
-	Key   string
-	Value string
-	List  []string
+	Key    string
+	Value  string
+	List   []string
+	Packed bool // several items of List share a line
 }
 
 // A Source is something that a concept derives from. A footnote labelled with
@@ -58,8 +61,8 @@ type Source struct {
 	Title    string
 }
 
-// Bytes returns the frontmatter between its delimiters. Every item of a list is
-// one line and no line is folded, so that a small change is a small diff.
+// Bytes returns the frontmatter between its delimiters. No value is folded, and
+// a list has one item a line or a few, so that a small change is a small diff.
 func (f Frontmatter) Bytes() []byte {
 	var b bytes.Buffer
 	field := func(key, yaml string) {
@@ -74,6 +77,24 @@ func (f Frontmatter) Bytes() []byte {
 	field("status", scalar(string(f.Status)))
 	field("superseded_by", quote(f.SupersededBy))
 	field("stale_after", instant(f.StaleAfter))
+	for _, x := range f.Extensions {
+		if x.List == nil {
+			field(x.Key, scalar(x.Value))
+			continue
+		}
+		if x.Packed {
+			items := make([]string, len(x.List))
+			for i, item := range x.List {
+				items[i] = scalar(item)
+			}
+			field(x.Key, packed(items, 3))
+			continue
+		}
+		b.WriteString(x.Key + ":\n")
+		for _, item := range x.List {
+			b.WriteString("  - " + scalar(item) + "\n")
+		}
+	}
 	if f.GeneratedBy != "" {
 		field("generated", "{ by: "+quote(f.GeneratedBy)+", at: "+quote(f.GeneratedAt.UTC().Format(time.RFC3339))+" }")
 	}
@@ -83,28 +104,31 @@ func (f Frontmatter) Bytes() []byte {
 	for _, v := range f.Verified {
 		b.WriteString("  - { by: " + quote(v.By) + ", at: " + instant(v.At) + " }\n")
 	}
-	for _, x := range f.Extensions {
-		if x.List == nil {
-			field(x.Key, scalar(x.Value))
-			continue
+	sources := make([]string, len(f.Sources))
+	for i, s := range f.Sources {
+		if sources[i] = "{ id: " + scalar(s.ID) + ", resource: " + quote(s.Resource); s.Title != "" {
+			sources[i] += ", title: " + quote(s.Title)
 		}
-		b.WriteString(x.Key + ":\n")
-		for _, item := range x.List {
-			b.WriteString("  - " + scalar(item) + "\n")
-		}
+		sources[i] += " }"
 	}
-	if len(f.Sources) > 0 {
-		b.WriteString("sources:\n")
-	}
-	for _, s := range f.Sources {
-		b.WriteString("  - { id: " + scalar(s.ID) + ", resource: " + quote(s.Resource))
-		if s.Title != "" {
-			b.WriteString(", title: " + quote(s.Title))
-		}
-		b.WriteString(" }\n")
+	switch {
+	case len(sources) == 0:
+	case f.PackSources:
+		field("sources", packed(sources, 2))
+	default:
+		b.WriteString("sources:\n  - " + strings.Join(sources, "\n  - ") + "\n")
 	}
 	b.WriteString("---\n")
 	return b.Bytes()
+}
+
+// packed returns a list in brackets, with a few values on each line.
+func packed(values []string, perLine int) string {
+	var lines []string
+	for line := range slices.Chunk(values, perLine) {
+		lines = append(lines, strings.Join(line, ", "))
+	}
+	return "[" + strings.Join(lines, ",\n  ") + "]"
 }
 
 func instant(t time.Time) string {

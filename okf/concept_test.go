@@ -43,11 +43,11 @@ func TestExtend(t *testing.T) {
 title:  Mine
 type: concept
 description: "Ours"
-generated: { by: "us", at: "0001-01-01T00:00:00Z" }
 seen: z
 ids:
   - a
   - b
+generated: { by: "us", at: "0001-01-01T00:00:00Z" }
 sources:
   - { id: s, tags: [1, "no"] }
   - { id: t, resource: "r" }

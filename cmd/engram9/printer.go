@@ -151,6 +151,8 @@ func (p *printer) commit(w report.Written) {
 		p.line("%s", describePrivate(w.Private))
 	case w.Commit != "" && w.Woven:
 		p.line("Committed %s.", briefCommit(w.Commit))
+	case w.Commit != "" && w.UpgradeDue:
+		p.line(`Committed %s, the log only. Pages wait for "engram9 upgrade".`, briefCommit(w.Commit))
 	case w.Commit != "":
 		p.line("Committed %s, the log only. %s", briefCommit(w.Commit), whoWritesPages(w.Publish))
 	}

@@ -39,7 +39,7 @@ func describeStatus(out *printer, st memory.Status) {
 	if st.Following != nil {
 		printFollowing(out, st.Following)
 	}
-	if !st.Woven {
+	if !st.Woven && !st.UpgradeDue {
 		out.line("Writes here commit the log only. %s", whoWritesPages(st.Publish))
 	}
 	if remark := st.Distance.Remark(); remark != "" {

@@ -80,9 +80,10 @@ type Event struct {
 	EvidenceKind  string    `json:"evidence_kind,omitempty"`
 	Trust         Trust     `json:"trust_tier,omitempty"`
 
-	Via  Via   `json:"via,omitempty"` // what Actor was given over
-	Kind Kind  `json:"kind,omitempty"`
-	Seq  int64 `json:"seq,omitempty"` // orders events recorded in one second
+	Via    Via    `json:"via,omitempty"`    // what Actor was given over
+	Signer string `json:"signer,omitempty"` // who recorded a fact that another Actor said
+	Kind   Kind   `json:"kind,omitempty"`
+	Seq    int64  `json:"seq,omitempty"` // orders events recorded in one second
 
 	// Where a fact belongs. The writer decides once, so a rebuild never has to.
 	Subject    string     `json:"subject,omitempty"`

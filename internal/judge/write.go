@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/engram9/engram9/compiler"
@@ -68,6 +70,7 @@ func Record(ctx context.Context, call *store.Call, plan func(*Draft) error) (w r
 
 func written(st *store.Store, r store.Receipt) report.Written {
 	w := report.Written{Commit: string(r.Commit), Deferred: r.Deferred, Publish: st.WeavingBranch(), Woven: r.Woven && r.Commit != ""}
+	w.UpgradeDue = st.OlderRender()
 	if st.Private() {
 		w.Private = st.Scope
 	}
@@ -106,6 +109,7 @@ func (c Change) on(ctx context.Context, st *store.Store, redacted *[]string) sto
 			default:
 				err = d.upkeep(c.Plan)
 			}
+			d.nameSigner(ctx)
 			events, *redacted = d.Plan.Events, d.Plan.Redacted
 			return cmp.Or(d.Plan.Err(), err)
 		}
@@ -122,6 +126,22 @@ func (c Change) on(ctx context.Context, st *store.Store, redacted *[]string) sto
 func newPlanner(layers store.Layers) *plan.Planner {
 	last := len(layers) - 1
 	return plan.New(layers.Together(last), layers[last].Store.Redactor(), time.Now())
+}
+
+// nameSigner puts the user's name on each fact that they record for someone else, since a page is made from events alone.
+func (d *Draft) nameSigner(ctx context.Context) {
+	user := sync.OnceValue(func() string {
+		name, _ := d.Plan.Redactor.Text(d.Store.User(ctx))
+		return name
+	})
+	for _, e := range d.Plan.Events {
+		if e.Kind != event.Fact {
+			continue
+		}
+		if e.Signer = ""; e.Actor != "" && !e.Promoted() && !strings.EqualFold(e.Actor, user()) {
+			e.Signer = user()
+		}
+	}
 }
 
 // heedPurges keeps what this clone has purged from being read in again, even where git has dropped the tombstone.

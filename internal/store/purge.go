@@ -19,6 +19,9 @@ import (
 // hidden, and whichever command commits them does the rest.
 
 func (w *writer) refusePurge() error {
+	if w.OlderRender() {
+		return fault.New("cannot purge yet: the pages are an older release's, and would keep the text").Next(`run "engram9 upgrade", and purge again`)
+	}
 	// The other side of a merge or a rebase may still bring the text back.
 	if err := w.Repo.Busy(); err != nil {
 		return fault.New("nothing was purged, as %w", err).Next("%s; then purge again", fault.Hint(err))

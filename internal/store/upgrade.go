@@ -18,6 +18,13 @@ type upgradeStep func(context.Context, *folder.View) ([]gitstore.File, error)
 // upgradeSteps come before the compile that ends an upgrade. None may write a setting
 // that the release before would refuse.
 var upgradeSteps = []upgradeStep{
+	func(ctx context.Context, v *folder.View) ([]gitstore.File, error) {
+		config, err := v.ConfigForRender(ctx)
+		if config == nil {
+			return nil, err
+		}
+		return v.FromTop(gitstore.File{Path: folder.ConfigFile, Data: config}), nil
+	},
 	func(_ context.Context, v *folder.View) ([]gitstore.File, error) {
 		files, err := v.MissingRules()
 		return v.FromTop(files...), err
@@ -38,7 +45,7 @@ func outdated(ctx context.Context, v *folder.View) (files []gitstore.File, err e
 // read counts, since Upgrade will say what is wrong with it.
 func (s *Store) UpgradeDue(ctx context.Context) bool {
 	if !s.Established() || !s.CanRender() {
-		return false
+		return s.Established() && s.OlderRender()
 	}
 	files, err := outdated(ctx, s.View())
 	return len(files) > 0 || err != nil
@@ -52,6 +59,8 @@ func (s *Store) Upgrade(ctx context.Context, compile Change) (r Receipt, changed
 		if err := w.planUpgrade(ctx); err != nil {
 			return err
 		}
+		w.TakeOverPages()
+		defer w.ReadConfig(ctx) // in case the commit fails; the next write reports a failure here
 		err := w.write(ctx)
 		if r = w.receipt; err != nil || r.Commit == "" {
 			return err
@@ -70,7 +79,7 @@ func (s *Store) Upgrade(ctx context.Context, compile Change) (r Receipt, changed
 // planUpgrade adds the files of the steps to the change. They are not events, so there
 // is no pending folder for them to wait in.
 func (w *writer) planUpgrade(ctx context.Context) error {
-	if !w.CanRender() { // so a newer release keeps this store, and its files are not ours to judge
+	if !w.CanRender() && !w.OlderRender() { // so a newer release keeps this store, and its files are not ours to judge
 		return w.OtherRender().Next("upgrade engram9 itself")
 	}
 	_, keyErr := w.key()

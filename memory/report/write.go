@@ -15,6 +15,8 @@ type Written struct {
 	Publish  string `json:"publish"`  // the branch on which writes update pages; "" if none does
 	Woven    bool   `json:"woven"`    // the commit updated pages too, as it does on the publish branch
 
+	UpgradeDue bool `json:"upgrade_due,omitempty"` // no pages are written until Store.Upgrade has run
+
 	// Private names the layer, if that is not the team's. The rest is then about its store.
 	Private fact.Scope `json:"private,omitempty"`
 	notice.List

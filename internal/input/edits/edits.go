@@ -16,8 +16,10 @@ import (
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/text/conflict"
 	"github.com/engram9/engram9/internal/text/frontmatter"
+	"github.com/engram9/engram9/internal/text/lazy"
 	"github.com/engram9/engram9/internal/text/markdown"
 	"github.com/engram9/engram9/internal/text/search"
+	"github.com/engram9/engram9/internal/text/wording"
 )
 
 // A Set is the meaning of an edit. It is empty if the page was only reformatted.
@@ -179,17 +181,24 @@ func (r *reader) checkFootnotes() error {
 		var want footnote
 		for _, want = range r.rendered(b).footnotes() {
 		}
-		if markdown.Literal(note.text) == markdown.Literal(want.text) {
+		// Render 1 also gave the tier and the day of recording, and did not name the signer.
+		gist := func(text string) string {
+			text = render1Details().ReplaceAllString(markdown.Literal(text), "")
+			return strings.Replace(text, " Signed by "+markdown.Literal(markdown.Inline(wording.Name(b.Signer)))+".", "", 1)
+		}
+		if gist(note.text) == gist(want.text) {
 			continue
 		}
 		first, added, _ := strings.Cut(note.text, "\n")
-		if markdown.Literal(first) != markdown.Literal(want.text) {
+		if gist(first) != gist(want.text) {
 			return fmt.Errorf("footnotes say where a fact came from and cannot be edited, and [^%s] has been", note.label)
 		}
 		r.statement(item{text: added})
 	}
 	return nil
 }
+
+var render1Details = lazy.Regexp(` \(T[123]\)| Recorded \d{4}-\d\d-\d\d\.`)
 
 // A footnote says where the belief with its label came from.
 type footnote struct{ label, text string }

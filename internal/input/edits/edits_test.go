@@ -95,7 +95,7 @@ func TestRead(t *testing.T) {
 		{"history deleted", statements, []string{"- ~~The API listens on 3000.~~ (superseded 2026-01-05)[^e1]", ""}, ""},
 		{"related", statements, []string{"(redis.md)\n", "(redis.md)\n- [Auth](auth.md)\n"}, "+See also: Auth"},
 		{"title", statements, []string{"# API", "# Our API"}, "+# Our API\n"},
-		{"frontmatter", statements, []string{"status: stable", "status: draft\ntags: [a]"}, "+---\nstatus: draft\ntags: [a]\n---\n\n# API\n"},
+		{"frontmatter", statements, []string{"type: concept", "type: concept\nstatus: draft\ntags: [a]"}, "+---\nstatus: draft\ntags: [a]\n---\n\n# API\n"},
 		{"new section", statements, []string{"## Related", "## Why\n\nBecause.\n\n## Related"}, "+4 [Why]Because."},
 		{"history edited", statements, []string{"on 3000", "on 3001"}, "error: history cannot be edited"},
 		{"footnote edited", statements, []string{"[^e3]: Stated", "[^e3]: Guessed"}, "error: footnotes say"},

@@ -7,6 +7,7 @@ import (
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/internal/text/frontmatter"
 	"github.com/engram9/engram9/internal/text/markdown"
+	"github.com/engram9/engram9/internal/wiki/authored"
 	"github.com/engram9/engram9/internal/wiki/naming"
 )
 
@@ -23,14 +24,10 @@ type listing struct {
 
 func list(path string, beliefs []*compiler.Belief, header frontmatter.Page) *listing {
 	l := &listing{path: path, home: path, text: string(header.Data), byLabel: make(map[string]*compiler.Belief), alone: make(map[*compiler.Belief]*page)}
-	for _, source := range frontmatter.Items(frontmatter.Get(header.Root, "sources")) {
-		if strings.HasPrefix(frontmatter.Text(frontmatter.Get(source, "resource")), "urn:engram9:") {
-			l.byLabel[frontmatter.Text(frontmatter.Get(source, "id"))] = nil
-		}
-	}
 	ids := make(map[string]bool)
 	for _, id := range frontmatter.Items(frontmatter.Get(header.Root, "source_events")) {
 		ids[frontmatter.Text(id)] = true
+		l.label(frontmatter.Text(id), nil)
 	}
 	for _, b := range beliefs {
 		if b = shownAt(b, path); b == nil || b.Ephemeral() {
@@ -41,11 +38,26 @@ func list(path string, beliefs []*compiler.Belief, header frontmatter.Page) *lis
 		if slices.ContainsFunc(b.Names(), func(name string) bool { return ids[name] }) {
 			l.listed = append(l.listed, b)
 			for _, name := range b.Names() {
-				l.byLabel[naming.Label(name)] = b
+				l.label(name, b)
+			}
+		}
+	}
+	for _, b := range l.listed {
+		if isProse(b) { // its author's own footnotes may cite the events that it lists
+			for _, id := range authored.Parse(b.Path, b.Content).Events {
+				if label := naming.Label(id); l.byLabel[label] == nil {
+					delete(l.byLabel, label)
+				}
 			}
 		}
 	}
 	return l
+}
+
+// label notes the footnotes that may stand for a statement: its short id or, as on
+// every page of render 1, its whole one.
+func (l *listing) label(name string, b *compiler.Belief) {
+	l.byLabel[naming.Label(name)], l.byLabel[naming.Label(naming.Brief(name))] = b, b
 }
 
 func (l *listing) isLabel(label string) bool {

@@ -18,8 +18,8 @@ import (
 	"github.com/engram9/engram9/okf"
 )
 
-// bookkeeping are the keys that follow from the log alone.
-var bookkeeping = []string{"generated", "timestamp", "source_events", "sources", "x-engram9-digest"}
+// bookkeeping are the keys that follow from the log alone. Only render 1 wrote the last.
+var bookkeeping = []string{"generated", "timestamp", "source_events", "sources", "x-engram9-digest", "x-engram9-subject"}
 
 // prose records changes to the page's own text, its title and its frontmatter.
 func (r *reader) prose() error {
@@ -144,6 +144,10 @@ func (r *reader) generates(from []*compiler.Belief, key string, value *yaml.Node
 	return slices.ContainsFunc(from, func(b *compiler.Belief) bool {
 		want := frontmatter.Get(r.rendered(b).header.Root, key)
 		switch key {
+		case "status": // stable goes without saying, though render 1 said it
+			if want == nil {
+				return text == string(okf.Stable)
+			}
 		case "trust_tier": // a more trusted twin may have come since
 			if slices.ContainsFunc(b.Statements, func(s compiler.Statement) bool { return s.Tier().String() == text }) {
 				return true

@@ -25,7 +25,7 @@ type reading struct {
 
 var (
 	labelled  = lazy.Regexp(`(?s)^(?:\*\*|__)([^\n]+?)(?::(?:\*\*|__)|(?:\*\*|__):)\s+(.+)`)
-	qualified = lazy.Regexp(`(?s)(?:\s|\n\nSource:\s)[_*]\(((?:pinned|due:|until\s|second-hand|about\s\x60|reliability\s|confirmed\s|if\swrong:).*?)\)[_*](\s|$)`)
+	qualified = lazy.Regexp(`(?s)(?:\s|\n\nSource:\s)[_*]\(((?:pinned|possibly\soutdated|due:|until\s|second-hand|about\s\x60|reliability\s|confirmed\s|if\swrong:).*?)\)[_*](\s|$)`)
 	struckOut = lazy.Regexp(`(?s)^(\*\*.+?\*\*\s+)?~~.*~~$`)
 )
 

@@ -22,7 +22,7 @@ import (
 // The versions that this release writes. docs/format.md says when each changes.
 const (
 	formatVersion = 1
-	renderVersion = 1
+	renderVersion = 2
 )
 
 // When pages are written, other than by an explicit compile.
@@ -166,14 +166,46 @@ func (f *Folder) WeavingBranch() string {
 }
 
 // CanRender reports whether this release may write the pages. People on different
-// releases must not rewrite each other's.
-func (f *Folder) CanRender() bool { return f.config.Render == renderVersion }
+// releases must not rewrite each other's, but a private store is one person's.
+func (f *Folder) CanRender() bool {
+	return f.config.Render == renderVersion || f.Private() && f.config.Render < renderVersion
+}
+
+// OlderRender reports whether the pages wait for an upgrade.
+func (f *Folder) OlderRender() bool { return !f.CanRender() && f.config.Render < renderVersion }
 
 // OtherRender explains why CanRender is false.
 func (f *Folder) OtherRender() *fault.Error {
+	next := "upgrade engram9 itself, or compile with the release that the rest of the team uses"
+	if f.OlderRender() {
+		next = `run "engram9 upgrade"; teammates on the older release can then still read and write, and leave the pages to this one`
+	}
 	return fault.New("the store's pages have render version %d and this engram9 writes %d, so it leaves them alone", f.config.Render, renderVersion).
-		At(f.Shown(ConfigFile), 0).Next("compile with the release that the rest of the team uses")
+		At(f.Shown(ConfigFile), 0).Next("%s", next)
 }
+
+var renderSetting = lazy.Regexp(`(?m)^([ \t]*["']?render["']?\s*:\s*)\d+`)
+
+// ConfigForRender returns the settings with this release's render version, or nil if they need no change.
+func (f *Folder) ConfigForRender(ctx context.Context) ([]byte, error) {
+	data, _, err := f.configText(ctx)
+	if !f.OlderRender() || err != nil {
+		return nil, err
+	}
+	if !renderSetting().Match(data) { // it is UTF-16, or begins with a byte order mark
+		data = []byte(textfile.Loose(data))
+	}
+	data = renderSetting().ReplaceAll(data, []byte("${1}"+strconv.Itoa(renderVersion)))
+	if c, problem := parseConfig(data); problem != nil || c.Render != renderVersion {
+		return nil, fault.New("cannot change the settings as they are laid out").At(f.Shown(ConfigFile), 0).
+			Next(`set "render: %d" there, and run this again`, renderVersion)
+	}
+	return data, nil
+}
+
+// TakeOverPages lets this release write the pages until the settings are next read. It is for
+// the write that commits ConfigForRender.
+func (f *Folder) TakeOverPages() { f.config.Render = renderVersion }
 
 var weaveSetting = lazy.Regexp(`(?m)^weave\s*:[^#\r\n]*?([ \t]+#.*|\r?)$`)
 
