@@ -1,81 +1,68 @@
-// Package hooks answers Claude Code's hooks: it offers the agent what memory has
-// for the moment, and distils a conversation before it is dropped.
+// Package hooks answers a coding agent's hooks: it offers the agent what memory has
+// for the moment, and learns from a conversation before it is dropped. Each host's
+// dialect is turned into one kind of call, so only dialect.go knows of hosts.
 //
 // The agent is waiting, so nothing here waits for a lock, the network or a rebuild
 // of the cache. Slow work goes to a queue, which a process of its own drains.
 package hooks
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"io"
-	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/system/process"
-	"github.com/engram9/engram9/internal/text/textfile"
 	"github.com/engram9/engram9/memory"
 	"github.com/engram9/engram9/memory/fact"
 )
 
-// host is the agent whose hooks these are, as [memory.Task] names it.
-const host = "claude-code"
-
-// A hook is one of the host's events.
+// A hook is the limits of the answer to an event.
 type hook struct {
-	event    string // as the host spells it
-	budget   int    // in tokens, if it gives context. The host takes 10,000 characters.
-	patience time.Duration
+	usualName string // Claude Code's, for input that names no event
+	budget    int    // in tokens, if it gives context. Every host takes 2,500.
+	patience  time.Duration
 }
 
-var hooks = map[string]hook{
-	"session-start":      {"SessionStart", 1500, 2 * time.Second},
-	"user-prompt-submit": {"UserPromptSubmit", 600, 2 * time.Second},
-	"pre-tool-use":       {"PreToolUse", 600, 2 * time.Second},
-	"pre-compact":        {"PreCompact", 0, 4 * time.Second},
-	"session-end":        {"SessionEnd", 0, time.Second}, // all of them share 1.5 s
+var hooks = map[event]hook{
+	sessionStart:  {"SessionStart", 1500, 2 * time.Second},
+	subagentStart: {"SubagentStart", 1500, 2 * time.Second},
+	promptSubmit:  {"UserPromptSubmit", 600, 2 * time.Second},
+	preToolUse:    {"PreToolUse", 600, 2 * time.Second},
+	postToolUse:   {"PostToolUse", 600, 2 * time.Second},
+	preCompact:    {"PreCompact", 0, 4 * time.Second},
+	sessionEnd:    {"SessionEnd", 0, time.Second}, // in Claude Code, all of them share 1.5 s
 }
 
 // Names returns the hooks' names.
-func Names() []string { return slices.Sorted(maps.Keys(hooks)) }
-
-// input is what the host sends.
-type input struct {
-	Session    string `json:"session_id"`
-	Transcript string `json:"transcript_path"`
-	Dir        string `json:"cwd"`
-	Prompt     string `json:"prompt"`
-	Tool       struct {
-		File     string `json:"file_path"`
-		Notebook string `json:"notebook_path"`
-	} `json:"tool_input"`
+func Names() (names []string) {
+	for e := range hooks {
+		names = append(names, string(e))
+	}
+	slices.Sort(names)
+	return names
 }
 
-type output struct {
-	Specific struct {
-		Event   string `json:"hookEventName"`
-		Context string `json:"additionalContext"`
-	} `json:"hookSpecificOutput"`
-}
-
-// maxInput bounds what the host sends, which for a write is a whole file.
-var maxInput = textfile.Limit{MiB: 64, Of: "one call"}
-
-// Run answers the hook of a name, for the store in dir or else the nearest. It
-// returns in time even if the work does not, so its caller should then exit.
-func Run(ctx context.Context, name, dir string, stdin io.Reader, stdout io.Writer) error {
-	h, ok := hooks[name]
+// Run answers the hook of a name, for the store in dir or else the nearest. With no
+// host, it is one that was set up for Claude Code. It returns in time even if the work
+// does not, so its caller should then exit.
+func Run(ctx context.Context, name, host, dir string, stdin io.Reader, stdout io.Writer) error {
+	h, ok := hooks[event(name)]
 	if !ok {
 		return fault.Usage("unknown hook %q", name).Next("the hooks are %s", strings.Join(Names(), ", "))
 	}
+	if _, ok := dialects[cmp.Or(host, defaultHost)]; !ok {
+		return fault.Usage("unknown agent %q", host).Next("use one of: %s", strings.Join(Hosts(), ", "))
+	}
 	ctx, cancel := context.WithTimeout(ctx, h.patience)
 	defer cancel()
-	var out output
+	var out bytes.Buffer
 	done := make(chan error, 1)
 	go func() {
 		defer func() {
@@ -83,82 +70,107 @@ func Run(ctx context.Context, name, dir string, stdin io.Reader, stdout io.Write
 				done <- fault.New("the hook failed: %v", cause)
 			}
 		}()
-		var err error
-		out.Specific.Context, err = h.run(ctx, dir, stdin)
-		done <- err
+		done <- run(ctx, event(name), host, dir, stdin, &out)
 	}()
 	select {
 	case <-ctx.Done():
 		return nil
 	case err := <-done:
-		if err != nil || out.Specific.Context == "" {
-			return err
+		if err == nil {
+			_, err = out.WriteTo(stdout)
 		}
+		return err
 	}
-	out.Specific.Event = h.event
-	return json.NewEncoder(stdout).Encode(out)
 }
 
-func (h hook) run(ctx context.Context, dir string, stdin io.Reader) (string, error) {
+func run(ctx context.Context, e event, host, dir string, stdin io.Reader, stdout io.Writer) error {
 	in, err := read(stdin)
 	if err != nil {
-		return "", err
+		return err
 	}
+	c := parse(e, cmp.Or(host, sender(in)), in)
+	if host == "" && hasOwnHooks(c) {
+		return nil
+	}
+	r, err := answer(ctx, c, dir)
+	if err != nil {
+		return err
+	}
+	return say(stdout, c, r)
+}
+
+// hasOwnHooks reports whether a host that runs Claude Code's hooks is also connected for itself.
+func hasOwnHooks(c call) bool {
+	name := dialects[c.Host].ownHooks
+	if name == "" {
+		return false
+	}
+	dir, _ := filepath.Abs(c.Dir)
+	for below := ""; dir != below; dir, below = filepath.Dir(dir), dir {
+		if data, _ := maxInput.ReadFile(filepath.Join(dir, name)); bytes.Contains(data, []byte("engram9 hook ")) {
+			return true
+		}
+	}
+	return false
+}
+
+// answer does what a call asks, for the store in dir or else the nearest.
+func answer(ctx context.Context, c call, dir string) (r reply, err error) {
 	// A partial clone would fetch what it lacks. The queue's process still may.
 	q := queue{env: os.Environ()}
 	os.Setenv("GIT_ALLOW_PROTOCOL", "")
 	if q.store = dir; dir == "" {
-		for _, start := range []string{in.Dir, os.Getenv("CLAUDE_PROJECT_DIR"), "."} {
+		for _, start := range []string{c.Dir, os.Getenv("CLAUDE_PROJECT_DIR"), "."} {
 			if start != "" && q.store == "" {
 				q.store, _ = memory.Find(ctx, start)
 			}
 		}
 	}
-	switch {
-	case q.store == "":
-		return "", nil // the hook may be set for every project
-	case h.budget == 0:
-		scope, err := fact.WriteScope("")
-		if chosen := scope == fact.Team || scope == fact.Personal; err != nil || !chosen && process.Disposable() != "" {
-			return "", err // personal memory would go with the clone
+	if q.store == "" {
+		return r, nil // the hook may be set for every project
+	}
+	switch c.Event {
+	case preCompact, sessionEnd:
+		err = capture(ctx, q, c)
+	case sessionStart, subagentStart:
+		r.Context, err = offer(ctx, q, c.task(), c)
+	case promptSubmit:
+		if strings.TrimSpace(c.Prompt) != "" {
+			r.Context, err = offer(ctx, q, c.task(), c)
 		}
-		return "", q.add(ctx, job{Transcript: in.Transcript, Session: in.Session, Ended: h.event == "SessionEnd", Scope: scope})
+	case preToolUse, postToolUse:
+		if c.Event == dialects[c.Host].filesAt && len(c.Tool.Files) > 0 {
+			r.Context, err = offer(ctx, q, c.task(), c)
+		}
 	}
-	task := h.task()
-	switch h.event {
-	case "UserPromptSubmit":
-		task = PromptTask(in.Prompt)
-	case "PreToolUse":
-		task.Path = cmp.Or(in.Tool.File, in.Tool.Notebook)
-	}
-	if task.Unasked && strings.TrimSpace(task.Question+task.Path) == "" {
-		return "", nil
-	}
-	return offer(ctx, q, task, in)
+	return r, err
 }
 
-func (h hook) task() memory.Task {
-	return memory.Task{Budget: h.budget - len(preface)/memory.BytesPerToken - 1, Host: host, Unasked: h.event != "SessionStart"}
+// capture queues the session's transcript.
+func capture(ctx context.Context, q queue, c call) error {
+	scope, err := fact.WriteScope("")
+	if chosen := scope == fact.Team || scope == fact.Personal; err != nil || !chosen && process.Disposable() != "" {
+		return err // personal memory would go with the clone
+	}
+	return q.add(ctx, job{Transcript: c.Transcript, Session: c.Session, Ended: c.Event == sessionEnd, Scope: scope})
 }
 
-// PromptTask returns what the prompt hook asks of memory.
-func PromptTask(prompt string) memory.Task {
-	task := hooks["user-prompt-submit"].task()
-	if task.Question = prompt; len(prompt) > maxPrompt {
-		task.Question = prompt[:maxPrompt/2] + "\n" + prompt[len(prompt)-maxPrompt/2:]
+// task returns what a call asks of memory, apart from its tool's files.
+func (c call) task() memory.Task {
+	task := memory.Task{
+		Budget: hooks[c.Event].budget - len(preface)/memory.BytesPerToken - 1,
+		Host:   c.Host, Unasked: c.Event != sessionStart && c.Event != subagentStart,
+	}
+	if c.Event != promptSubmit {
+		return task
+	}
+	if task.Question = c.Prompt; len(c.Prompt) > maxPrompt {
+		task.Question = c.Prompt[:maxPrompt/2] + "\n" + c.Prompt[len(c.Prompt)-maxPrompt/2:]
 	}
 	return task
 }
 
-func read(stdin io.Reader) (in input, err error) {
-	data, err := maxInput.Read(stdin)
-	text, decodeErr := textfile.Decode(data)
-	if err = cmp.Or(err, decodeErr); err == nil && strings.TrimSpace(text) != "" {
-		err = json.Unmarshal([]byte(text), &in)
-	}
-	// Another tool's input may use one of these names for something else.
-	if _, mismatch := err.(*json.UnmarshalTypeError); err != nil && !mismatch {
-		return in, fault.Usage("cannot read the hook's input: %w", err).Next("the agent sends one JSON object on standard input")
-	}
-	return in, nil
+// PromptTask returns what Claude Code's prompt hook asks of memory.
+func PromptTask(prompt string) memory.Task {
+	return call{Event: promptSubmit, Host: defaultHost, Prompt: prompt}.task()
 }

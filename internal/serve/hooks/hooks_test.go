@@ -1,7 +1,6 @@
 package hooks
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"strings"
@@ -58,33 +57,31 @@ func (p project) file(name, text string) string {
 }
 
 // send returns the context that a hook gives. It leaves out Run's deadline, which a busy machine would miss.
-func (p project) send(name string, in input) string {
+func (p project) send(e event, in call) string {
 	p.Helper()
-	in.Dir = p.top
-	data, _ := json.Marshal(in)
-	text, err := hooks[name].run(p.Context(), "", strings.NewReader(string(data)))
+	in.Event, in.Host, in.Dir = e, defaultHost, p.top
+	r, err := answer(p.Context(), in, "")
 	p.ok(err)
-	return text
+	return r.Context
 }
 
-func editing(file string) (in input) {
-	in.Tool.File = file
-	return in
-}
+func editing(files ...string) call { return call{Tool: toolUse{Kind: edits, Files: files}} }
 
 func TestEachHookOffersWhatFitsTheMoment(t *testing.T) {
 	p := newProject(t)
 	tied := p.file("log.go", "package log\n")
 	p.remember("Flush needs the lock held", tied)
 	for _, c := range []struct {
-		hook        string
-		in          input
+		hook        event
+		in          call
 		want, lacks string
 	}{
-		{"session-start", input{}, "Postgres", ""},
-		{"user-prompt-submit", input{Prompt: "Where are invoices stored?"}, "Postgres", "Flush"},
-		{"user-prompt-submit", input{Prompt: "Write a haiku about autumn"}, "", ""},
-		{"user-prompt-submit", input{Prompt: " "}, "", ""},
+		{"session-start", call{}, "Postgres", ""},
+		{"user-prompt-submit", call{Prompt: "Where are invoices stored?"}, "Postgres", "Flush"},
+		{"user-prompt-submit", call{Prompt: "Write a haiku about autumn"}, "", ""},
+		{"user-prompt-submit", call{Prompt: " "}, "", ""},
+		{"subagent-start", call{Subagent: "a1"}, "Postgres", ""},
+		{"pre-tool-use", editing("/elsewhere.go", tied), "Flush", "Postgres"},
 		{"pre-tool-use", editing(tied), "Flush", "Postgres"},
 		{"pre-tool-use", editing(p.file("other.go", "package log\n")), "", ""},
 		{"pre-tool-use", editing(filepath.Join(t.TempDir(), "log.go")), "", ""},
@@ -98,7 +95,7 @@ func TestEachHookOffersWhatFitsTheMoment(t *testing.T) {
 
 func TestAFactIsOfferedAgainOnlyAfterCompaction(t *testing.T) {
 	p := newProject(t)
-	in := input{Prompt: "Where are invoices stored?"}
+	in := call{Prompt: "Where are invoices stored?"}
 	first := p.send("user-prompt-submit", in)
 	in.Transcript = p.file("session.jsonl", first)
 	if again := p.send("user-prompt-submit", in); first == "" || again != "" {
@@ -120,10 +117,10 @@ func TestRunRefusesOnlyWhatItCannotRead(t *testing.T) {
 		{"session-start", "\ufeff{}\r\n", false},
 		{"pre-tool-use", `{"tool_input": {"file_path": ["a"]}}`, false},
 		{"session-start", `{"cwd":`, true},
-		{"post-tool-use", "{}", true},
+		{"nonesuch", "{}", true},
 	} {
 		var out strings.Builder
-		err := Run(t.Context(), c.hook, "", strings.NewReader(c.stdin), &out)
+		err := Run(t.Context(), c.hook, "", "", strings.NewReader(c.stdin), &out)
 		if (err != nil) != c.refused || fault.IsUsage(err) != c.refused || out.Len() > 0 {
 			t.Errorf("%s %q: got %v and %q", c.hook, c.stdin, err, &out)
 		}
@@ -137,7 +134,7 @@ func TestDrainDistilsEachQueuedTranscript(t *testing.T) {
 	said := `{"type":"user","message":{"role":"user","content":"We decided to use Redis for the session cache."}}` + "\n"
 	kept, lost := p.file("kept.jsonl", said), p.file("lost.jsonl", said)
 	for _, transcript := range []string{kept, kept, lost, "never-written.jsonl"} {
-		p.send("session-end", input{Session: "s1", Transcript: transcript})
+		p.send("session-end", call{Session: "s1", Transcript: transcript})
 	}
 	p.ok(os.Remove(lost))
 
@@ -156,7 +153,7 @@ func TestDrainDistilsEachQueuedTranscript(t *testing.T) {
 	if left := append(files(dir, ".json"), files(dir, ".taken")...); len(left) > 0 {
 		t.Errorf("still queued: %q", left)
 	}
-	if got := p.send("user-prompt-submit", input{Prompt: "What is the session cache?"}); !strings.Contains(got, "Redis") {
+	if got := p.send("user-prompt-submit", call{Prompt: "What is the session cache?"}); !strings.Contains(got, "Redis") {
 		t.Errorf("the transcript's decision is not offered: %q", got)
 	}
 }

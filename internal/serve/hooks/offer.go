@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -21,7 +22,7 @@ const preface = "From this project's engram9 memory. Each item has its id, for m
 const maxPrompt = 4 << 10
 
 // offer returns the context for a task, or "" if memory has nothing for it.
-func offer(ctx context.Context, q queue, task memory.Task, in input) (string, error) {
+func offer(ctx context.Context, q queue, task memory.Task, in call) (string, error) {
 	if in.Dir != "" {
 		if store, err := filepath.Abs(q.store); err == nil && os.Chdir(in.Dir) == nil {
 			q.store = store // a store on its own branch finds the code from the working folder
@@ -33,11 +34,11 @@ func offer(ctx context.Context, q queue, task memory.Task, in input) (string, er
 		return "", err
 	}
 	defer store.Close()
-	if task.Unasked {
+	if task.Unasked && in.Subagent == "" { // a subagent has not seen its parent's transcript
 		given := sync.OnceValue(func() map[string]bool { return idsIn(sinceCompaction(in.Transcript)) })
 		task.Known = func(id string) bool { return given()[naming.Brief(id)] }
 	}
-	c, err := store.With(memory.Scopes{}).Context(ctx, task)
+	c, err := contextFor(ctx, store.With(memory.Scopes{}), task, in.Tool.Files)
 	if behind {
 		q.warm(ctx)
 	}
@@ -45,13 +46,35 @@ func offer(ctx context.Context, q queue, task memory.Task, in input) (string, er
 	for _, remark := range c.Remarks {
 		head += remark + "\n"
 	}
-	switch {
-	case fault.IsUsage(err): // the file is outside the repository
-		return "", nil
-	case err != nil || len(c.Facts) == 0:
+	if err != nil || len(c.Facts) == 0 {
 		return head, err
 	}
 	return head + preface + strings.TrimPrefix(c.Context, c.Mandate), nil
+}
+
+// maxFiles is how many of one tool's files are looked up.
+const maxFiles = 5
+
+// contextFor returns the context for a task or, if there are files, for each in turn, within the one budget.
+func contextFor(ctx context.Context, store *memory.Store, task memory.Task, files []string) (all memory.Context, _ error) {
+	if len(files) == 0 {
+		return store.Context(ctx, task)
+	}
+	known := task.Known
+	task.Known = func(id string) bool { return slices.Contains(all.Facts, id) || known != nil && known(id) }
+	for _, task.Path = range files[:min(len(files), maxFiles)] {
+		c, err := store.Context(ctx, task)
+		if err != nil && !fault.IsUsage(err) { // which means that the file is outside the repository
+			return all, err
+		}
+		if len(c.Facts) > 0 {
+			all.Context, all.Facts = all.Context+c.Context, append(all.Facts, c.Facts...)
+			if task.Budget -= len(c.Context)/memory.BytesPerToken + 1; task.Budget <= 0 {
+				break
+			}
+		}
+	}
+	return all, nil
 }
 
 var itemStart = lazy.Regexp(`- \[([^\]\n]{1,200})\]`)
