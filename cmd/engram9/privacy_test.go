@@ -118,8 +118,8 @@ var hookUses = []use{
 	{"session-start", `{}`, ownersEye},
 	{"user-prompt-submit", `{"prompt":"What breaks the API on Mondays?"}`, ownersEye},
 	{"pre-tool-use", `{"tool_input":{"file_path":"api.go"}}`, ownersEye},
-	{"subagent-start", `{"agent_id":"a1"}`, 0},
-	{"post-tool-use", `{"tool_name":"Bash","tool_input":{"command":"make"},"error":"Exit code 2"}`, 0},
+	{"subagent-start", `{"agent_id":"a1"}`, ownersEye},
+	{"post-tool-use", `{"tool_name":"Bash","tool_input":{"command":"make"},"error":"Exit code 2"}`, ownersEye},
 	{"pre-compact", `{"session_id":"canary-hook","transcript_path":"../fourth.txt"}`, 0},
 	{"session-end", `{"session_id":"canary-hook","transcript_path":"../fourth.txt"}`, 0},
 }
