@@ -36,7 +36,9 @@ type job struct {
 	Transcript string     `json:"transcript"`
 	Session    string     `json:"session"`
 	Ended      bool       `json:"ended"`
-	Scope      fact.Scope `json:"scope,omitempty"` // that the hook's environment chose
+	Compacting bool       `json:"compacting,omitempty"` // the agent is about to lose what has been said
+	Headless   bool       `json:"headless,omitempty"`   // the host says that no person typed the prompts
+	Scope      fact.Scope `json:"scope,omitempty"`      // that the hook's environment chose
 }
 
 // open returns the queue's folder, and whether someone is writing to the store.

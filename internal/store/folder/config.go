@@ -39,7 +39,8 @@ type Config struct {
 	Weave              string `yaml:"weave"`
 	RedactPersonalData bool   `yaml:"redact_personal_data"`
 
-	Follow *[]string `yaml:"follow"` // nil for everything
+	Follow   *[]string `yaml:"follow"`   // nil for everything
+	Sessions string    `yaml:"sessions"` // on or off
 }
 
 // NewConfig returns the settings with which a store begins.
@@ -133,6 +134,8 @@ func parseConfig(data []byte) (Config, *fault.Error) {
 		return c, problem
 	}
 	switch {
+	case !isOn(c.Sessions) && !isOff(c.Sessions):
+		return c, fault.New("sessions is %q", c.Sessions).Next(`set it to "on" or "off"`)
 	case c.Format < 1 || c.Render < 1:
 		return c, fault.New(`"format" or "render" is missing`).Next("restore the file from git")
 	case c.Weave != weaveOnWrite && c.Weave != weaveInCI:
@@ -152,7 +155,7 @@ func yamlProblem(err error) *fault.Error {
 	}
 	if name, unknown := strings.CutSuffix(message, " not found in type folder.Config"); unknown {
 		return fault.New("unknown setting %q", strings.TrimPrefix(name, "field ")).At("", line).
-			Next("the settings are publish, weave, follow and redact_personal_data; a newer engram9 may know more")
+			Next("the settings are publish, weave, follow, sessions and redact_personal_data; a newer engram9 may know more")
 	}
 	return fault.New("%s", message).At("", line).Next("correct the line, or restore the file from git")
 }

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/fault"
@@ -22,6 +24,28 @@ func (f *Folder) PersonalDir() string {
 		return ""
 	}
 	return filepath.Join(f.privateDir(), "personal")
+}
+
+// SessionsDir returns where the records of this clone's sessions are, or will be. It is "" outside git.
+func (f *Folder) SessionsDir() string {
+	if f.Repo == nil {
+		return ""
+	}
+	return filepath.Join(f.privateDir(), "sessions")
+}
+
+// KeepsSessions reports whether both the settings and ENGRAM9_SESSIONS allow that. A value
+// that is not understood counts as off.
+func (f *Folder) KeepsSessions() bool {
+	return isOn(f.config.Sessions) && isOn(os.Getenv("ENGRAM9_SESSIONS"))
+}
+
+func isOn(value string) bool {
+	return slices.Contains([]string{"", "on", "true", "yes", "1"}, strings.ToLower(strings.TrimSpace(value)))
+}
+
+func isOff(value string) bool {
+	return slices.Contains([]string{"off", "false", "no", "0"}, strings.ToLower(strings.TrimSpace(value)))
 }
 
 // KeptDir returns where this clone keeps a copy of each write that it has committed to the store.
