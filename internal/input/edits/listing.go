@@ -101,10 +101,17 @@ func (l *listing) render(b *compiler.Belief) *page {
 }
 
 // shownAt returns b as the file at path shows it, or nil if b does not belong there.
-// An edited file stays behind when its page enters or leaves the archive.
+// An edited file stays behind when its page enters or leaves the archive, or its facts are moved.
 func shownAt(b *compiler.Belief, path string) *compiler.Belief {
 	if b.Path == path {
 		return b
+	}
+	for _, s := range b.Statements {
+		if slug, page := naming.Home(s.Event); page == path && b.WasMoved(s) {
+			then := *b
+			then.Statement, then.Slug, then.Path, then.Archiving = s, slug, path, compiler.Archiving{}
+			return &then
+		}
 	}
 	if len(b.Archiving.Archives) == 0 || naming.Unarchived(b.Path) != naming.Unarchived(path) {
 		return nil

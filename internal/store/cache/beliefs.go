@@ -30,10 +30,10 @@ func (bs *Beliefs) Around(id string) ([]*compiler.Belief, error) {
 	return bs.ofTopics(`SELECT topic FROM events WHERE id = ?`, naming.BareID(id))
 }
 
-// On returns the beliefs that a page shows, in the archive or out of it, with
-// all others that are tied to them.
+// On returns the beliefs that a page shows, in the archive or out of it, or showed until they
+// were moved, with all others that are tied to them.
 func (bs *Beliefs) On(page string) ([]*compiler.Belief, error) {
-	return bs.ofTopics(`SELECT topic FROM pages WHERE path IN (?, ?)`, naming.Unarchived(page), naming.Archived(page))
+	return bs.ofTopics(`SELECT topic FROM pages WHERE path IN (?1, ?2) UNION SELECT topic FROM vacated WHERE path = ?1`, naming.Unarchived(page), naming.Archived(page))
 }
 
 // ofTopics returns the beliefs of the topics that a query selects, with their whole clusters.
