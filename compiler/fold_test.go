@@ -84,7 +84,7 @@ func compile(events []*event.Event) map[string][]byte {
 
 func TestOrderAndRepeatsDoNotMatter(t *testing.T) {
 	testenv.Property(t, 2000, func(t *rapid.T) {
-		lines := testenv.WithPurges(t, testenv.Log(t), StandIn)
+		lines := testenv.WithPurges(t, testenv.WithMoves(t, testenv.Log(t)), StandIn)
 		want := compile(testenv.Events(t, lines))
 		again := slices.Concat(lines, rapid.SliceOfN(rapid.SampledFrom(lines), 0, 3).Draw(t, "repeats"))
 		got := compile(testenv.Events(t, rapid.Permutation(again).Draw(t, "order")))

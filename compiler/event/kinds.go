@@ -53,16 +53,20 @@ const Undo Kind = "undo"
 
 // WithoutUndone returns events but for those that an [Undo] among them voids. It never voids a text or a purge.
 func WithoutUndone(events []*Event) []*Event {
-	voided := make(map[string]bool)
+	undos := make(map[string][]*Event)
 	for _, e := range events {
 		if e.Kind == Undo {
-			voided[e.Undoes] = true
+			undos[e.Undoes] = append(undos[e.Undoes], e)
 		}
 	}
-	if len(voided) == 0 {
+	if len(undos) == 0 {
 		return events
 	}
-	return slices.DeleteFunc(slices.Clone(events), func(e *Event) bool { return voided[e.ID] && !e.OnPage() && !e.IsNote() && !e.IsTombstone() })
+	return slices.DeleteFunc(slices.Clone(events), func(e *Event) bool {
+		// With the same targets, whatever folds a part of the log sees both events or neither.
+		voids := func(undo *Event) bool { return slices.Equal(undo.Targets, e.Targets) }
+		return slices.ContainsFunc(undos[e.ID], voids) && !e.OnPage() && !e.IsNote() && !e.IsTombstone()
+	})
 }
 
 // A Via is the protocol over which a caller gave its name and its words to the

@@ -83,6 +83,26 @@ func Log(t *rapid.T) [][]byte {
 	return lines
 }
 
+// WithMoves adds events that move or undo some of lines, or of each other.
+func WithMoves(t *rapid.T, lines [][]byte) [][]byte {
+	for i := range rapid.IntRange(0, 4).Draw(t, "moves") {
+		old := rapid.SampledFrom(Events(t, lines)).Draw(t, "moved")
+		e := event.Event{Kind: event.Undo, Undoes: old.ID, Targets: old.Targets}
+		if old.Kind == event.Fact {
+			e = *old
+			e.Subject, e.Page, e.MovedBy = rapid.SampledFrom([]string{"api", "db", "ops"}).Draw(t, "to"), "", "al"
+			e.Supersedes, e.Rewords, e.SupersededBy, e.ValidFrom = []string{old.ID}, []string{old.ID}, nil, old.Since()
+		}
+		e.ID, e.Timestamp = fmt.Sprint("m", i), old.Timestamp.Add(time.Hour)
+		line, err := e.Marshal()
+		if err != nil {
+			t.Fatal(err)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
 // WithPurges adds tombstones for some of lines, each made by standIn. Those lines
 // stay, as they do when an old branch is merged.
 func WithPurges(t *rapid.T, lines [][]byte, standIn func(*event.Event) *event.Event) [][]byte {

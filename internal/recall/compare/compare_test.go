@@ -25,7 +25,7 @@ func same(s string) string { return s }
 func TestFoldingWhatIsRelatedEqualsFoldingAll(t *testing.T) {
 	testenv.Property(t, 300, func(t *rapid.T) {
 		c := Change{Seal: unsealed}
-		for _, e := range testenv.Events(t, testenv.Log(t)) {
+		for _, e := range testenv.Events(t, testenv.WithMoves(t, testenv.Log(t))) {
 			list := rapid.SampledFrom([]*[]*event.Event{&c.Kept, &c.Kept, &c.Kept, &c.Kept, &c.Added, &c.Removed}).Draw(t, "side")
 			*list = append(*list, e)
 		}

@@ -115,7 +115,7 @@ func TestIncrementalEqualsFull(t *testing.T) {
 			t.Fatal(err)
 		}
 		defer c.Close()
-		file := rapid.SliceOfN(rapid.SampledFrom(testenv.WithPurges(t, testenv.Log(t), compiler.StandIn)), 0, 5)
+		file := rapid.SliceOfN(rapid.SampledFrom(testenv.WithPurges(t, testenv.WithMoves(t, testenv.Log(t)), compiler.StandIn)), 0, 5)
 		change := rapid.MapOfN(rapid.SampledFrom([]string{"a", "b", "c", "d"}), file, 1, 2)
 		log := make(map[string][][]byte)
 		for _, files := range rapid.SliceOfN(change, 1, 6).Draw(t, "changes") {
