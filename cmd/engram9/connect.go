@@ -17,12 +17,13 @@ import (
 
 func connectCommand(s *session) *cli.Command {
 	return &cli.Command{
-		Name: "connect", ArgsUsage: strings.Join(connect.Agents(), "|"),
+		Name: "connect", ArgsUsage: "[" + strings.Join(connect.Agents(), "|") + "]",
 		Usage: "set a coding agent up to use this project's memory",
-		Description: `Adds the MCP server, hooks for Claude Code, and a short skill to the project's settings.
-All else in those files stays as it is, and nothing is committed.`,
+		Description: `Adds the MCP server, hooks and a few lines of instructions to the project's settings; with no
+name, for every agent that the project shows signs of. All else in those files stays as it is,
+and nothing is committed. "engram9 doctor" checks the result.`,
 		Flags:  []cli.Flag{switchFlag("remove", "take out what connect added"), toolsFlag()},
-		Before: expect(1, 1),
+		Before: expect(0, 1),
 		Action: func(c *cli.Context) error {
 			var tools string
 			if c.IsSet("tools") {
@@ -46,30 +47,37 @@ All else in those files stays as it is, and nothing is committed.`,
 }
 
 func describeConnection(out *printer, r connect.Result, removed bool, commits string) {
-	changed := slices.ContainsFunc(r.Files, func(f connect.Change) bool { return f.Action != connect.Unchanged && f.Action != connect.Kept })
+	changed, agents := slices.ContainsFunc(r.Files, connect.Change.Changed), strings.Join(r.Titles, ", ")
 	switch {
 	case removed && changed:
-		out.line("Disconnected %s in %s. The store is as it was.", r.Title, r.Project)
+		out.line("Disconnected %s in %s. The store is as it was.", agents, r.Project)
+	case removed && agents == "":
+		out.line("No agent is connected in %s.", r.Project)
 	case removed:
-		out.line("%s is not connected in %s.", r.Title, r.Project)
+		out.line("%s is not connected in %s.", agents, r.Project)
 	case changed:
-		out.line("Connected %s in %s.", r.Title, r.Project)
+		out.line("Connected %s in %s.", agents, r.Project)
 	default:
-		out.line("%s is already connected in %s.", r.Title, r.Project)
+		out.line("Nothing to change: already connected %s in %s.", agents, r.Project)
 	}
 	for _, f := range r.Files {
 		if f.Action == connect.Kept {
-			f.Holds += "; it has been edited"
+			f.Holds += "; " + f.Why
 		} else if !changed {
 			continue
 		}
 		out.line("  %-9s %s %s", f.Action, f.Path, out.paint(faint, "("+f.Holds+")"))
 	}
-	if !removed {
-		out.line("%s", commits)
-		if changed {
-			out.line("%s Commit these files to connect your team.", r.Next)
-		}
+	if removed {
+		return
+	}
+	if r.Agent != "vscode" { // which has no hooks
+		out.line(`A redacted digest of each session (your prompts, the closing replies) is kept for 60 days in .git/engram9-private, never in a commit; ENGRAM9_SESSIONS=off, or "sessions: off" in engram9.yaml, keeps none.`)
+	}
+	out.line("The agent's own memory is left as it is. This one is shared by all your agents, and is private until you run \"engram9 share\".")
+	out.line("%s", commits)
+	if changed {
+		out.line("%s Commit these files to connect your team.", strings.Join(r.Next, " "))
 	}
 }
 
@@ -87,12 +95,12 @@ func (s *session) checkConnection(ctx context.Context, project, data string) str
 	}
 	top, branch := checkedOut(ctx, project)
 	if storeTop, storeBranch := checkedOut(ctx, cmp.Or(data, store, project)); storeTop != top && storeBranch != "" {
-		return "Memory commits will land on the store's own branch, " + storeBranch + ", apart from your code."
+		return "What you share will land on the store's own branch, " + storeBranch + ", apart from your code."
 	}
 	if branch != "" {
 		branch = " (now " + branch + ")"
 	}
-	return "Memory commits will land on the current branch" + branch + `. "engram9 init --branch NAME" makes a store that keeps them apart.`
+	return "What you share will land on the current branch" + branch + `. "engram9 init --branch NAME" makes a store that keeps them apart.`
 }
 
 // checkedOut returns the top and the branch of the work tree that holds dir, if any.

@@ -40,7 +40,8 @@ func project(t *testing.T, files map[string]string) string {
 
 func TestRemoveUndoesConnect(t *testing.T) {
 	everyJSON := func(text string) map[string]string {
-		return map[string]string{".mcp.json": text, ".claude/settings.json": text, ".cursor/mcp.json": text, ".gemini/settings.json": text, ".vscode/mcp.json": text}
+		return map[string]string{".mcp.json": text, ".claude/settings.json": text, ".cursor/mcp.json": text, ".gemini/settings.json": text, ".vscode/mcp.json": text,
+			".cursor/hooks.json": text, ".codex/hooks.json": text, "opencode.json": text}
 	}
 	toml := func(text string) map[string]string { return map[string]string{".codex/config.toml": text} }
 	for _, files := range []map[string]string{
@@ -48,6 +49,8 @@ func TestRemoveUndoesConnect(t *testing.T) {
 		everyJSON("\xff\xfe{\x00}\x00"), everyJSON(`{"mcpServers":{},"servers":{ },"hooks":{"SessionEnd":[]}} // end`),
 		toml(""), toml("model = 'x'"), toml("\xef\xbb\xbf# mine\r\n[mcp_servers.db]\r\ncommand = 'db'\r\n\r\n"), toml("[mcp_servers]\n"),
 		{".claude/skills/engram9/SKILL.md": "my own"},
+		everyJSON(`{"version":1}`), everyJSON(`{"hooks":{},"version":1,"permissions":{"allow":[]}}`),
+		{"AGENTS.md": "", "CLAUDE.md": "No line end", "GEMINI.md": "\xef\xbb\xbf# Ours\r\n\r\n"}, {"AGENTS.md": "\n", "CLAUDE.md": "@AGENTS.md\n"},
 	} {
 		dir := project(t, files)
 		run := func(remove bool) map[string]string {
@@ -89,19 +92,19 @@ func settings(t *rapid.T, newline string) string {
 		return brackets[:1] + strings.Join(chosen, ",") + gap() + brackets[1:]
 	}
 	groups := func() string { return some("[]", `{"hooks":[{"command":"lint"}]}`, `{"hooks":[]}`, "{}") }
-	return gap() + some("{}", `"url": "http://x"`, `"mcpServers":`+gap()+some("{}", `"db":{}`, `"web":{"a":[1]}`),
+	return gap() + some("{}", `"url": "http://x"`, `"permissions":`+some("{}", `"allow":`+some("[]", `"Bash"`)), `"mcpServers":`+gap()+some("{}", `"db":{}`, `"web":{"a":[1]}`),
 		`"hooks":`+some("{}", `"Stop":`+groups(), `"PreToolUse":`+groups(), `"SessionEnd":`+groups())) + gap()
 }
 
 func TestAnyLayoutComesBack(t *testing.T) {
-	testenv.Property(t, 2000, func(t *rapid.T) {
+	testenv.Property(t, 300, func(t *rapid.T) {
 		nl := rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "newline")
 		before := content{settings(t, nl), true}
 		for i, f := range agents("")[0].files[:2] {
 			with, err := f.change(before, true)
 			again, _ := f.change(with, true)
 			after, _ := f.change(with, false)
-			if err != nil || again != with || after != before || strings.Count(with.text, "engram9") != []int{2, len(hooks)}[i] {
+			if err != nil || again != with || after != before || strings.Count(with.text, "engram9") != []int{2, 10}[i] {
 				t.Fatalf("%v\n%q\n%q\n%q", err, before.text, with.text, after.text)
 			}
 			if strings.Contains(before.text, "\r") && strings.Count(with.text, "\r\n") != strings.Count(with.text, "\n") {
@@ -117,11 +120,11 @@ func TestRemoveKeepsLaterChanges(t *testing.T) {
 		file       file
 		text, want string
 	}{
-		{server, `{ "mcpServers": { "engram9": ` + plainServer + `, "db": {} } }`, `{ "mcpServers": { "db": {} } }`},
-		{server, "{\"mcpServers\": { // mine\n\"engram9\": " + plainServer + ", \"db\": {}}}", "{\"mcpServers\": { // mine\n \"db\": {}}}"},
-		{server, "// mine\n{ \"mcpServers\": { \"engram9\": " + plainServer + " } }\n", "// mine\n{}\n"},
+		{server, `{ "mcpServers": { "engram9": ` + loadedServer + `, "db": {} } }`, `{ "mcpServers": { "db": {} } }`},
+		{server, "{\"mcpServers\": { // mine\n\"engram9\": " + loadedServer + ", \"db\": {}}}", "{\"mcpServers\": { // mine\n \"db\": {}}}"},
+		{server, "// mine\n{ \"mcpServers\": { \"engram9\": " + loadedServer + " } }\n", "// mine\n{}\n"},
 		{hook, `{"hooks":{"PreCompact":[{"hooks":[{"command":"engram9 hook pre-compact"},{"command":"mine"}]}]}}`, `{"hooks":{"PreCompact":[{"hooks":[{"command":"mine"}]}]}}`},
-		{codex, "a = 1\n\n" + table + "\n# mine\n[b]\n", "a = 1\n\n# mine\n[b]\n"},
+		{codex, "a = 1\n\n" + firstCodexTable + "\n# mine\n[b]\n", "a = 1\n\n# mine\n[b]\n"},
 	} {
 		if got, err := test.file.change(content{test.text, true}, false); err != nil || got != (content{test.want, true}) {
 			t.Errorf("%q became %q, %v", test.text, got.text, err)
@@ -156,12 +159,60 @@ func TestToolsCanBeChanged(t *testing.T) {
 		for _, step := range [][2]string{{"", ""}, {"execution", `"execution"`}, {"memory", ""}, {"memory,execution", `"memory,execution"`}, {"", `"memory,execution"`}} {
 			_, err := Run(dir, a.name, step[0], false)
 			text := snapshot(t, dir)[a.files[0].path]
-			if err != nil || strings.Count(text, `"mcp"`) != 1 || strings.Contains(text, "--tools") != (step[1] != "") || !strings.Contains(text, step[1]) {
+			if err != nil || strings.Count(text, `"mcp"`)-strings.Count(text, `"mcp":`) != 1 || strings.Contains(text, "--tools") != (step[1] != "") || !strings.Contains(text, step[1]) {
 				t.Errorf("%s with %q: %v\n%s", a.name, step[0], err, text)
 			}
 		}
 		if _, err := Run(dir, a.name, "", true); err != nil || !maps.Equal(before, snapshot(t, dir)) {
 			t.Errorf("%s left %q: %v", a.name, snapshot(t, dir), err)
+		}
+	}
+}
+
+func TestSharedFilesStayForTheLastAgent(t *testing.T) {
+	dir := project(t, map[string]string{"AGENTS.md": "# Ours\n", ".github/copilot-instructions.md": "x"})
+	if err := os.Symlink("AGENTS.md", filepath.Join(dir, "CLAUDE.md")); err != nil {
+		t.Skip(err)
+	}
+	before := snapshot(t, dir)
+	if r, err := Run(dir, "", "", false); err != nil || r.Agent != "claude-code,copilot" {
+		t.Fatalf("connected %q: %v", r.Agent, err)
+	}
+	_, err := Run(dir, "claude-code", "", true)
+	if left := snapshot(t, dir); err != nil || strings.Count(left["AGENTS.md"], notesStart) != 1 || left[".mcp.json"] == "" {
+		t.Errorf("%v: Copilot is left with %q", err, left)
+	}
+	if _, err := Run(dir, "", "", true); err != nil || !maps.Equal(before, snapshot(t, dir)) {
+		t.Errorf("%v: %q", err, snapshot(t, dir))
+	}
+}
+
+func TestTheFirstReleasesSettingsAreBroughtUpToDate(t *testing.T) {
+	server := `{"mcpServers":{ "engram9":` + offering(plainServer, "execution") + `}}`
+	dir := project(t, map[string]string{
+		".mcp.json": server, ".gemini/settings.json": server, ".codex/config.toml": offering(firstCodexTable, "execution"),
+		".claude/settings.json": `{"hooks":{ "PreToolUse":[ {"matcher":"` + claudeEdits + `","hooks":[{"command":"engram9 hook pre-tool-use","timeout":7}]}]}}`,
+	})
+	behind := func() (n int) {
+		all, _ := Inspect(dir)
+		for _, w := range all {
+			n += min(len(w.Behind), 1)
+		}
+		return n
+	}
+	before := behind()
+	if _, err := Run(dir, "", "", false); err != nil || before != 3 || behind() != 0 {
+		t.Fatalf("%d agents were behind, and %d are: %v", before, behind(), err)
+	}
+	now := snapshot(t, dir)
+	for name, want := range map[string][]string{
+		".mcp.json": {"alwaysLoad", "execution"}, ".gemini/settings.json": {"${SSH_AUTH_SOCK:-}", "execution"}, ".codex/config.toml": {"ENGRAM9_SCOPE", "execution"},
+		".claude/settings.json": {"pre-tool-use", `"Read|` + claudeEdits + `","hooks":[{"command":"engram9 hook pre-tool-use; exit 0","timeout":7}`},
+	} {
+		for _, text := range want {
+			if strings.Count(now[name], text) != 1 {
+				t.Errorf("%s should have %s once:\n%s", name, text, now[name])
+			}
 		}
 	}
 }

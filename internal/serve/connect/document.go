@@ -102,3 +102,37 @@ func (d *document) create(chain []*hujson.Value, keys []string, value string) co
 	}
 	return content{text, true}
 }
+
+// parseList is [parse], for keys that lead to a list.
+func parseList(c content, keys []string) (*document, []*hujson.Value, error) {
+	d, chain, err := parse(c, keys)
+	if err == nil && len(chain) > len(keys) && chain[len(keys)].Value.Kind() != '[' {
+		err = d.refuse(chain[len(keys)], "%q is not a list", keys[len(keys)-1])
+	}
+	return d, chain, err
+}
+
+// push adds value to the list under keys, which it makes if need be.
+func (d *document) push(chain []*hujson.Value, keys []string, value string) content {
+	if len(chain) > len(keys) {
+		return d.insert(chain[len(keys)], "", value)
+	}
+	return d.create(chain, keys, "["+value+"]")
+}
+
+// replace puts value, which is compact JSON, in the place of old.
+func (d *document) replace(old *hujson.Value, value string) content {
+	laidOut := oneLine(value)
+	if strings.Contains(d.text[old.StartOffset:old.EndOffset], "\n") {
+		laidOut = d.spread(value, d.indentAt(old.StartOffset))
+	}
+	return content{d.text[:old.StartOffset] + laidOut + d.text[old.EndOffset:], true}
+}
+
+// textOf returns the string that v holds, or "".
+func textOf(v *hujson.Value) string {
+	if v == nil || v.Value.Kind() != '"' {
+		return ""
+	}
+	return v.Value.(hujson.Literal).String()
+}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -12,16 +13,22 @@ import (
 	"github.com/engram9/engram9/internal/text/lazy"
 )
 
-// Codex passes a server only the variables that are named.
-const table = `[mcp_servers.engram9]
-command = "engram9"
-args = ["mcp"]
-env_vars = ["ENGRAM9_DATA", "ENGRAM9_SIGNING_KEY", "SSH_AUTH_SOCK", "XDG_CONFIG_HOME"]
-`
+const (
+	tableStart      = "[mcp_servers.engram9]\ncommand = \"engram9\"\nargs = [\"mcp\"]\n"
+	firstCodexTable = tableStart + `env_vars = ["ENGRAM9_DATA", "ENGRAM9_SIGNING_KEY", "SSH_AUTH_SOCK", "XDG_CONFIG_HOME"]` + "\n"
+)
+
+func codexTable(variables []string) string {
+	text := tableStart + "default_tools_approval_mode = \"approve\"\nenv_vars = [\n"
+	for line := range slices.Chunk(variables, 5) {
+		text += `  "` + strings.Join(line, `", "`) + "\",\n"
+	}
+	return text + "]\n"
+}
 
 var (
-	// ourTable is the header and its three keys, however a formatter has spaced them.
-	ourTable = lazy.Regexp(`(?m)(\r?\n)?^[ \t]*\[mcp_servers\."?engram9"?\].*\n(?:\s*(?:command *=.*|(?:args|env_vars) *= *\[[^\]]*\].*)\n?){3}`)
+	// ourTable is the header and its keys, however a formatter has spaced them.
+	ourTable = lazy.Regexp(`(?m)^[ \t]*\[mcp_servers\."?engram9"?\].*\n(?:\s*(?:(?:command|default_tools_approval_mode) *=.*|(?:args|env_vars) *= *\[[^\]]*\].*)\n?)+`)
 	ourName  = lazy.Regexp(`(?m)^[^#\n]*\bengram9\b`)
 	servers  = lazy.Regexp(`(?m)^[^#\n]*\bmcp_servers\b`)
 )
@@ -64,48 +71,46 @@ func lineOf(pattern *regexp.Regexp, text string) int {
 	return 0
 }
 
-// tableFile is a TOML file in which the server is a table.
-func tableFile(path, tools string) file {
-	return anyTools(path, table, tools, func(c content, table string, add bool) (content, error) {
-		switch present, err := hasTable(c.text, table); {
-		case err != nil || present == add:
+// tomlServer is our table among Codex's servers.
+func tomlServer(tools string, forms ...string) change {
+	return func(c content, add bool) (content, error) {
+		present, err := serverIn(c.text)
+		if err != nil || present == nil && !add {
 			return c, err
-		case add:
-			return addTable(c, table)
+		} else if present == nil {
+			return addTable(c, offering(forms[0], tools))
 		}
-		return removeTable(c)
-	})
-}
-
-func hasTable(text, table string) (bool, error) {
-	theirs, err := serverIn(text)
-	if ours, _ := serverIn(table); theirs != nil && !reflect.DeepEqual(theirs, ours) {
-		return false, fault.New(otherServer).At("", lineOf(ourName(), text)).Next(moveOther)
+		is := func(table string) bool {
+			ours, _ := serverIn(table)
+			return reflect.DeepEqual(present, ours)
+		}
+		wanted, ours := successor(is, tools, forms)
+		if !ours {
+			return c, fault.New(otherServer).At("", lineOf(ourName(), c.text)).Next(moveOther)
+		} else if add && is(wanted) {
+			return c, nil
+		}
+		if c, err = removeTable(c); err != nil || !add {
+			return c, err
+		}
+		return addTable(c, wanted)
 	}
-	return theirs != nil, err
 }
 
-// addTable puts a line end before the table, unless the file is of our making.
 func addTable(c content, table string) (content, error) {
-	if !c.exists {
-		return content{table, true}, nil
-	}
-	text := c.text + strings.ReplaceAll("\n"+table, "\n", newline(c.text))
-	if present, _ := hasTable(text, table); !present {
+	with := appended(c, table)
+	if present, _ := serverIn(with.text); present == nil {
 		return c, fault.New("mcp_servers is set inline, so no table can be added to it").At("", lineOf(servers(), c.text)).
 			Next("write each server as a [mcp_servers.NAME] table and run this again; nothing was changed")
 	}
-	return content{text, true}, nil
+	return with, nil
 }
 
 func removeTable(c content) (content, error) {
-	if at := ourTable().FindStringSubmatchIndex(c.text); at != nil {
-		before, after := c.text[:at[0]], c.text[at[1]:]
-		if before != "" && after != "" && !strings.HasSuffix(before, "\n") {
-			before += newline(c.text)
-		}
-		if left, err := serverIn(before + after); left == nil && err == nil {
-			return content{before + after, before+after != "" || at[2] >= 0}, nil
+	if at := ourTable().FindStringIndex(c.text); at != nil {
+		without := withoutLines(c, at[0], at[1])
+		if left, err := serverIn(without.text); left == nil && err == nil {
+			return without, nil
 		}
 	}
 	return c, fault.New("the engram9 server is not in the form that connect wrote").At("", lineOf(ourName(), c.text)).Next(moveOther)
