@@ -22,6 +22,14 @@ func subjectOf(b *Belief) string {
 	return cmp.Or(strings.TrimSpace(b.Subject), naming.Unplaced)
 }
 
+// PageSubject returns the subject of b's page. That is b's own, unless b is filed under a topic.
+func (b *Belief) PageSubject() string {
+	if page := naming.Unarchived(b.Path); b.Is(event.ShapeStatement) && b.Slug != naming.SlugOf(page) {
+		return naming.SubjectOf(page)
+	}
+	return subjectOf(b)
+}
+
 // pickLead chooses the summary that a document came with, or else the oldest
 // fact that still holds. Either way, adding a fact leaves the description be.
 func (p *Page) pickLead() *Belief {
@@ -51,7 +59,7 @@ func (b *Belief) PageTitle() string {
 	if b.Is(event.ShapeProse) {
 		return authored.Parse(b.Path, b.Content).Title
 	}
-	title := subjectOf(b)
+	title := b.PageSubject()
 	if naming.Exact(title) {
 		title = respell(strings.TrimSpace(path.Base(title)), b.Content)
 	}
@@ -100,6 +108,8 @@ func (p *Page) description() string {
 		return "Facts that have no page of their own."
 	case b.ACM != nil:
 		return "Lessons of past executions about " + p.title() + "."
+	case b.Slug != p.Slug && strings.TrimSpace(b.Key) != "":
+		return "Facts about " + p.title() + ", such as the " + subjectOf(b) + " " + naming.Key(b.Key) + "."
 	case strings.TrimSpace(b.Key) != "":
 		// The value would change the description, and the index, each time it changed.
 		return "Facts about " + p.title() + ", such as its " + naming.Key(b.Key) + "."

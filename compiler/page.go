@@ -60,7 +60,8 @@ func Pages(beliefs []*Belief) []*Page {
 }
 
 func newPage(beliefs []*Belief) *Page {
-	p := &Page{all: beliefs, Subject: subjectOf(beliefs[0]), Slug: beliefs[0].Slug}
+	p := &Page{all: beliefs, Subject: beliefs[0].PageSubject()}
+	p.Slug = naming.Slug(p.Subject)
 	p.sections = shownSections(beliefs)
 	shown := make(map[*Belief]bool, len(p.sections))
 	for _, b := range p.sections {

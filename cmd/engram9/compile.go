@@ -173,6 +173,10 @@ func describeConsolidation(out *printer, c *report.Consolidated, restored []repo
 		out.fact(role, p.Ref)
 		out.line("  %s", out.details(p.Page, "came up on "+wording.Count(p.Occasions, "occasion"), "cites "+cites))
 	}
+	for _, g := range c.Gathered {
+		out.fact(verb("Gathered:", "gather:"), g.Ref)
+		out.line("  %s", out.details(g.Page, "from "+g.From))
+	}
 	for _, m := range c.Merged {
 		out.fact(verb("Merged:", "merge:"), m.Ref)
 		out.fact("  says the same:", m.Duplicates...)

@@ -87,6 +87,7 @@ func (c Change) on(ctx context.Context, st *store.Store, redacted *[]string) sto
 		decide := func(layers store.Layers) (err error) {
 			d := &Draft{draft, newPlanner(layers), st, layers}
 			d.Plan.Meaning.Use(ctx, embedder, func(err error) { st.Notify(store.WithoutMeaning(err)) })
+			d.Plan.Placer.Private = st.Private()
 			if st.Scope != fact.Global {
 				d.Plan.Tie = drift.NewFinder(ctx, st).Ties
 			}

@@ -113,6 +113,9 @@ func (s *snapshot) pagesNamed(name string) ([]cache.Page, error) {
 	}
 	slug := naming.Slug(name)
 	pages, err := s.tx.Pages.Named(slug)
+	if len(pages) == 0 && err == nil {
+		return s.tx.Pages.Hosting(slug)
+	}
 	var slugs []string
 	for _, p := range pages {
 		slugs = append(slugs, p.Slug)

@@ -146,10 +146,12 @@ func governed(events []*event.Event) string {
 
 // compiled sums up a compile: by the decisions of its consolidation, if there are any.
 func compiled(written []string, events []*event.Event) string {
-	var edits, facts int
+	var edits, facts, gathered int
 	decided := make(map[event.Kind]int)
 	for _, e := range events {
-		if e.SourceType == event.Consolidation {
+		if e.MovedBy != "" {
+			gathered++
+		} else if e.SourceType == event.Consolidation {
 			decided[e.Kind]++
 		} else if e.SourceType == naming.HandEdit {
 			edits++
@@ -166,7 +168,7 @@ func compiled(written []string, events []*event.Event) string {
 	for i, kind := range []event.Kind{event.Fact, event.Merge, event.Dispute, event.Archive, event.Restore} {
 		add(decided[kind], strconv.Itoa(decided[kind])+[]string{" promoted", " merged", " flagged", " archived", " restored"}[i])
 	}
-	if len(parts) > 0 {
+	if add(gathered, strconv.Itoa(gathered)+" gathered"); len(parts) > 0 {
 		return "consolidate: " + strings.Join(parts, ", ")
 	}
 	add(edits, wording.Count(edits, "hand edit"))

@@ -45,6 +45,7 @@ type Edit struct {
 // Consolidated says what consolidation decided. No list is nil.
 type Consolidated struct {
 	Promoted []Promotion `json:"promoted"`
+	Gathered []Gathering `json:"gathered"`
 	Merged   []Merger    `json:"merged"`
 	Disputed []Dispute   `json:"disputed"`
 	Archived []Move      `json:"archived"`
@@ -58,7 +59,7 @@ func (c *Consolidated) Decisions() int {
 	if c == nil {
 		return 0
 	}
-	n := len(c.Promoted) + len(c.Merged) + len(c.Disputed) + len(c.Archived)
+	n := len(c.Promoted) + len(c.Gathered) + len(c.Merged) + len(c.Disputed) + len(c.Archived)
 	if c.Advised != nil {
 		n += len(c.Advised.Accepted)
 	}
@@ -71,6 +72,12 @@ type Promotion struct {
 	Sources   []string `json:"sources"`   // the episodes that it cites, or has gained
 	Occasions int      `json:"occasions"` // the days or conversations on which it came up
 	Known     bool     `json:"known"`     // it had been promoted before, and only gains sources
+}
+
+// A Gathering is a fact on the page of its topic, and the page that it has left.
+type Gathering struct {
+	fact.Ref
+	From string `json:"from"`
 }
 
 // A Merger is a fact, and the near-duplicates that became part of it.

@@ -115,6 +115,9 @@ func keepDetails(e *event.Event, old *compiler.Belief) {
 func (r *reader) fact(old []*compiler.Belief) event.Event {
 	like := r.first(old)
 	e := event.Event{Kind: event.Fact, Subject: like.Subject, Page: r.home, MemoryType: like.MemoryType}
+	if len(old) == 0 {
+		e.Subject = like.PageSubject()
+	}
 	if like.MemoryType == event.Episodic {
 		e.ValidFrom = r.listed[len(r.listed)-1].From
 	}

@@ -31,11 +31,13 @@ type consolidation struct {
 func Plan(p *plan.Planner, advice *Advice, age time.Duration, handTexts archive.HandTexts) (*report.Consolidated, error) {
 	c := &consolidation{p, report.Consolidated{
 		Promoted: []report.Promotion{}, Merged: []report.Merger{}, Disputed: []report.Dispute{}, Archived: []report.Move{}, Kept: []report.Move{},
+		Gathered: []report.Gathering{},
 	}}
 	if advice != nil {
 		c.Advised = advice.take(p) // first, so that the rules leave nothing for a second run
 	}
 	c.promote(archive.All(p))
+	c.gather(archive.Loaded(p))
 	compiled := archive.Loaded(p)
 	cited := make(citations)
 	for _, page := range compiled {

@@ -48,7 +48,7 @@ func (c *consolidation) promote(compiled []archive.Page) {
 			lasting = append(lasting, page.Beliefs...)
 		}
 	}
-	themes := themesOf(episodes)
+	themes := joinParaphrases(c.p.Meaning, themesOf(episodes))
 	recurrent := slices.DeleteFunc(slices.Clone(themes), func(t *theme) bool { return t.occasions() < minOccasions })
 	compareThemes(recurrent, themes, lasting)
 	for _, t := range recurrent {

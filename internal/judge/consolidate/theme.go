@@ -25,9 +25,10 @@ const (
 // A theme is one claim, and the episodes that make it, oldest first.
 type theme struct {
 	recur.Sentence
-	essence, speaker string
-	episodes         []*compiler.Belief
-	claim            alike.Claim
+	essences []string // of its wordings
+	speaker  string
+	episodes []*compiler.Belief
+	claim    alike.Claim
 
 	promoted *compiler.Belief // the current fact that it became, if any
 	barred   bool             // it is or was known, or seems to be out of date
@@ -79,12 +80,12 @@ func themesOf(episodes []*compiler.Belief) (themes []*theme) {
 	byClaim := make(map[[2]string]*theme)
 	for _, b := range episodes {
 		for _, s := range recur.Sentences(b.Content) {
-			t := &theme{Sentence: s, essence: alike.Essence(s.Text)}
+			t := &theme{Sentence: s, essences: []string{alike.Essence(s.Text)}}
 			if s.Personal && b.Is(event.ShapeTurn) {
 				t.speaker = cmp.Or(strings.TrimSpace(b.Actor), "Someone")
 			}
-			key := [2]string{t.speaker, t.essence}
-			if t.essence == "" {
+			key := [2]string{t.speaker, t.essences[0]}
+			if t.essences[0] == "" {
 				continue
 			} else if byClaim[key] == nil {
 				byClaim[key], themes = t, append(themes, t)
@@ -105,7 +106,10 @@ func compareThemes(recurrent, all []*theme, lasting []*compiler.Belief) {
 	var index recur.Index
 	byEssence := make(map[string][]*theme)
 	for _, t := range recurrent {
-		t.claim, byEssence[t.essence] = alike.Read(t.Text), append(byEssence[t.essence], t)
+		for _, essence := range t.essences {
+			byEssence[essence] = append(byEssence[essence], t)
+		}
+		t.claim = alike.Read(t.Text)
 		index.Add(t.Text)
 	}
 	for _, b := range lasting {

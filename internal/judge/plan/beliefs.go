@@ -21,15 +21,17 @@ type Beliefs struct {
 	log    *cache.Log
 	check  func(error)
 
-	subjects   map[string]*subject       // by slug
-	byID       map[string][]*event.Event // see WithID
-	stated     map[string]*event.Event   // by gist; see stating
-	tombstones *compiler.Tombstones      // nil until needed
+	subjects   map[string]*subject           // by slug
+	byPage     map[string][]*compiler.Belief // by their home
+	byID       map[string][]*event.Event     // see WithID
+	stated     map[string]*event.Event       // by gist; see stating
+	tombstones *compiler.Tombstones          // nil until needed
 }
 
 func newBeliefs(stored *cache.Beliefs, log *cache.Log, check func(error)) *Beliefs {
 	return &Beliefs{
 		stored: stored, log: log, check: check,
+		byPage:   make(map[string][]*compiler.Belief),
 		subjects: make(map[string]*subject), byID: make(map[string][]*event.Event), stated: make(map[string]*event.Event),
 	}
 }
@@ -125,7 +127,7 @@ func (bs *Beliefs) index(b *compiler.Belief) {
 		return
 	}
 	s := bs.ensure(b.Slug)
-	s.beliefs = append(s.beliefs, b)
+	s.beliefs, bs.byPage[b.Home()] = append(s.beliefs, b), append(bs.byPage[b.Home()], b)
 	if !b.Is(event.ShapeStatement) && !b.StandsIn() {
 		return
 	}

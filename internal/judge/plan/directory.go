@@ -31,13 +31,13 @@ func (pl *Placer) named(slug string) []cache.Page {
 	}
 	pl.check(err)
 	for _, page := range pages {
-		pl.file(slug, page)
+		pl.list(slug, page)
 	}
 	return pl.byName[slug]
 }
 
-// file lists page under those of its names whose look-up has been made.
-func (pl *Placer) file(asked string, page cache.Page) {
+// list notes page under those of its names whose look-up has been made.
+func (pl *Placer) list(asked string, page cache.Page) {
 	for _, name := range []string{page.Slug, path.Base(page.Slug)} {
 		if key := name + " " + page.Path; (pl.complete || name == asked) && !pl.listed[key] {
 			pl.listed[key] = true
@@ -48,13 +48,15 @@ func (pl *Placer) file(asked string, page cache.Page) {
 
 // add lets the rest of the write find the page of a new belief.
 func (pl *Placer) add(b *compiler.Belief) {
-	if pl.listed[b.Slug+" "+b.Path] && pl.listed[path.Base(b.Slug)+" "+b.Path] {
+	subject := b.PageSubject()
+	slug := naming.Slug(subject)
+	if pl.listed[slug+" "+b.Path] && pl.listed[path.Base(slug)+" "+b.Path] {
 		return
 	}
-	page := cache.Page{Listing: compiler.Listing{Path: b.Path, Title: b.PageTitle()}, Slug: b.Slug, Subject: b.Subject}
-	for _, name := range []string{b.Slug, path.Base(b.Slug)} {
+	page := cache.Page{Listing: compiler.Listing{Path: b.Path, Title: b.PageTitle()}, Slug: slug, Subject: subject}
+	for _, name := range []string{slug, path.Base(slug)} {
 		pl.named(name)
-		pl.file(name, page)
+		pl.list(name, page)
 	}
 }
 

@@ -65,9 +65,12 @@ func (f *Facts) End(b *compiler.Belief, like event.Event, reason string, origin 
 	f.beliefs.Fold.Mark(e)
 }
 
+// Consolidator is the name in which consolidation acts.
+const Consolidator = "engram9"
+
 // Automatic is the beginning of every event that consolidation writes.
 func Automatic(reason string) event.Event {
-	return event.Event{Actor: "engram9", Content: reason, SourceType: event.Consolidation, Trust: event.T2}
+	return event.Event{Actor: Consolidator, Content: reason, SourceType: event.Consolidation, Trust: event.T2}
 }
 
 // Decide emits a decision. It has no word of any fact, so a purge can leave it be.

@@ -28,6 +28,7 @@ type Meaning struct {
 
 	scale    embedding.Scale
 	vectors  map[string]embedding.Vector // by text
+	kept     int                         // those of vectors that do not count towards maxMeanings
 	searches int
 }
 
@@ -39,21 +40,52 @@ func (m *Meaning) Use(ctx context.Context, e embedding.Embedder, failed func(err
 // Expect embeds some texts together, which is quicker than one at a time.
 func (m *Meaning) Expect(texts ...string) {
 	texts = slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return m.vectors[text] != nil })
-	if texts = texts[:min(len(texts), maxMeanings-len(m.vectors))]; m.embedder == nil || len(texts) == 0 {
-		return
+	if texts = texts[:min(len(texts), maxMeanings+m.kept-len(m.vectors))]; m.embedder != nil && len(texts) > 0 {
+		m.embed(texts)
 	}
-	vectors, err := m.embedder.Statements(m.ctx, texts)
+}
+
+// Keep is [Meaning.Expect] for texts that later writes will need too. Their vectors stay
+// in the cache, and it is for the caller to bound their number. It reports whether there is a model.
+func (m *Meaning) Keep(texts ...string) bool {
+	if m.embedder == nil {
+		return false
+	}
+	space, before := m.embedder.Space(), len(m.vectors)
+	missing := slices.DeleteFunc(slices.Clone(texts), func(text string) bool {
+		if m.vectors[text] == nil {
+			vector, err := m.p.Cache.Vectors.Of(space, text)
+			if m.p.Check(err); vector != nil {
+				m.vectors[text] = vector
+			}
+		}
+		return m.vectors[text] != nil
+	})
+	if len(missing) > 0 || len(m.vectors) > before {
+		m.p.Check(m.p.Cache.Vectors.Put(space, missing, m.embed(missing)))
+	}
+	m.kept += len(m.vectors) - before
+	return m.embedder != nil
+}
+
+// embed notes the vectors of some texts, and returns them unless the model fails.
+func (m *Meaning) embed(texts []string) (vectors []embedding.Vector) {
+	var err error
+	if len(texts) > 0 {
+		vectors, err = m.embedder.Statements(m.ctx, texts)
+	}
 	if err == nil {
 		m.scale, err = m.embedder.Scale(m.ctx)
 	}
 	if err != nil {
 		m.embedder = nil
 		m.failed(err)
-		return
+		return nil
 	}
 	for i, v := range vectors {
 		m.vectors[texts[i]] = v
 	}
+	return vectors
 }
 
 // Vector returns a text's vector, or else an empty one.
@@ -64,11 +96,19 @@ func (m *Meaning) Vector(text string) embedding.Vector {
 
 // Likeness returns how alike two texts are, and whether that is known.
 func (m *Meaning) Likeness(a, b string) (likeness float64, known bool) {
-	if m.Expect(a, b); len(m.vectors[a]) == 0 || len(m.vectors[b]) == 0 {
-		return 0, false
-	}
-	return m.scale.Likeness(embedding.Cosine(m.vectors[a], m.vectors[b])), true
+	m.Expect(a, b)
+	return m.Known(a, b), m.has(a) && m.has(b)
 }
+
+// Known returns how alike two texts are if both have been embedded, and else 0.
+func (m *Meaning) Known(a, b string) float64 {
+	if x, y := m.vectors[a], m.vectors[b]; len(x) > 0 && len(y) > 0 {
+		return m.scale.Likeness(embedding.Cosine(x, y))
+	}
+	return 0
+}
+
+func (m *Meaning) has(text string) bool { return len(m.vectors[text]) > 0 }
 
 // A Near is a current fact, and its likeness to a text.
 type Near struct {

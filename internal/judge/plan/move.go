@@ -15,6 +15,7 @@ import (
 type Move struct {
 	Subject string
 	Type    event.MemoryType // each fact's own if empty
+	Page    string           // that of the subject and type if empty
 	By      string
 
 	undoes *event.Event // the copy that it takes back, if any
@@ -99,7 +100,7 @@ func (f *Facts) mergeAgain(copies []*event.Event) {
 func (f *Facts) moved(b *compiler.Belief, s compiler.Statement, to Move) *event.Event {
 	e := copyOf(b, s)
 	e.Subject, e.MemoryType, e.MovedBy, e.Confidence = to.Subject, cmp.Or(to.Type, e.MemoryType, event.Semantic), to.By, event.High
-	e.Page = naming.Page(e.MemoryType, e.Subject, e.Day())
+	e.Page = cmp.Or(to.Page, naming.Page(e.MemoryType, e.Subject, e.Day()))
 	f.placer.PreferAuthored(e, to.Type != "")
 	if to.undoes != nil {
 		e.Undoes = to.undoes.ID

@@ -9,19 +9,26 @@ import (
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/judge/extract"
+	"github.com/engram9/engram9/internal/judge/topic"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/wiki/naming"
 )
 
 // A Placer decides which page a fact goes on, and which pages it links to.
 type Placer struct {
+	Private bool // the write is to personal or global memory
+
 	pages   *cache.Pages
+	matches *cache.Matches
+	meaning *Meaning
 	beliefs *Beliefs
 	check   func(error)
 
 	byName   map[string][]cache.Page // by a subject's slug, and by its last segment
 	complete bool                    // byName holds every page, so a miss needs no query
 	listed   map[string]bool
+	words    map[string]topic.Words // by text
+	filings  int
 }
 
 // Place fills in whatever the writer left out of where e belongs: from the fact
@@ -29,8 +36,12 @@ type Placer struct {
 func (pl *Placer) Place(e *event.Event, replaced []*compiler.Belief) {
 	e.Subject, e.Key = strings.TrimSpace(e.Subject), strings.TrimSpace(e.Key)
 	typed := e.MemoryType != ""
+	// A fact that is being shared comes with the subject and type that were guessed for it.
+	shared := e.Origin == nil && (e.Confidence == event.Medium || e.Confidence == event.Low)
+	guessed := e.Subject == "" || shared
 	pl.completeSubject(e)
-	if like := pl.similar(e, replaced); like != nil {
+	like := pl.similar(e, replaced)
+	if like != nil {
 		e.Subject, e.Key = cmp.Or(e.Subject, like.Subject), cmp.Or(e.Key, like.Key)
 		if e.MemoryType == "" && like.MemoryType != event.Episodic {
 			e.MemoryType = like.MemoryType
@@ -41,6 +52,13 @@ func (pl *Placer) Place(e *event.Event, replaced []*compiler.Belief) {
 	}
 	e.Confidence = cmp.Or(e.Confidence, event.High)
 	e.Page = naming.Page(e.MemoryType, e.Subject, e.Day())
+	switch chosen := typed && !shared; {
+	case !guessed, len(e.Code) > 0 && e.Subject == e.Code[0].Path:
+	case like == nil:
+		pl.file(e, chosen)
+	case Filed(like) && Filed(e) && (!chosen || e.MemoryType == like.MemoryType):
+		e.Page = like.Page
+	}
 	pl.PreferAuthored(e, typed)
 }
 
@@ -67,7 +85,7 @@ func (pl *Placer) similar(e *event.Event, replaced []*compiler.Belief) *event.Ev
 
 // Infer fills in e's subject, key, type and date from its words, where they are missing.
 func (pl *Placer) Infer(e *event.Event) {
-	guess := extract.Place(e.Content, extract.Context{Subject: e.Subject, Now: e.Day(), Known: pl.Known})
+	guess := extract.Place(e.Content, extract.Context{Subject: e.Subject, Now: e.Day(), Known: pl.knownOrKeyed})
 	if e.Trigger != "" && guess.Subject == "conventions" {
 		guess.Subject = "reminders" // it reads like a rule, but is to be done once
 	}

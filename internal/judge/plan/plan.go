@@ -11,6 +11,7 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/judge/topic"
 	"github.com/engram9/engram9/internal/model/embedding"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/text/redact"
@@ -44,9 +45,12 @@ type Planner struct {
 func New(tx *cache.Tx, redactor *redact.Redactor, now time.Time) *Planner {
 	p := &Planner{Now: now.UTC(), Zone: now.Location(), Redactor: redactor, Cache: tx}
 	p.Beliefs = newBeliefs(tx.Beliefs, tx.Log, p.Check)
-	p.Placer = &Placer{pages: tx.Pages, beliefs: p.Beliefs, check: p.Check, byName: make(map[string][]cache.Page), listed: make(map[string]bool)}
-	p.Facts = &Facts{p: p, beliefs: p.Beliefs, placer: p.Placer, matches: tx.Matches, mentions: make(map[string][]string)}
 	p.Meaning = &Meaning{p: p, vectors: make(map[string]embedding.Vector)}
+	p.Placer = &Placer{
+		pages: tx.Pages, matches: tx.Matches, meaning: p.Meaning, beliefs: p.Beliefs, check: p.Check,
+		byName: make(map[string][]cache.Page), listed: make(map[string]bool), words: make(map[string]topic.Words),
+	}
+	p.Facts = &Facts{p: p, beliefs: p.Beliefs, placer: p.Placer, matches: tx.Matches, mentions: make(map[string][]string)}
 	return p
 }
 

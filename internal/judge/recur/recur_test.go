@@ -46,3 +46,20 @@ func TestNear(t *testing.T) {
 		t.Errorf("got %v, want the one text with the rare word", got)
 	}
 }
+
+func TestAtOdds(t *testing.T) {
+	const said = "The nightly build failed on Linux after 20 minutes"
+	for other, want := range map[string]bool{
+		"Our overnight Linux job broke":                       false,
+		"The nightly build passed on Linux after 20 minutes":  true,
+		"The nightly build didn't fail on Linux":              true,
+		"The nightly Linux job is green at last":              true,
+		"The nightly build stalled on Linux after 20 minutes": true,
+		"Our overnight Windows job broke":                     true,
+		"The nightly Linux job broke after 45 minutes or so":  true,
+	} {
+		if got := AtOdds(said, other); got != want {
+			t.Errorf("AtOdds(%q) = %v", other, got)
+		}
+	}
+}

@@ -52,6 +52,8 @@ func Of(tx *cache.Tx, name string, now time.Time) (s Story, err error) {
 	for _, b := range s.Beliefs {
 		if s.Subject == "" && (slug == "" || b.Slug == slug) {
 			s.Subject = b.Subject
+		} else if s.Subject == "" && filedUnder(b, slug) {
+			s.Subject = b.PageSubject()
 		}
 	}
 	s.Beliefs = oldestFirst(s.Beliefs)
@@ -83,9 +85,9 @@ func findSubject(tx *cache.Tx, name string) (string, error) {
 	slices.Sort(slugs)
 	switch slugs = slices.Compact(slugs); len(slugs) {
 	case 0:
-		// A subject has no page if all its facts were purged.
+		// A subject has no page if all its facts were purged, or are filed under a topic.
 		beliefs, beliefsErr := tx.Beliefs.Of(slug)
-		if !slices.ContainsFunc(beliefs, func(b *compiler.Belief) bool { return b.Slug == slug && b.Status == compiler.Purged }) {
+		if !slices.ContainsFunc(beliefs, func(b *compiler.Belief) bool { return b.Slug == slug }) {
 			slug = ""
 		}
 		return slug, cmp.Or(err, beliefsErr)
@@ -103,7 +105,11 @@ func ofSubject(tx *cache.Tx, slug string) ([]*compiler.Belief, error) {
 		// Another document's sections are that document's own story.
 		joined[b] = slices.DeleteFunc(joined[b], func(o *compiler.Belief) bool { return o.Is(event.ShapeSection) })
 	}
-	return joined.reach(cluster, func(b *compiler.Belief) bool { return b.Slug == slug }), err
+	return joined.reach(cluster, func(b *compiler.Belief) bool { return b.Slug == slug || filedUnder(b, slug) }), err
+}
+
+func filedUnder(b *compiler.Belief, slug string) bool {
+	return b.Path != "" && naming.Slug(b.PageSubject()) == slug
 }
 
 func ofID(tx *cache.Tx, id string) ([]*compiler.Belief, error) {

@@ -61,8 +61,8 @@ func (bs *Beliefs) Clashes() ([]string, error) {
 
 // SubjectsInConflict returns the subjects that have beliefs in conflict.
 func (bs *Beliefs) SubjectsInConflict() ([]string, error) {
-	return column[string](bs.db, `SELECT min(subject) FROM pages
-		WHERE topic IN (SELECT topic FROM beliefs CROSS JOIN events USING (n) WHERE conflict) GROUP BY topic ORDER BY topic`)
+	return column[string](bs.db, `SELECT coalesce((SELECT min(subject) FROM pages WHERE topic = events.topic), topic)
+		FROM beliefs CROSS JOIN events USING (n) WHERE conflict AND topic NOT LIKE '#%' GROUP BY topic ORDER BY topic`)
 }
 
 // inForce selects the beliefs that hold at the first parameter.

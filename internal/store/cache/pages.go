@@ -65,6 +65,19 @@ func (ps *Pages) Named(slug string) ([]Page, error) {
 	return ps.where(`WHERE topic = ?1 OR leaf = ?1`, slug)
 }
 
+// Hosting returns the pages on which the current facts about a subject's slug are filed.
+func (ps *Pages) Hosting(slug string) ([]Page, error) {
+	beliefs, err := ps.beliefs.Of(slug)
+	var paths []string
+	for _, b := range beliefs {
+		if b.Slug == slug && b.IsCurrent() {
+			paths = append(paths, b.Path)
+		}
+	}
+	pages, pagesErr := ps.At(paths)
+	return pages, errors.Join(err, pagesErr)
+}
+
 // AnyBelow reports whether any page is in a folder, at any depth.
 func (ps *Pages) AnyBelow(folder string) (bool, error) {
 	// "0" is the character after "/".

@@ -83,6 +83,11 @@ func (vs *Vectors) Put(space string, texts []string, vectors []embedding.Vector)
 	return err
 }
 
+// Of returns the vector that was put for a text, or nil.
+func (vs *Vectors) Of(space, text string) (embedding.Vector, error) {
+	return vs.get(vectorKey(space, text))
+}
+
 func (vs *Vectors) put(key string, data []byte) error {
 	return vs.exec(`REPLACE INTO vectors VALUES (?, coalesce(?, x''))`, key, data)
 }

@@ -1,6 +1,9 @@
 package search
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // chatter is what people say to an agent whatever the topic, so it tells nothing of the topic.
 var chatter = termSet(`
@@ -28,6 +31,19 @@ var everyday = termSet(`
 	hold bring send receive begin became easy hard big little high low full whole real true false bad nice important useful
 	necessary similar general specific extra anyone someone people kind sort bit lot side fact anyway otherwise unless whatever
 	along across against upon per via etc`)
+
+// Everyday reports whether a stem is that of an everyday word, or of chatter.
+func Everyday(stem string) bool { return everyday()[stem] || chatter()[stem] }
+
+// Stems returns the stems of a text's words and of its compounds' parts, once each, without stop words.
+func Stems(text string) (stems []string) {
+	tokenize(text, func(term string, kind tokenKind) {
+		if (kind == word || kind == part) && !slices.Contains(stems, term) {
+			stems = append(stems, term)
+		}
+	})
+	return stems
+}
 
 func termSet(words string) func() map[string]bool {
 	return sync.OnceValue(func() map[string]bool {
