@@ -17,6 +17,9 @@ type anthropicModel struct{ *endpoint }
 
 func newAnthropic(e *endpoint) Model { return anthropicModel{e} }
 
+// thinkingTokens is added to a reply's limit, since models think unasked and max_tokens counts that too.
+const thinkingTokens = 16000
+
 type anthropicRequest struct {
 	Model     string          `json:"model"`
 	MaxTokens int             `json:"max_tokens"`
@@ -74,7 +77,7 @@ func (m anthropicModel) Complete(ctx context.Context, r Request) (Reply, error) 
 
 func (m anthropicModel) request(ctx context.Context, r Request) (*http.Request, error) {
 	// The API requires a limit, and rejects a turn that is blank.
-	message := anthropicRequest{Model: m.model, MaxTokens: cmp.Or(r.MaxTokens, 8192), System: r.System}
+	message := anthropicRequest{Model: m.model, MaxTokens: cmp.Or(r.MaxTokens, 8192) + thinkingTokens, System: r.System}
 	for i, turn := range r.Turns {
 		if strings.TrimSpace(turn) == "" {
 			turn = "(nothing)"

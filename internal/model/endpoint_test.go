@@ -32,7 +32,8 @@ func TestWhatIsSent(t *testing.T) {
 			}
 		}
 		keyed, keyless := server.Requests()[0], server.Requests()[1]
-		if keyed.Model != "stand-in" || keyed.System != "rules" || keyed.MaxTokens != 50 || !slices.Equal(keyed.Turns, request.Turns) {
+		limit := map[string]int{"anthropic": 50 + thinkingTokens, "openai": 50}[p.name]
+		if keyed.Model != "stand-in" || keyed.System != "rules" || keyed.MaxTokens != limit || !slices.Equal(keyed.Turns, request.Turns) {
 			t.Errorf("got %+v", keyed)
 		}
 		keyOf := func(r modeltest.Request) string { return r.Header.Get("X-Api-Key") + r.Header.Get("Authorization") }
