@@ -31,8 +31,9 @@ var hosts = map[string]host{
 		folders: []string{".claude/rules"}, imports: true,
 	},
 	"codex":    {files: []string{"AGENTS.md"}},
-	"opencode": {files: []string{"AGENTS.md"}},
-	"gemini":   {files: []string{"GEMINI.md"}},
+	"opencode": {files: []string{"AGENTS.md"}, fallback: []string{"CLAUDE.md"}},
+	"gemini":   {files: []string{"GEMINI.md"}, imports: true},
+	"cursor":   {files: []string{"AGENTS.md", ".cursorrules"}},
 	"copilot":  {files: []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github/copilot-instructions.md"}},
 }
 

@@ -22,6 +22,8 @@ type dialect struct {
 	filesAt event
 	// exitCode finds a command's status in its output. Its last match counts.
 	exitCode func() *regexp.Regexp
+	// plainOutput is set if a tool's response is only what it printed, even if that is JSON.
+	plainOutput bool
 	// usual is the result of a command for which the host reports no status and no failure.
 	usual result
 	// context and refusal are replies, in which $TEXT and $EVENT stand for JSON strings.
@@ -38,7 +40,7 @@ const (
 
 var dialects = map[string]dialect{
 	defaultHost: {filesAt: preToolUse, usual: succeeded, context: nestedContext, refusal: nestedRefusal},
-	"codex":     {filesAt: preToolUse, context: nestedContext, refusal: nestedRefusal},
+	"codex":     {filesAt: preToolUse, plainOutput: true, context: nestedContext, refusal: nestedRefusal},
 	"opencode":  {filesAt: postToolUse, context: nestedContext, refusal: nestedRefusal}, // spoken by our own plugin
 	"gemini": {
 		filesAt: postToolUse, exitCode: lazy.Regexp(`(?m)^Exit Code: (\d+)`), usual: succeeded,
@@ -164,12 +166,15 @@ func parseTool(in object, dir string) toolUse {
 func (d dialect) outcome(in object, kind toolKind) (output string, _ result) {
 	keys := []string{"tool_response", "tool_result", "toolResult", "tool_output"}
 	response, args := in.object(keys...), in.object("tool_input", "toolArgs")
+	if d.plainOutput {
+		response = nil
+	}
 	failure := in.text("error", "error_message")
 	if kind == runs {
 		output = response.text("stdout", "output", "llmContent", "text_result_for_llm", "textResultForLlm")
 		output = cmp.Or(failure, strings.TrimSpace(output+"\n"+response.text("stderr")))
-		if output == "" && (response == nil || d.usual == unknown && response["exitCode"] == nil) {
-			output = in.text(keys...) // plain text, even if the command printed JSON
+		if output == "" && response == nil {
+			output = in.text(keys...)
 		}
 	}
 	var codes [][]string
