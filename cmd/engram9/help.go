@@ -21,7 +21,7 @@ func (s *session) groups() []group {
 		under("LOOK", listCommand(s), showCommand(s), viewCommand(s), contextCommand(s), statusCommand(s), eventsCommand(s)),
 		under("TIDY", reviewCommand(s), forgetCommand(s), undoCommand(s), moveCommand(s), archiveCommand(s), restoreCommand(s), upgradeCommand(s)),
 		under("SHARE", inboxCommand(s), shareCommand(s), diffCommand(s), verifyCommand(s), syncCommand(s)),
-		under("AGENTS", connectCommand(s), mcpCommand(s), serveCommand(s), hookCommand(s), acmCommand(s), executionCommand(s)),
+		under("AGENTS", connectCommand(s), doctorCommand(s), mcpCommand(s), serveCommand(s), hookCommand(s), acmCommand(s), executionCommand(s)),
 		under("OKF BUNDLES", validateCommand(s), migrateCommand(s), importCommand(s), exportCommand(s)),
 		under("OTHER", modelCommand(s), demoCommand(s), evalCommand(s), completionCommand(s), mergeDriverCommand(s)),
 	}

@@ -174,6 +174,7 @@ func (s *session) exit(err error) int {
 	if err == nil {
 		return 0
 	}
+	err = explainSandbox(err)
 	s.log.sayAll("error", red, fault.Split(err))
 	if s.asJSON && !s.out.used {
 		var code string

@@ -99,6 +99,7 @@ var commandUses = []use{
 	{"view", "--out|$OUT/site", 0},
 	{"sync", "../remote.git", refused}, // the sync_private script has a store that can
 	{"connect", "claude-code", asked},
+	{"doctor", "--json", ownersEye},
 	{"acm init", "--json", 0},
 	{"acm confirm", "--json", asked},
 	{"acm begin", "--agent|bot|--digest|$DIGEST|As $MINE says", asked},

@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -129,6 +130,14 @@ func answer(ctx context.Context, c call, dir string) (r reply, err error) {
 	if q.store == "" {
 		return r, nil // the hook may be set for every project
 	}
+	defer func() {
+		if err == nil || ctx.Err() != nil {
+			return
+		}
+		if dir, _, openErr := q.open(ctx); openErr == nil {
+			noteFailure(dir, fmt.Errorf("%s: %w", c.Event, err))
+		}
+	}()
 	switch c.Event {
 	case preCompact, sessionEnd:
 		err = capture(ctx, q, c)
