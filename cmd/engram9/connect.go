@@ -77,7 +77,10 @@ func describeConnection(out *printer, r connect.Result, removed bool, commits st
 	out.line("The agent's own memory is left as it is. This one is shared by all your agents, and is private until you run \"engram9 share\".")
 	out.line("%s", commits)
 	if changed {
-		out.line("%s Commit these files to connect your team.", strings.Join(r.Next, " "))
+		for _, step := range r.Next {
+			out.line("%s", step)
+		}
+		out.line("Commit these files to connect your team.")
 	}
 }
 
@@ -100,7 +103,7 @@ func (s *session) checkConnection(ctx context.Context, project, data string) str
 	if branch != "" {
 		branch = " (now " + branch + ")"
 	}
-	return "What you share will land on the current branch" + branch + `. "engram9 init --branch NAME" makes a store that keeps them apart.`
+	return "What you share will land on the current branch" + branch + `. "engram9 init --branch NAME" makes a store that keeps it apart.`
 }
 
 // checkedOut returns the top and the branch of the work tree that holds dir, if any.
