@@ -1,6 +1,7 @@
 package follow
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -192,9 +193,20 @@ func (u *update) prepareDocument(name string) reading {
 // onlyStatus is the head of a decision record, if it says no more than the label of each section does.
 var onlyStatus = lazy.Regexp(`^\*\*Status:\*\* \w+(?: · \*\*Date:\*\* \S+)?$`)
 
+// ourOwn is what connect writes: some lines of a rule file, or the whole of a skill.
+var ourOwn = lazy.Regexp(`(?s)<!-- engram9 -->.*?<!-- end of engram9 \w+ -->|\A.*<!-- From engram9 connect, [^>]*-->`)
+
+// withoutOurOwn blanks the lines that tell an agent how to use engram9, which are no knowledge of the project.
+func withoutOurOwn(data []byte) []byte {
+	if !bytes.Contains(data, []byte("<!-- engram9 -->")) && !bytes.Contains(data, []byte("<!-- From engram9")) {
+		return data
+	}
+	return ourOwn().ReplaceAllFunc(data, func(ours []byte) []byte { return bytes.Repeat([]byte("\n"), bytes.Count(ours, []byte("\n"))) })
+}
+
 // sections reads one version of a document.
 func (u *update) sections(name string, data []byte) (ingest.Document, []*event.Event, error) {
-	in, bad, err := ingest.Read(name, data, ingest.Auto, u.store.Redactor())
+	in, bad, err := ingest.Read(name, withoutOurOwn(data), ingest.Auto, u.store.Redactor())
 	if len(bad) > 0 && conflict.Lines(textfile.Loose(data)) != nil { // any other bad block spoils only itself
 		return ingest.Document{}, nil, errors.New("it has an unresolved merge conflict")
 	}
