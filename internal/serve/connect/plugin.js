@@ -35,7 +35,7 @@ export const Engram9 = async ({ client, directory }) => {
     }
     const file = join(folder, `${id}.jsonl`)
     writeFileSync(file, turns.map((turn) => JSON.stringify(turn) + "\n").join(""), { mode: 0o600 })
-    hook("session-end", id, { transcript_path: file })
+    hook("session-end", id, { transcript_path: file, headless: process.argv.includes("run") })
   }
 
   return {

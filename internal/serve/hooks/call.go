@@ -32,6 +32,7 @@ type call struct {
 	Dir        string
 	Prompt     string
 	Tool       toolUse
+	Headless   bool // the host does not vouch that a person typed, and its transcript cannot tell
 
 	hostEvent string // as the host spelt it
 }

@@ -128,6 +128,7 @@ func parse(e event, host string, in object) call {
 		Transcript: in.text("transcript_path", "transcriptPath"),
 		Dir:        in.text("cwd"),
 		Prompt:     leadingContext().ReplaceAllString(in.text("prompt"), ""),
+		Headless:   in["headless"] == true || host == "copilot" && in.text("reason") != "user_exit",
 		hostEvent:  cmp.Or(in.text("hook_event_name"), hooks[e].usualName),
 	}
 	if roots, _ := in["workspace_roots"].([]any); c.Dir == "" && len(roots) > 0 {
