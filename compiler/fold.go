@@ -39,6 +39,7 @@ func Fold(events []*event.Event) []*Belief {
 	poolCredit(beliefs)
 	flagConflicts(beliefs)
 	g.dispute()
+	g.pair()
 	flagForks(order, merged)
 	followMerges(order, merged)
 	g.archive(beliefs)

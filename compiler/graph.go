@@ -15,7 +15,7 @@ type graph struct {
 	marks []*event.Event     // what targets them, in the order recorded
 	byID  map[string][]*node // more than one if texts share an id
 
-	decisions []*event.Event // merges, disputes, archivings and restorings, in the order recorded
+	decisions []*event.Event // merges, disputes, pairings, archivings and restorings, in the order recorded
 }
 
 // A node is a statement in the graph of what replaces what.
@@ -31,7 +31,7 @@ func newGraph(events []*event.Event) *graph {
 	g := &graph{byID: make(map[string][]*node, len(events))}
 	for _, e := range events {
 		switch {
-		case e.Kind == event.Merge || e.Kind == event.Dispute || e.Kind == event.Archive || e.Kind == event.Restore:
+		case e.Kind == event.Merge || e.Kind == event.Dispute || e.Kind == event.Pairing || e.Kind == event.Archive || e.Kind == event.Restore:
 			g.decisions = append(g.decisions, e)
 		case e.Is(event.ShapeMark):
 			g.marks = append(g.marks, e)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/engram9/engram9/internal/judge"
 	"github.com/engram9/engram9/internal/judge/notes"
+	"github.com/engram9/engram9/internal/judge/plan"
 	"github.com/engram9/engram9/internal/recall"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/text/textfile"
@@ -56,6 +57,7 @@ func (s *Store) Compile(ctx context.Context, opts CompileOptions) (report.Compil
 		}
 		r, err := s.compile(ctx, stores[0], opts)
 		if err == nil {
+			stores.Meet(ctx, plan.OnCompile)
 			err = recall.Reader{Sources: stores[:1]}.WarnOfBroken(ctx)
 		}
 		return r, err

@@ -102,8 +102,8 @@ func TestCompileAgent(t *testing.T) {
 
 	must(a.asked.Check(ctx, memory.CompileOptions{Consolidate: true}))
 	must(a.asked.Compile(ctx, memory.CompileOptions{}))
-	if n := len(a.server.Requests()); n > 0 {
-		t.Fatalf("a check and a plain compile made %d calls", n)
+	if slices.ContainsFunc(a.server.Requests(), func(r modeltest.Request) bool { return strings.Contains(r.System, "proposals") }) {
+		t.Fatal("a check or a plain compile asked for proposals")
 	}
 	c, first := a.run(t, "fact", "dispute", "link", "summary")
 	if len(first.Dropped) != 8 || first.Tokens.Input != 3*modeltest.InputTokens {

@@ -8,6 +8,7 @@ import (
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/judge"
 	"github.com/engram9/engram9/internal/store"
+	"github.com/engram9/engram9/memory/notice"
 	"github.com/engram9/engram9/memory/report"
 )
 
@@ -47,5 +48,24 @@ func (s *Store) Confirm(ctx context.Context, ids []string, opts ConfirmOptions) 
 	}
 	return writeAbout(ctx, s, ids, func(call *store.Call) (report.Confirmed, error) {
 		return judge.Confirm(ctx, call, ids, event.Event{Actor: opts.Actor, Content: strings.TrimSpace(opts.Note)})
+	})
+}
+
+// Keep records that some facts are true beside those that they seemed to replace, or be replaced by.
+// It confirms the older of each pair, which is then served as any other fact is.
+func (s *Store) Keep(ctx context.Context, ids []string, opts ConfirmOptions) (report.Confirmed, error) {
+	if len(ids) == 0 {
+		return report.Confirmed{}, fault.Usage("no fact is named").Next(`"engram9 review" shows ids`)
+	}
+	about := ids // what is said of a pair is private if either fact is
+	_, err := acrossLayers(ctx, s, func(stores judge.Stores) (_ notice.List, err error) {
+		about, err = stores.PairedWith(ctx, ids)
+		return notice.List{}, err
+	})
+	if err != nil {
+		return report.Confirmed{}, err
+	}
+	return writeAbout(ctx, s, about, func(call *store.Call) (report.Confirmed, error) {
+		return judge.Keep(ctx, call, ids, event.Event{Actor: opts.Actor, Content: strings.TrimSpace(opts.Note)})
 	})
 }

@@ -122,8 +122,10 @@ func TestFrozenFormat1(t *testing.T) {
 	if r := must(s.Upgrade(ctx)); r.Commit == "" || len(r.Edits) == 0 {
 		t.Errorf("upgrade = %+v", r)
 	}
-	for name := range tree(filepath.Join(dir, "raw")) {
-		if log[name] == "" && name != ".ignore" {
+	pairings := 0 // the only events that an upgrade adds
+	for name, text := range tree(filepath.Join(dir, "raw")) {
+		n := strings.Count(text, `"kind":"pairing"`)
+		if pairings += n; log[name] == "" && name != ".ignore" && n != strings.Count(text, "\n")-1 {
 			t.Errorf("the upgrade wrote %s", name)
 		}
 	}
@@ -136,7 +138,7 @@ func TestFrozenFormat1(t *testing.T) {
 		t.Errorf("the upgrade left pages behind: %v", stale)
 	}
 	// TestFrozenObjections holds the first, no team's store has the second, and TestFrozenRender2 holds the rest.
-	logged, kinds := 0, map[string]bool{"objection": true, "dismissal": true, "undo": true}
+	logged, kinds := pairings, map[string]bool{"pairing": pairings > 0, "objection": true, "dismissal": true, "undo": true}
 	for name, text := range log {
 		for line := range strings.Lines(text) {
 			var e struct{ Kind string }

@@ -104,6 +104,9 @@ func describeEntry(out *printer, e memory.Entry) {
 	} else if e.Conflict {
 		span += " · in conflict"
 	}
+	if e.Flagged(fact.PossiblyOutdated) {
+		span += " · possibly outdated"
+	}
 	if e.From != fact.Team {
 		span += " · " + string(e.From)
 	}
@@ -117,6 +120,13 @@ func describeEntry(out *printer, e memory.Entry) {
 	out.line("")
 	out.line("%s %s", out.paint(statusStyles[e.Status], string(e.Status)), span)
 	out.block("  ", search.Excerpt(e.Text, nil, excerptLines))
+	for _, next := range e.Later {
+		if e.Flagged(fact.PossiblyOutdated) {
+			out.dated("  a guess, that this gave way to:", next, e.From)
+		} else {
+			out.dated("  a guess, that this is about the same as:", next, e.From)
+		}
+	}
 	describeProof(out, e.ID, strings.TrimPrefix(e.Byline+", "+e.Trust.String(), ", "), e.Proof)
 	if c := e.Closed; c != nil {
 		out.line("  %s", strings.TrimSuffix(string(e.Status)+": "+c.Reason, ": "))

@@ -17,6 +17,7 @@ import (
 	"github.com/engram9/engram9/internal/text/when"
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory"
+	"github.com/engram9/engram9/memory/fact"
 	"github.com/engram9/engram9/memory/report"
 )
 
@@ -132,6 +133,15 @@ func (p *printer) fact(role string, facts ...memory.Fact) {
 		}
 		p.line("%s %s %s", role, inert.Tags(text), p.id(f.ID))
 	}
+}
+
+// dated prints a fact that an item of a layer is paired with.
+func (p *printer) dated(role string, d fact.Dated, from fact.Scope) {
+	details := []string{day(d.ValidFrom), naming.Brief(d.ID)}
+	if d.From != from {
+		details = append(details, string(d.From))
+	}
+	p.line("%s %s · %s", role, inert.Tags(markdown.Summary(d.Text, 100)), p.details(details...))
 }
 
 // id paints the short form of an id, in brackets.

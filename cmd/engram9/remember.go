@@ -11,7 +11,10 @@ import (
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/text/textfile"
+	"github.com/engram9/engram9/internal/text/wording"
+	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory"
+	"github.com/engram9/engram9/memory/fact"
 	"github.com/engram9/engram9/memory/report"
 )
 
@@ -52,6 +55,7 @@ func rememberCommand(s *session) *cli.Command {
 				}
 				for _, p := range r.Details {
 					describePlaced(s.out, p)
+					describeGuesses(s.out, p, r.Private)
 				}
 				s.out.commit(r.Written)
 			})
@@ -110,6 +114,28 @@ func describePlaced(out *printer, p report.Placed) {
 			out.line(`  That is a person's, so it stands. This waits for them in "engram9 review".`)
 		} else {
 			out.line(`  Both stay current until you "engram9 forget" one of them.`)
+		}
+	}
+}
+
+// describeGuesses prints the facts that a statement was paired with, and the commands that settle each.
+func describeGuesses(out *printer, p report.Placed, private fact.Scope) {
+	for i, old := range slices.Concat(p.MayReplace, p.Similar) {
+		id, probable := naming.Brief(old.ID), i < len(p.MayReplace)
+		replace := wording.Command("forget --ended", id)
+		if len(p.Text) <= 120 && !strings.ContainsAny(p.Text, "\n<") && !strings.HasPrefix(p.Text, "-") {
+			replace = wording.Command("remember --supersedes "+id, p.Text)
+		}
+		if private != "" {
+			replace += " --scope " + string(private)
+		}
+		if probable {
+			out.fact("  probably replaces:", old)
+		} else {
+			out.fact("  is about the same as:", old)
+		}
+		if out.line("    if that is no longer true: %s", replace); probable {
+			out.line("    if both hold: %s", wording.Command("review keep", id))
 		}
 	}
 }

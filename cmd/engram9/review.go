@@ -11,21 +11,22 @@ import (
 
 func reviewCommand(s *session) *cli.Command {
 	return &cli.Command{
-		Name: "review", ArgsUsage: "[confirm ID…]",
+		Name: "review", ArgsUsage: "[confirm ID… | keep ID…]",
 		Usage: "list the facts that need a person's judgement",
 		Description: `Lists conflicts, agents' objections, possible conflicts, unreliable, expired or drifted facts, broken
 seals and outdated copies of files, each with the commands that settle it. "review confirm" records
-that you have checked a fact, and that it holds.`,
+that you have checked a fact, and that it holds. "review keep" records that both facts of a
+possible conflict are true.`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "note", Usage: "with confirm, `HOW` it was checked"},
-			actorFlag("with confirm, `WHO` checked"),
+			&cli.StringFlag{Name: "note", Usage: "with confirm or keep, `HOW` it was checked"},
+			actorFlag("with confirm or keep, `WHO` checked"),
 			readScope(fact.All),
 		},
 		Action: func(c *cli.Context) error {
 			switch {
 			case c.NArg() == 0:
 				return s.withStore(reading, s.review)(c)
-			case c.Args().First() == "confirm":
+			case c.Args().First() == "confirm", c.Args().First() == "keep":
 				return s.withStore(reading, s.confirm)(c)
 			}
 			return fault.Usage("unexpected argument %q", c.Args().First()).Next("usage: %s", c.Command.UsageText)
@@ -113,12 +114,16 @@ func describeWithheld(out *printer, item fact.ReviewItem) {
 }
 
 func (s *session) confirm(c *cli.Context, store *memory.Store) error {
-	r, err := store.Confirm(c.Context, c.Args().Tail(), memory.ConfirmOptions{Note: c.String("note"), Actor: c.String("actor")})
+	record, done := store.Confirm, "Confirmed:"
+	if c.Args().First() == "keep" {
+		record, done = store.Keep, "Kept:"
+	}
+	r, err := record(c.Context, c.Args().Tail(), memory.ConfirmOptions{Note: c.String("note"), Actor: c.String("actor")})
 	if err != nil {
 		return err
 	}
 	return s.report(r, func() {
-		s.out.fact("Confirmed:", r.Facts...)
+		s.out.fact(done, r.Facts...)
 		s.out.commit(r.Written)
 	})
 }

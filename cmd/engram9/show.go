@@ -65,6 +65,12 @@ func describeItem(out *printer, lead string, it fact.Item) {
 	}
 	out.line("%s%s", indent, out.details(details...))
 	out.fact(indent+"for you alone, it replaces:", it.Overrides...)
+	for _, old := range it.Was {
+		out.dated(indent+"was, possibly outdated:", old, it.From)
+	}
+	for _, next := range it.Later {
+		out.dated(indent+"see the later:", next, it.From)
+	}
 	if it.Drift != "" {
 		out.line("%s%s; if it still holds: %s", indent, it.Drift, wording.Command("review confirm", naming.Brief(it.ID)))
 	}

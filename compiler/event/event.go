@@ -108,6 +108,11 @@ type Event struct {
 	Origin       *Origin  `json:"origin,omitempty"`
 	Purged       *Remains `json:"purged,omitempty"` // on a Purge
 
+	// What its writer guessed of older facts; see [Event.Guesses].
+	MayReplace []string `json:"may_replace,omitempty"`
+	Resembles  []string `json:"resembles,omitempty"`
+	Nth        int      `json:"nth,omitempty"` // its place among the statements that its writer had; 0 if it was compared with none
+
 	ValidFrom time.Time `json:"valid_from,omitzero"` // Timestamp if zero
 	ValidTo   time.Time `json:"valid_to,omitzero"`
 	Trigger   string    `json:"trigger,omitempty"`

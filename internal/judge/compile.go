@@ -4,11 +4,14 @@ import (
 	"context"
 	"time"
 
+	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/judge/archive"
 	"github.com/engram9/engram9/internal/judge/consolidate"
 	"github.com/engram9/engram9/internal/judge/handedit"
+	"github.com/engram9/engram9/internal/judge/plan"
 	"github.com/engram9/engram9/internal/model"
 	"github.com/engram9/engram9/internal/store"
+	"github.com/engram9/engram9/memory/fact"
 	"github.com/engram9/engram9/memory/report"
 )
 
@@ -18,12 +21,21 @@ type Compile struct {
 	LeaveNotes   bool // they are a model's to place, however long it is down
 	Consolidate  bool
 	ArchiveAfter time.Duration
-	Advisor      model.Model // for the consolidation; may be nil
+	Advisor      model.Model // for pairs and the consolidation; may be nil
+
+	reach  plan.Reach    // in which facts that have met are paired
+	judged []event.Guess // by the Advisor
 }
 
 // Run compiles and commits. It holds the store only once the Advisor has answered.
 func (c Compile) Run(ctx context.Context, call *store.Call) (r report.Compiled, err error) {
 	var advice *consolidate.Advice
+	if c.reach = plan.OnCompile; c.Consolidate {
+		c.reach = plan.Wholly
+	}
+	if c.Advisor != nil {
+		c.judged = askOfPairs(ctx, call, c.Advisor)
+	}
 	if c.Consolidate && c.Advisor != nil {
 		advice = consolidate.Ask(ctx, call, c.Advisor)
 	}
@@ -69,6 +81,16 @@ func (c Compile) change(ctx context.Context, advice *consolidate.Advice, r *repo
 		if r.Restored, err = archive.MendLinks(d.Plan); err == nil && c.Consolidate {
 			d.Store.Progress("Consolidating", 0, 0)
 			r.Consolidated, err = consolidate.Plan(d.Plan, advice, c.ArchiveAfter, d.HandTexts)
+		}
+		for _, g := range c.judged {
+			if older, newer := d.Plan.Beliefs.Named(g.Older), d.Plan.Beliefs.Named(g.Newer); older != nil && newer != nil {
+				d.Plan.Facts.Pair(older, newer, g.Degree).Model = c.Advisor.Name()
+			}
+		}
+		for _, p := range d.Plan.Facts.Meet(c.reach) {
+			if p.Probable && r.Consolidated != nil {
+				r.Consolidated.Disputed = append(r.Consolidated.Disputed, report.Dispute{Older: fact.RefOf(p.Older), Newer: fact.RefOf(p.Newer)})
+			}
 		}
 		return err
 	}}

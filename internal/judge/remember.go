@@ -59,6 +59,9 @@ func (s *Statements) writeWaiting(ctx context.Context) {
 				outcome = nil
 			}
 		}
+		if len(d.Plan.Events) > 0 {
+			d.Plan.Facts.Meet(plan.InPassing)
+		}
 		return outcome
 	})
 	if batch == nil { // the store cannot be written at all
@@ -120,7 +123,7 @@ func (s *Statements) place(p *plan.Planner, e event.Event) (report.Remembered, e
 		if err != nil {
 			return report.Remembered{}, err
 		}
-		return report.Remembered{EventID: note.ID, Op: report.Pending, Facts: []string{}, Details: []report.Placed{}}, nil
+		return report.Remembered{EventID: note.ID, Op: report.Pending, Facts: []string{}, Details: []report.Placed{}, MayReplace: []string{}, Similar: []fact.Ref{}}, nil
 	}
 	note, outcomes, err := p.Facts.Remember(e)
 	if err != nil {
@@ -136,7 +139,7 @@ func unplaced(e *event.Event) bool {
 }
 
 func remembered(note *event.Event, outcomes []plan.Outcome) report.Remembered {
-	r := report.Remembered{EventID: outcomes[0].Belief.Name, Op: report.Duplicate}
+	r := report.Remembered{EventID: outcomes[0].Belief.Name, Op: report.Duplicate, MayReplace: []string{}, Similar: []fact.Ref{}}
 	if note != nil {
 		r.EventID = note.ID
 	}
@@ -147,6 +150,10 @@ func remembered(note *event.Event, outcomes []plan.Outcome) report.Remembered {
 			r.Op = p.Op
 		}
 		r.Facts, r.Details = append(r.Facts, p.ID), append(r.Details, p)
+		for _, old := range p.MayReplace {
+			r.MayReplace = append(r.MayReplace, old.ID)
+		}
+		r.Similar = append(append(r.Similar, p.MayReplace...), p.Similar...)
 	}
 	return r
 }
@@ -157,6 +164,16 @@ func placed(o plan.Outcome) report.Placed {
 	p.PinRefused = o.PinRefused
 	for _, c := range o.Belief.Ties() {
 		p.Tied = append(p.Tied, c.String())
+	}
+	for _, pair := range o.Pairs {
+		switch {
+		case pair.Older == o.Belief:
+			p.Similar = append(p.Similar, fact.RefOf(pair.Newer))
+		case plan.Displaces(pair):
+			p.MayReplace = append(p.MayReplace, fact.RefOf(pair.Older))
+		case !slices.Contains(o.Rivals, pair.Older) && !slices.Contains(o.ObjectedTo, pair.Older):
+			p.Similar = append(p.Similar, fact.RefOf(pair.Older))
+		}
 	}
 	for _, b := range o.ObjectedTo {
 		if p.ObjectedTo = append(p.ObjectedTo, fact.RefOf(b)); !slices.Contains(o.Rivals, b) {

@@ -78,6 +78,9 @@ func (ss Stores) Remember(ctx context.Context, to fact.Scope, e event.Event, wri
 			}
 		}
 	}
+	if r.Op != report.Duplicate && r.Op != report.Pending {
+		ss.Meet(ctx, plan.InPassing)
+	}
 	return r, nil
 }
 

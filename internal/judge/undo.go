@@ -133,7 +133,7 @@ func lastWrite(layers store.Layers, only fact.Scope) (u plan.Undo, scope fact.Sc
 func deliberate(e *event.Event) bool {
 	extracted := e.Kind == event.Fact && len(e.Sources) > 0 && !e.Promoted() && len(e.Rewords) == 0
 	logged := e.Kind == event.Prose && e.SourceType != naming.HandEdit
-	return !extracted && !logged && e.Kind != event.Verdict && e.ACM == nil && (e.Via != event.HTTP || e.MovedBy != "") && outdatedBy(e) == ""
+	return !extracted && !logged && e.Kind != event.Verdict && e.Kind != event.Pairing && e.ACM == nil && (e.Via != event.HTTP || e.MovedBy != "") && outdatedBy(e) == ""
 }
 
 type ownFile struct {

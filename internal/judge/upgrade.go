@@ -3,6 +3,7 @@ package judge
 import (
 	"context"
 
+	"github.com/engram9/engram9/internal/judge/plan"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/memory/report"
 )
@@ -12,7 +13,7 @@ import (
 func Upgrade(ctx context.Context, st *store.Store) (report.Upgraded, error) {
 	var compiled report.Compiled
 	var redacted []string
-	receipt, changed, err := st.Upgrade(ctx, Compile{LeaveNotes: true}.change(ctx, nil, &compiled).on(ctx, st, &redacted))
+	receipt, changed, err := st.Upgrade(ctx, Compile{LeaveNotes: true, reach: plan.Wholly}.change(ctx, nil, &compiled).on(ctx, st, &redacted))
 	st.NoteRedaction("", redacted)
 	return report.Upgraded{Changed: append([]string{}, changed...), Commit: string(receipt.Commit), Deferred: receipt.Deferred, Edits: compiled.Edits}, err
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/engram9/engram9/internal/recall/rank"
 	"github.com/engram9/engram9/internal/recall/tense"
-	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/text/when"
 	"github.com/engram9/engram9/memory/fact"
 )
@@ -66,7 +65,11 @@ func (r ranking) quoted(q request) Recalled {
 // that it updates does, or the answer would be the outdated one alone.
 func quoteOf(items []served, question *rank.Question) (quote string, share float64) {
 	quote, share = question.Quote(items[0].Text, items[0].about())
-	if len(items) > 1 && slices.ContainsFunc(items[0].match.Signals, func(s cache.Signal) bool { return s.Name == rank.Update }) {
+	for _, old := range items[0].Was {
+		_, older := question.Quote(old.Text, items[0].about())
+		share = max(share, older)
+	}
+	if len(items) > 1 && slices.ContainsFunc(items[1].Later, func(d fact.Dated) bool { return d.ID == items[0].ID }) {
 		_, older := quoteOf(items[1:], question)
 		share = max(share, older)
 	}

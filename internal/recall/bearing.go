@@ -44,8 +44,14 @@ func (s served) bearsOn(prompt *rank.Question) bool {
 		ask.Others = append(ask.Others, s.source.repo.Tx.Index)
 	}
 	ask.Others = slices.DeleteFunc(ask.Others, func(index *cache.Index) bool { return index == s.source.tx.Index })
-	bits, err := rank.Bearing(s.source.tx, ask, search.Document{Label: s.Heading + "\n" + s.Subject + "\n" + s.Key, Text: s.Text}, s.match.Likeness, s.among)
-	return err == nil && bits >= leastBits // the search has read the same lists, and would have failed first
+	texts := []string{s.Text, s.forOlder} // an older fact's words find the newer
+	for _, old := range s.Was {
+		texts = append(texts, old.Text)
+	}
+	return slices.ContainsFunc(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), func(text string) bool {
+		bits, err := rank.Bearing(s.source.tx, ask, search.Document{Label: s.Heading + "\n" + s.Subject + "\n" + s.Key, Text: text}, s.match.Likeness, s.among)
+		return err == nil && bits >= leastBits // the search has read the same lists, and would have failed first
+	})
 }
 
 // among returns how many of the documents of its index are of s's kind. Each kind has

@@ -28,6 +28,9 @@ type candidate struct {
 
 	inRepo   bool   // it was found in the repository, or stands for what was
 	recorded string // of followed text, the name of its copy in a log
+
+	forOlder string // the text of the older fact that it comes on the strength of
+	beside   bool   // it does so without replacing that
 }
 
 func (s *snapshot) matched(matches ...cache.Match) []candidate {
@@ -63,6 +66,7 @@ type purpose struct {
 	advice   bool      // the reader will go by the items, and is not looking into the record
 	unasked  bool      // they are put before an agent, who did not search for them
 	past     bool      // the read is about an earlier time, when files said other things
+	timeline bool      // the candidates were chosen by their dates
 	limit    int       // the most items to serve; all if zero
 	keywords []string  // choose the part of a long page to show
 }
@@ -85,7 +89,7 @@ func check(candidates []candidate, p purpose) (items []served, err error) {
 	if p.advice {
 		candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return waiting[c.match.Name] })
 	}
-	seen, said := make(map[string]bool), make(servedTexts)
+	seen, said, guesses := make(map[string]bool), make(servedTexts), guessesOn(candidates, p)
 	for len(candidates) > 0 && (p.limit == 0 || len(items) < p.limit) {
 		c := candidates[0]
 		if candidates = candidates[1:]; seen[c.match.Name] || said.has(c) {
@@ -97,8 +101,16 @@ func check(candidates []candidate, p purpose) (items []served, err error) {
 		if err := it.examine(p); err != nil {
 			return nil, err
 		} else if !it.withheld(p) {
-			items = append(items, it)
-			said.add(c)
+			before, after, displaced := guesses.apply(&it)
+			if before = slices.DeleteFunc(before, func(b candidate) bool { return seen[b.match.Name] }); displaced {
+				candidates = append(before, candidates...)
+			} else if len(before) > 0 { // it comes again after those
+				seen[c.match.Name], c.beside = false, true
+				candidates = slices.Concat(before, []candidate{c}, after, candidates)
+			} else {
+				items, candidates = append(items, it), append(after, candidates...)
+				said.add(c)
+			}
 		} else if earlier, err := it.instead(); err != nil {
 			return nil, err
 		} else if len(earlier) > 0 {
@@ -110,7 +122,7 @@ func check(candidates []candidate, p purpose) (items []served, err error) {
 			items[i].match.Score = min(1, rounded(items[i].match.Score/items[0].match.Score))
 		}
 	}
-	return items, nil
+	return items, guesses.failure()
 }
 
 // pageLines is how much of an authored page an item holds.

@@ -77,7 +77,7 @@ func (s served) dated() string {
 	return " " + when.LocalDate(s.ValidFrom)
 }
 
-// labels word s's flags.
+// labels word s's flags, and the facts that it is paired with.
 func (s served) labels() (notes []string) {
 	for _, flag := range s.Flags {
 		switch flag {
@@ -92,6 +92,12 @@ func (s served) labels() (notes []string) {
 		}
 		notes = append(notes, flag)
 	}
+	for _, old := range s.Was[:min(len(s.Was), maxBeside)] {
+		notes = append(notes, "was, possibly outdated: "+mention(old, s.From))
+	}
+	for _, next := range s.Later {
+		notes = append(notes, "see the later "+mention(next, s.From))
+	}
 	return notes
 }
 
@@ -102,4 +108,13 @@ func quoted(facts []fact.Ref) string {
 		texts = append(texts, strconv.Quote(markdown.Summary(f.Text, 100)))
 	}
 	return wording.List(texts, 3)
+}
+
+// mention gives the start of a fact that an item of a layer is paired with, and its date.
+func mention(d fact.Dated, from fact.Scope) string {
+	text := strconv.Quote(markdown.Summary(d.Text, 100)) + " of " + when.LocalDate(d.ValidFrom)
+	if d.From != from {
+		text += ", " + string(d.From)
+	}
+	return text
 }

@@ -85,11 +85,12 @@ func (h *History) tell(ctx context.Context, source *snapshot, s timeline.Story) 
 	for _, b := range s.Beliefs {
 		if next := b.Successor; next != nil {
 			h.Transitions = append(h.Transitions, fact.Transition{
-				From: b.Content, To: next.Content, ChangedAt: b.To, FromID: b.Name, ToID: next.Name, Reason: timeline.Reason(b.Content, next.Content),
+				From: b.Content, To: next.Content, ChangedAt: cmp.Or(b.To, next.From), FromID: b.Name, ToID: next.Name,
+				Reason: timeline.Reason(b.Content, next.Content), Guess: s.Guesses[b],
 			})
 		}
 	}
-	for _, arc := range timeline.Arcs(s.Beliefs) {
+	for _, arc := range s.Arcs() {
 		h.Arcs, h.Summary = append(h.Arcs, arc), strings.TrimPrefix(h.Summary+"\n"+arc.Summary, "\n")
 	}
 	elsewhere := func(id string) bool {

@@ -112,7 +112,7 @@ func (s *snapshot) meetsOthers(m cache.Match) (bool, error) {
 
 // standIn returns a candidate for b that comes on the strength of c.
 func (c candidate) standIn(home *snapshot, b *compiler.Belief) candidate {
-	return candidate{source: home, match: cache.Match{Score: c.match.Score, Signals: c.match.Signals}.Restate(b), belief: b}
+	return candidate{source: home, match: cache.Match{Score: c.match.Score, Signals: c.match.Signals, Likeness: c.match.Likeness}.Restate(b), belief: b}
 }
 
 // withOpponents returns c, whose belief is b, among the facts of other layers that it replaces or

@@ -8,7 +8,6 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
-	"github.com/engram9/engram9/internal/judge/consolidate"
 	"github.com/engram9/engram9/internal/judge/plan"
 	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/internal/wiki/naming"
@@ -43,6 +42,7 @@ var (
 	forget      = remedy{"wrong", "forget"}
 	end         = remedy{"no longer true", "forget --ended"}
 	confirm     = remedy{"it holds", "review confirm"}
+	keep        = remedy{"both hold", "review keep"}
 	confirmBoth = remedy{"both hold", "review confirm"}
 )
 
@@ -94,13 +94,25 @@ func (v *review) addDisputes() error {
 			listed[[2]string{o.To.Name, o.Instead.Name}] = true
 		}
 	}
-	possible, err := consolidate.PossibleConflicts(v.together, v.now)
-	for _, pair := range possible {
-		if !listed[[2]string{pair[0].Name, pair[1].Name}] {
-			offer(v.add(fact.PossibleConflict, pair[:]...), pair[0], end, confirm)
+	add := func(older, newer *compiler.Belief) {
+		if names := [2]string{older.Name, newer.Name}; !listed[names] {
+			listed[names] = true
+			offer(v.add(fact.PossibleConflict, older, newer), older, end, keep)
 		}
 	}
-	return err
+	pairs := plan.ReadPairs(v.together, time.Time{})
+	for _, p := range pairs.Open() {
+		if p.Probable {
+			add(p.Older, p.Newer)
+		}
+	}
+	disputed, err := v.together.Beliefs.Disputed()
+	for _, older := range disputed {
+		for _, newer := range older.Disputed {
+			add(older, newer)
+		}
+	}
+	return errors.Join(err, pairs.Err)
 }
 
 // addObjection lists o, unless it shows as a conflict.

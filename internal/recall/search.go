@@ -107,7 +107,7 @@ func (q request) search(ctx context.Context, sources []snapshot) (found ranking,
 		all := merge(lists, weights)
 		exhausted := !slices.ContainsFunc(lists, func(l []candidate) bool { return len(l) >= limit })
 		found.items, err = check(all, purpose{
-			now: q.day(), knownAt: q.KnownAt, past: q.inThePast(), ranked: found.time == nil, advice: true, unasked: q.unasked, limit: q.Limit, keywords: q.question.Keywords,
+			now: q.day(), knownAt: q.KnownAt, past: q.inThePast(), ranked: found.time == nil, timeline: found.time != nil, advice: true, unasked: q.unasked, limit: q.Limit, keywords: q.question.Keywords,
 		})
 		if err != nil {
 			return found, err
@@ -193,6 +193,9 @@ func (r ranking) result(q request) Recalled {
 func hits(items []served, explain bool) []fact.Hit {
 	all := make([]fact.Hit, len(items))
 	for i, it := range items {
+		if it.Was == nil {
+			it.Was = []fact.Dated{}
+		}
 		if all[i] = (fact.Hit{Item: it.Item, SourceEvents: it.match.Sources, Score: it.match.Score}); explain {
 			all[i].Signals = signalsOf(it.match)
 		}

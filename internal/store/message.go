@@ -46,7 +46,7 @@ func (c *contents) message() string {
 
 func (c *contents) headline(all []*event.Event, subjects []string) string {
 	events := slices.DeleteFunc(slices.Clone(all), func(e *event.Event) bool {
-		return e.IsNote() || e.Is(event.ShapeProse) || e.Kind == event.Verdict || e.Kind == event.Objection && len(all) > 1
+		return e.IsNote() || e.Is(event.ShapeProse) || e.Kind == event.Verdict || e.Kind == event.Pairing || e.Kind == event.Objection && len(all) > 1
 	})
 	scope := ""
 	if len(subjects) == 1 {
@@ -77,6 +77,8 @@ func (c *contents) headline(all []*event.Event, subjects []string) string {
 		return "ingest" + scope + ": " + wording.Count(len(all), "event")
 	case len(events) > 1 && events[len(events)-1].Kind == event.Confirm:
 		return "confirm" + scope + ": " + wording.Count(len(events), "event")
+	case len(events) == 0 && all[0].Kind == event.Pairing:
+		return "pair: " + wording.Count(len(all), "pair")
 	case len(events) == 0 && all[0].IsNote():
 		return "remember: " + wording.Count(len(all), "note")
 	case len(events) != 1:
@@ -146,7 +148,7 @@ func governed(events []*event.Event) string {
 
 // compiled sums up a compile: by the decisions of its consolidation, if there are any.
 func compiled(written []string, events []*event.Event) string {
-	var edits, facts, gathered int
+	var edits, facts, gathered, pairs int
 	decided := make(map[event.Kind]int)
 	for _, e := range events {
 		if e.MovedBy != "" {
@@ -157,6 +159,8 @@ func compiled(written []string, events []*event.Event) string {
 			edits++
 		} else if e.Kind == event.Fact {
 			facts++
+		} else if e.Kind == event.Pairing {
+			pairs++
 		}
 	}
 	var parts []string
@@ -172,6 +176,7 @@ func compiled(written []string, events []*event.Event) string {
 		return "consolidate: " + strings.Join(parts, ", ")
 	}
 	add(edits, wording.Count(edits, "hand edit"))
+	add(pairs, wording.Count(pairs, "pair"))
 	add(facts, wording.Count(facts, "fact")+" from notes")
 	add(CountPages(written), wording.Count(CountPages(written), "page"))
 	if slices.ContainsFunc(written, trail.Is) {

@@ -58,7 +58,7 @@ type Item struct {
 	Credit
 
 	// Flags say what to know before relying on it: conflict, stale, upcoming, draft, rejected, loose,
-	// awaiting-review, second-hand, unsigned, unreliable, ineligible, outdated, drifted, and its status
+	// awaiting-review, second-hand, unsigned, unreliable, ineligible, outdated, possibly-outdated, drifted, and its status
 	// unless that is current. A search also finds pending, archived and deprecated.
 	Flags []string `json:"flags"`
 	Drift string   `json:"drift,omitempty"` // how its code has moved on
@@ -67,7 +67,24 @@ type Item struct {
 	AppliesTo []string `json:"applies_to,omitempty"` // the globs of the files that the rule is for; none if it is for all
 
 	Overrides []Ref `json:"overrides,omitempty"` // the team's facts that it replaces, for its owner alone
+
+	Was   []Dated `json:"was,omitzero"`    // the facts that it probably replaces, the latest first
+	Later []Dated `json:"later,omitempty"` // newer facts about the same thing
 }
+
+// A Dated is a fact that an item is paired with.
+type Dated struct {
+	ID        string    `json:"id"`
+	Text      string    `json:"text"`
+	ValidFrom time.Time `json:"valid_from"`
+	From      Scope     `json:"from"`
+}
+
+// Dated returns the item as another mentions it.
+func (it Item) Dated() Dated { return Dated{it.ID, it.Text, it.ValidFrom, it.From} }
+
+// PossiblyOutdated flags a fact that a later one probably replaces.
+const PossiblyOutdated = "possibly-outdated"
 
 // Flagged reports whether the item has a flag.
 func (it Item) Flagged(flag string) bool { return slices.Contains(it.Flags, flag) }

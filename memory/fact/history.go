@@ -58,7 +58,17 @@ type Transition struct {
 	FromID    string    `json:"from_id"`
 	ToID      string    `json:"to_id"`
 	Reason    string    `json:"reason"` // from the new text; "" if it gives none
+	Guess     Guess     `json:"guess,omitempty"`
 }
+
+// A Guess says how sure it is that a fact gave way to another. It is empty if someone said so.
+type Guess string
+
+// The guesses.
+const (
+	Probable Guess = "probable"
+	Possible Guess = "possible" // they are about the same thing, and both may hold
+)
 
 // An Arc is the values that one key, or one chain of facts, has had.
 type Arc struct {
@@ -71,7 +81,8 @@ type Step struct {
 	Value  string    `json:"value"`
 	Reason string    `json:"reason"` // in the words of whoever made the change; "" if they gave none
 	At     time.Time `json:"at"`
-	ID     string    `json:"id"` // of the belief, or of the event that ended it
+	ID     string    `json:"id"`              // of the belief, or of the event that ended it
+	Guess  Guess     `json:"guess,omitempty"` // whether it took the place of the one before
 }
 
 // A Choice is what a loose name was taken to mean.

@@ -41,6 +41,9 @@ type Remembered struct {
 	Written
 	Details  []Placed `json:"details"`  // one for each statement in the text
 	Redacted []string `json:"redacted"` // the kind of each secret that was removed
+
+	MayReplace []string   `json:"may_replace"` // the ids of the facts that it probably replaces
+	Similar    []fact.Ref `json:"similar"`     // those, and the facts that are about the same thing
 }
 
 // Placed says what became of one statement.
@@ -57,6 +60,9 @@ type Placed struct {
 	ObjectedTo []fact.Ref `json:"objected_to,omitempty"`
 	PinRefused bool       `json:"pin_refused,omitempty"` // only a person pins
 	Tied       []string   `json:"tied,omitempty"`        // the code that it is about, as FILE or FILE#Symbol
+
+	MayReplace []fact.Ref `json:"may_replace,omitempty"` // they are now served only under it
+	Similar    []fact.Ref `json:"similar,omitempty"`     // they are served beside it
 }
 
 // Forgotten says what Store.Forget did.

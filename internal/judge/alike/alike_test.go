@@ -44,28 +44,32 @@ func TestDuplicate(t *testing.T) {
 	}
 }
 
-func TestUpdates(t *testing.T) {
-	for want, pairs := range map[bool][][2]string{
-		true: {
-			{"Team A owns billing", "Team B owns billing"},
-			{"Logs are kept for 30 days", "Log retention went up to 90 days"},
-			{"The CDN is CloudFront", "Fastly is our CDN"},
-			{"The timeout is 30 seconds. Can you add a retry?", "We cut the timeout to 10s"},
-			{"The wiki requires SSO", "The wiki does not require SSO"},
+func TestCompare(t *testing.T) {
+	for want, pairs := range map[Verdict][][2]string{
+		Likely: {
+			{"Logs are kept for 30 days", "Logs are kept for 90 days"},
+			{"Builds are signed with the old key", "Builds are not signed with the old key"},
+			{"The timeout is 30 seconds. Can you add a retry?", "The timeout was lowered to 10s"},
 		},
-		false: {
-			{"Team A owns billing", "Team A runs the on-call rota"},
-			{"Team A owns billing", "Team B owns search"},
-			{"Staging uses port 8081", "Production uses port 443"},
+		Possible: {
+			{"Dana reviews the schema", "Omar reviews the schema"},
 			{"The mailer depends on Redis", "The mailer depends on Postgres"},
+			{"The importer accepts CSV", "The importer also accepts Parquet"},
+			{"Shard 1 is in Oslo", "Shard 2 is in Oslo"},
+		},
+		Unrelated: {
+			{"Billing is owned by Dana", "Billing accepts Visa"},
+			{"The read timeout is 5 seconds", "The write timeout is 30 seconds"},
+			{"Staging uses port 8081", "Production uses port 443"},
+			{"Host db1 runs nightly", "Host db2 runs nightly"},
+			{"Logs are JSON", "The API speaks JSON"},
 			{"The CDN is CloudFront", "Should the CDN be Fastly?"},
-			{"The exporter crashed on March 3", "The exporter crashed on April 9"},
 			{"Logs are kept for 30 days", "Logs are kept for thirty days"},
 		},
 	} {
 		for _, p := range pairs {
-			if Updates(p[0], p[1]) != want {
-				t.Errorf("Updates(%q, %q) is not %v", p[0], p[1], want)
+			if got := Compare(Read(p[0]), Read(p[1])); got != want {
+				t.Errorf("%q, then %q: verdict %d, want %d", p[0], p[1], got, want)
 			}
 		}
 	}

@@ -2,10 +2,7 @@ package alike
 
 import (
 	"slices"
-	"strings"
 	"sync"
-
-	"github.com/engram9/engram9/internal/text/lazy"
 )
 
 // familyList groups products that stand in for each other. Those of two families
@@ -28,21 +25,6 @@ const familyList = `python ruby java kotlin swift rust go golang php scala elixi
 	english french german spanish italian portuguese dutch polish russian arabic hindi chinese mandarin japanese korean`
 
 var families = sync.OnceValue(func() map[string]string { return groups(familyList) })
-
-var region = lazy.Regexp(`^[a-z]+-[a-z]+-?\d[a-z]?$`)
-
-// familyOf returns what sort of thing a name stands for, or "" if that is not known.
-func familyOf(t term) string {
-	switch f := families()[t.text]; {
-	case f != "" || t.kind&name == 0:
-		return f
-	case strings.HasPrefix(t.text, "#"):
-		return "channel"
-	case region().MatchString(t.text):
-		return "region"
-	}
-	return ""
-}
 
 // Peers returns, in order, the products that can stand in for one that is named in lower case.
 func Peers(product string) (peers []string) {

@@ -25,8 +25,8 @@ type consolidation struct {
 	report.Consolidated
 }
 
-// Plan plans what holds of advice, which may be nil, and then the rules' promotions, merges
-// and disputes over the whole log. It archives the pages that have done their job, which
+// Plan plans what holds of advice, which may be nil, and then the rules' promotions and
+// merges over the whole log. It archives the pages that have done their job, which
 // an episode has only once it is older than age.
 func Plan(p *plan.Planner, advice *Advice, age time.Duration, handTexts archive.HandTexts) (*report.Consolidated, error) {
 	c := &consolidation{p, report.Consolidated{
@@ -47,7 +47,7 @@ func Plan(p *plan.Planner, advice *Advice, age time.Duration, handTexts archive.
 	var reasons []string
 	for _, page := range compiled {
 		if !page.In(event.Episodic) && !page.Archived() {
-			c.dispute(c.merge(page))
+			c.merge(page)
 		}
 		if reason := archiveReason(page, cited, p.Now.Add(-age)); reason != "" {
 			finished, reasons = append(finished, page), append(reasons, reason)
@@ -69,8 +69,8 @@ func Plan(p *plan.Planner, advice *Advice, age time.Duration, handTexts archive.
 	return &c.Consolidated, nil
 }
 
-// merge joins a page's near-duplicates, and returns the plain beliefs that are left.
-func (c *consolidation) merge(page archive.Page) []*compiler.Belief {
+// merge joins a page's near-duplicates.
+func (c *consolidation) merge(page archive.Page) {
 	plain := plan.Filter(page.Beliefs, (*compiler.Belief).Plain)
 	groups := make(map[string][]*compiler.Belief)
 	var order []string
@@ -103,36 +103,11 @@ func (c *consolidation) merge(page archive.Page) []*compiler.Belief {
 			lead.Conflict = nil
 		}
 	}
-	return plan.Filter(plain, func(b *compiler.Belief) bool { return !merged[b] })
 }
 
 // speaksFor reports whether a has b's key and pin, so that a merge loses neither.
 func speaksFor(a, b *compiler.Belief) bool {
 	return (b.Key == "" || strings.EqualFold(a.Key, b.Key)) && (a.Pin || !b.Pin)
-}
-
-// dispute flags the beliefs that a later one on their page seems to contradict.
-func (c *consolidation) dispute(plain []*compiler.Belief) {
-	plain = plan.Filter(plain, func(b *compiler.Belief) bool {
-		return alike.Comparable(b.Event) && !isLinkOrSummary(b.Event) && b.Conflict == nil && (b.To.IsZero() || b.To.After(c.p.Now))
-	})
-	if len(plain) < 2 {
-		return
-	}
-	events := make([]*event.Event, len(plain))
-	for i, b := range plain {
-		events[i] = b.Event
-	}
-	for _, pair := range alike.Pairs(events) {
-		older, newer := plain[pair.Older], plain[pair.Newer]
-		if compiler.Chronological(newer, older) < 0 {
-			older, newer = newer, older // as the fold has it, where twins began earlier
-		}
-		if older.Slug == newer.Slug && !slices.Contains(older.Disputed, newer) && !older.ConfirmedSince(newer) {
-			c.p.Facts.Decide(event.Dispute, "They seem to give two values for one thing.", older, newer)
-			c.Disputed = append(c.Disputed, report.Dispute{Older: fact.RefOf(older), Newer: fact.RefOf(newer)})
-		}
-	}
 }
 
 // archiveReason says why a page is fit for the archive, if it is.

@@ -131,7 +131,7 @@ func (in *Inbox) missed(events []*event.Event) (offer fact.Offer, missed bool) {
 	var retired []*compiler.Belief
 	for _, e := range events {
 		switch {
-		case has[e.ID] || e.SourceType == event.Consolidation:
+		case has[e.ID] || e.SourceType == event.Consolidation || e.Kind == event.Pairing:
 		case e.ACM != nil && !e.OnPage():
 			add(e, e.ID, string(e.Kind)+": "+e.Content)
 		case e.Is(event.ShapeMark) && len(e.Targets) > 0:

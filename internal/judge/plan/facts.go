@@ -5,6 +5,7 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/judge/alike"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/wiki/naming"
 )
@@ -20,6 +21,12 @@ type Facts struct {
 	input      *input              // the values being planned together, if any
 	objections []*event.Event      // those of this write
 	mentions   map[string][]string // by the name of a thing, the slugs that speak of it
+
+	pairs    *Pairs
+	claims   map[string]alike.Claim // by text
+	compared int                    // how many statements have been guessed for
+	logged   *int                   // how many the log has; nil until needed
+	stated   int                    // how many this write adds
 }
 
 // Assert emits a stamped fact that replaces some beliefs, and believes it. It judges nothing.
@@ -51,7 +58,9 @@ func (f *Facts) emitReplacing(e *event.Event, replaced []*compiler.Belief) compi
 	}
 	slices.Sort(e.Supersedes)
 	e.Supersedes = slices.Compact(e.Supersedes)
-	f.p.Emit(e)
+	if f.p.Emit(e); e.Is(event.ShapeStatement) {
+		f.stated++
+	}
 	if len(f.beliefs.byID[e.ID]) > 1 {
 		return compiler.Statement{Event: e, Name: naming.Clash(e.ID, e.Content)}
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
-	"github.com/engram9/engram9/internal/judge/alike"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/wiki/naming"
 )
@@ -113,13 +112,9 @@ func (f *Facts) opposedBy(d Draft) []*compiler.Belief {
 		asPerson.Trust = event.T1
 		opposed = append(opposed, f.retiredBy(asPerson)...)
 	}
-	if !fromFile(d.Event) && alike.Comparable(d.Event) {
-		pinned, err := f.beliefs.stored.PinsAndIntentions(f.p.Now)
-		f.p.Check(err)
-		for _, s := range pinned {
-			if s.Pin && alike.Comparable(s.Event) && len(alike.Pairs([]*event.Event{s.Event, d.Event})) > 0 {
-				opposed = append(opposed, f.beliefs.Named(s.Name))
-			}
+	for _, g := range d.guesses {
+		if g.probable && !g.later && g.on.Pin && !fromFile(d.Event) {
+			opposed = append(opposed, g.on)
 		}
 	}
 	return Filter(opposed, func(b *compiler.Belief) bool {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/judge/alike"
 	"github.com/engram9/engram9/internal/judge/topic"
 	"github.com/engram9/engram9/internal/model/embedding"
 	"github.com/engram9/engram9/internal/store/cache"
@@ -51,6 +52,7 @@ func New(tx *cache.Tx, redactor *redact.Redactor, now time.Time) *Planner {
 		byName: make(map[string][]cache.Page), listed: make(map[string]bool), words: make(map[string]topic.Words),
 	}
 	p.Facts = &Facts{p: p, beliefs: p.Beliefs, placer: p.Placer, matches: tx.Matches, mentions: make(map[string][]string)}
+	p.Facts.pairs, p.Facts.claims = &Pairs{Beliefs: p.Beliefs, own: &p.Events}, make(map[string]alike.Claim)
 	return p
 }
 

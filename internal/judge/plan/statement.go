@@ -24,6 +24,8 @@ type Outcome struct {
 	ObjectedTo []*compiler.Belief // people's facts that it would have replaced, were it not an agent's
 	PinRefused bool
 
+	Pairs []compiler.Pair // what it seems to replace or to be about, if it is new
+
 	joined bool // it only added its trust or its source to a belief
 }
 
@@ -33,11 +35,13 @@ type Draft struct {
 	Explicit []*compiler.Belief // what the writer said that it replaces
 	Equal    []*compiler.Belief // that say the same, current or not
 	timeline *timeline          // of its key; empty if it has none
+	guesses  []guess
 }
 
 // Draft stamps and places a redacted statement, for [Facts.Judge].
 func (f *Facts) Draft(e *event.Event, explicit []*compiler.Belief) Draft {
 	f.p.Stamp(e, event.Fact)
+	unplaced := e.Subject == "" && e.MemoryType == "" && len(e.Code) == 0
 	f.placer.Place(e, explicit)
 	f.follow(e)
 	s := f.beliefs.subject(naming.Slug(e.Subject))
@@ -48,6 +52,10 @@ func (f *Facts) Draft(e *event.Event, explicit []*compiler.Belief) Draft {
 	if e.Key != "" {
 		f.Expect(e) // as it was redacted and placed
 	}
+	if d.guesses = f.guessFor(d, unplaced); unplaced && f.joinReplaced(d) {
+		d.Equal = f.beliefs.subject(naming.Slug(e.Subject)).equal(e)
+	}
+	f.input.add(e)
 	return d
 }
 
@@ -90,7 +98,7 @@ func (f *Facts) apply(d Draft) Outcome {
 	switch {
 	case twin == nil:
 		replaced = append(replaced, Heads(d.Equal)...)
-	case (len(replaced) > 0 || d.amends(twin)) && d.Tier() <= twin.Best && !d.yieldsTo(twin):
+	case (len(replaced) > 0 || d.amends(twin) || len(d.guesses) > 0) && d.Tier() <= twin.Best && !d.yieldsTo(twin):
 		replaced = append(replaced, twin)
 		if retracted := Filter(Heads(d.Equal), passesOn); !slices.ContainsFunc(f.revivedUnder(retracted), d.yieldsTo) {
 			replaced = append(replaced, retracted...)
@@ -103,7 +111,14 @@ func (f *Facts) apply(d Draft) Outcome {
 	}
 	d.Links = f.placer.Links(d.Event)
 	f.tie(d.Event, twin)
+	later := f.record(d, replaced)
 	o.Belief = f.Assert(d.Event, replaced)
+	for _, g := range later {
+		f.pairWith(o.Belief, g)
+	}
+	if len(d.Guesses())+len(later) > 0 {
+		o.Pairs = slices.DeleteFunc(f.pairs.With(o.Belief), func(p compiler.Pair) bool { return !open(p) })
+	}
 	return o
 }
 

@@ -79,7 +79,10 @@ func (t *timeline) current(in *input, date time.Time) (given, others []*compiler
 // An input is the values that arrive together: the files of one ingest, or the
 // sentences of one text. Their order does not say which is newer, so only a later
 // date lets one of them replace another. A nil input holds none.
-type input struct{ values map[value]bool }
+type input struct {
+	values map[value]bool
+	dates  map[string]time.Time // of those that have been drafted, by id
+}
 
 // A value is a statement of an input. Its slug and key are empty until it is placed,
 // unless the writer gave them, and its date is zero if it has none.
@@ -92,7 +95,7 @@ type value struct {
 // All of its values are given to [Facts.Expect] before any is planned, since one that
 // is already current must also be safe from those that come before it.
 func (f *Facts) BeginInput() (end func()) {
-	f.input = &input{values: make(map[value]bool)}
+	f.input = &input{values: make(map[value]bool), dates: make(map[string]time.Time)}
 	return func() { f.input = nil }
 }
 
@@ -108,11 +111,29 @@ func (f *Facts) Expect(e *event.Event) {
 	f.input.values[v] = true
 }
 
+func (in *input) add(e *event.Event) {
+	if in != nil {
+		in.dates[e.ID] = e.ValidFrom
+	}
+}
+
 // gives reports whether the input says what b does, with that date.
 func (in *input) gives(b *compiler.Belief, date time.Time) bool {
-	return in != nil && slices.ContainsFunc(b.Statements, func(s compiler.Statement) bool {
-		key, gist, date := naming.Key(b.Key), naming.Gist(s.Content), date.UTC()
-		return in.values[value{b.Slug, key, gist, date}] || in.values[value{b.Slug, "", gist, date}] ||
-			in.values[value{"", key, gist, date}] || in.values[value{"", "", gist, date}]
-	})
+	return in != nil && slices.ContainsFunc(b.Statements, func(s compiler.Statement) bool { return in.says(b.Slug, b.Key, s.Content, date) })
+}
+
+// has reports whether e is a value of the input for a date, or says the same as one.
+func (in *input) has(e *event.Event, date time.Time) bool {
+	if in == nil {
+		return false
+	} else if own, drafted := in.dates[e.ID]; drafted {
+		return own.Equal(date) || own.IsZero() || date.IsZero()
+	}
+	return in.says(naming.Slug(e.Subject), e.Key, e.Content, date)
+}
+
+func (in *input) says(slug, key, text string, date time.Time) bool {
+	key, gist, date := naming.Key(key), naming.Gist(text), date.UTC()
+	return in.values[value{slug, key, gist, date}] || in.values[value{slug, "", gist, date}] ||
+		in.values[value{"", key, gist, date}] || in.values[value{"", "", gist, date}]
 }

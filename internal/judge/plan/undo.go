@@ -41,7 +41,7 @@ func (f *Facts) Undo(u Undo) ([]report.Reversal, error) {
 	}
 	slices.Reverse(un.done)
 	for _, e := range u.Events {
-		if !e.IsNote() && !e.OnPage() {
+		if !e.IsNote() && !e.OnPage() && e.Kind != event.Pairing {
 			un.unmark(e)
 		}
 	}

@@ -89,8 +89,11 @@ func (ix beliefIndex) find(b *compiler.Belief) *compiler.Belief {
 }
 
 func (x *comparison) beliefs(before, after []*compiler.Belief) {
-	heirs := make(map[*compiler.Belief]bool)
+	heirs, named := make(map[*compiler.Belief]bool), make(map[string]*compiler.Belief)
 	for _, b := range after {
+		for _, s := range b.Statements {
+			named[s.Name] = b
+		}
 		x.credit(b)
 		switch was := x.before.find(b); {
 		case was == nil || was.Status == b.Status || b.StandsIn():
@@ -119,7 +122,13 @@ func (x *comparison) beliefs(before, after []*compiler.Belief) {
 		case b.IsNote():
 			x.Notes = append(x.Notes, x.fact(b))
 		default:
-			x.Added = append(x.Added, x.fact(b))
+			added := x.fact(b)
+			for _, p := range compiler.Pairs(b.Guesses(), func(name string) *compiler.Belief { return named[name] }) {
+				if p.Probable && p.Older.IsCurrent() {
+					added.Was = append(added.Was, fact.Dated{ID: p.Older.Name, Text: p.Older.Content, ValidFrom: p.Older.From, From: fact.Team})
+				}
+			}
+			x.Added = append(x.Added, added)
 		}
 	}
 	for _, b := range before {

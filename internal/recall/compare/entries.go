@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/internal/text/textdiff"
@@ -26,6 +27,9 @@ func place(f Fact) string {
 
 func factEntry(f Fact) Entry {
 	e := Entry{Place: place(f), Lines: []Line{quote("", f.Text), byline("", f.ID, f.Author)}}
+	for _, old := range f.Was {
+		e.Lines = append(e.Lines, quote("probably replaces, from "+old.ValidFrom.UTC().Format(time.DateOnly)+":", old.Text))
+	}
 	if f.Status != compiler.Current {
 		e.Label = string(f.Status)
 	}

@@ -49,7 +49,7 @@ func related(log, changed []*event.Event, files []FileChange) []*event.Event {
 // ties names all through which an event can affect another in the fold.
 func ties(e *event.Event) []string {
 	var all []string
-	for _, name := range slices.Concat([]string{e.ID}, e.Supersedes, e.SupersededBy, e.Targets, e.Sources) {
+	for _, name := range slices.Concat([]string{e.ID}, e.Supersedes, e.SupersededBy, e.MayReplace, e.Targets, e.Sources) {
 		all = append(all, "id "+naming.BareID(name))
 	}
 	if e.OnPage() {

@@ -56,6 +56,8 @@ type Fact struct {
 	Status  compiler.Status `json:"status"`
 	// Ingested says that it was read from a file, a commit or the code, and not stated.
 	Ingested bool `json:"ingested"`
+	// Was holds the facts that an added one probably replaces.
+	Was []fact.Dated `json:"was,omitempty"`
 	Author
 }
 

@@ -46,7 +46,6 @@ type Query struct {
 	Past      bool           // so do superseded and ended ones, but never retracted or purged
 	Near      Near           // the documents of like meaning
 	Others    []*cache.Index // of the stores whose matches will be ranked together with these
-	Bar       float64        // of those stores, [NearTop] matches are known to have this score, before it was made relative
 	Followed  bool           // the index is of a repository's documents and commits
 
 	only map[int32]bool // if not nil, the documents that may match
@@ -83,9 +82,6 @@ func Best(tx *cache.Tx, q Query) ([]cache.Match, error) {
 	recency(matches)
 	sort(matches)
 	lowerRepeats(matches, q.Followed)
-	if matches, err = updatesFirst(tx, q, matches); err != nil {
-		return nil, err
-	}
 	matches = slices.DeleteFunc(matches, func(m cache.Match) bool { return q.only != nil && !q.only[m.Doc] })
 	matches = matches[:min(len(matches), q.Limit)]
 	lowerArchive(matches)

@@ -135,9 +135,6 @@ func TestEachSignal(t *testing.T) {
 			with(section("lose", text+" below", event.Section{}), func(e *event.Event) { e.Subject, e.Page = "doc", "semantic/doc.md" }),
 			with(section("best", "The vault", event.Section{}), func(e *event.Event) { e.Subject, e.Page = "doc", "semantic/doc.md" }),
 		}},
-		{"update", "Which database does billing use?", events{
-			{ID: "lose", Subject: "billing", Content: "Billing uses the Postgres database"}, {ID: "win", Subject: "billing", Content: "Billing moved from Postgres to Mongo"},
-		}},
 		{"context", "Where is the vault?", events{turn("q", "a", "Ann", "Where is the vault?"), turn("win", "a", "Bob", "In the cellar"), turn("lose", "a", "Ann", "Thanks a lot")}},
 		{"speaker", "What does Bob keep in the vault?", events{turn("win", "a", "Bob", text), turn("lose", "b", "Ann", text)}},
 		{"speaker", "What did I say of the vault?", events{turn("win", "a", "user", text), turn("lose", "b", "assistant", text)}},

@@ -7,14 +7,15 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/text/markdown"
 	"github.com/engram9/engram9/memory/fact"
 )
 
-// Arcs returns an arc for each thing among beliefs that has changed. A retracted
+// Arcs returns an arc for each thing in s that has changed. A retracted
 // belief was never a value, and a purged one is a gap.
-func Arcs(beliefs []*compiler.Belief) []fact.Arc {
+func (s Story) Arcs() []fact.Arc {
 	var arcs []fact.Arc
-	for _, c := range chains(beliefs) {
+	for _, c := range chains(s.Beliefs) {
 		c = c.where(func(b *compiler.Belief) bool {
 			return answerable(b) || b.Status == compiler.Purged && b.Successor != nil
 		})
@@ -22,23 +23,27 @@ func Arcs(beliefs []*compiler.Belief) []fact.Arc {
 		if last := len(c) - 1; last >= 0 && inReplacedDocument(c[last]) && answerable(c[last].Successor) {
 			c = append(c, c[last].Successor)
 		}
-		if slices.ContainsFunc(c, func(b *compiler.Belief) bool { return b.Status != compiler.Current }) && len(c.where(answerable)) > 0 {
-			arcs = append(arcs, arcOf(c))
+		if slices.ContainsFunc(c, func(b *compiler.Belief) bool { return b.Status != compiler.Current || b.Successor != nil }) && len(c.where(answerable)) > 0 {
+			arcs = append(arcs, s.arcOf(c))
 		}
 	}
 	return arcs
 }
 
-func arcOf(c chain) (a fact.Arc) {
+func (s Story) arcOf(c chain) (a fact.Arc) {
 	named, old, label := values(c.where(answerable)), "", ""
+	guessed := slices.ContainsFunc(c, func(b *compiler.Belief) bool { return s.Guesses[b] != "" })
 	documents := slices.ContainsFunc(c, inReplacedDocument)
 	for i, b := range c {
 		step := fact.Step{Value: "(purged)", At: b.From, ID: b.Name}
 		if answerable(b) {
 			step.Value, named = named[0], named[1:]
 		}
+		if guessed && answerable(b) { // the reader needs the whole of each to judge
+			step.Value = markdown.Summary(b.Content, valueLength)
+		}
 		if i > 0 {
-			step.Reason = Reason(old, b.Content)
+			step.Reason, step.Guess = Reason(old, b.Content), s.Guesses[c[i-1]]
 		}
 		if label = cmp.Or(b.Key, label); b.Is(event.ShapeSection) && documents {
 			step.Value = b.Section.Title
@@ -51,16 +56,18 @@ func arcOf(c chain) (a fact.Arc) {
 			continue
 		}
 		a.Steps, old = append(a.Steps, step), b.Content
-		if b.Status == compiler.Ended {
+		if b.Status == compiler.Ended && b.Successor == nil {
 			a.Steps = append(a.Steps, fact.Step{Value: "(ended)", Reason: b.Closer.Content, At: b.To, ID: b.Closer.ID})
 		}
 	}
 	shown := make([]string, len(a.Steps))
-	for i, s := range a.Steps {
-		shown[i] = s.Value
+	for i, step := range a.Steps {
+		shown[i] = step.Value + guessNotes[step.Guess]
 	}
 	a.Summary = strings.TrimPrefix(label+": ", ": ") + strings.Join(shown, " → ")
 	return a
 }
 
 const disputed = " (in conflict)"
+
+var guessNotes = map[fact.Guess]string{fact.Probable: " (a guess)", fact.Possible: " (a guess; both may hold)"}

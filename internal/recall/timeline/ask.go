@@ -8,6 +8,7 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/judge/plan"
 	"github.com/engram9/engram9/internal/recall/rank"
 	"github.com/engram9/engram9/internal/recall/tense"
 	"github.com/engram9/engram9/internal/store/cache"
@@ -15,11 +16,10 @@ import (
 )
 
 const (
-	spare    = 50   // matches beyond the limit to look through
-	leaders  = 6    // the most matches that count as the best
-	compared = 20   // the most matches that one is compared with, to find an update
-	enough   = 0.3  // the share of a question's words that a chain must have to be what it is about
-	nearly   = 0.75 // the share of the best score that makes a match one of them
+	spare   = 50   // matches beyond the limit to look through
+	leaders = 6    // the most matches that count as the best
+	enough  = 0.3  // the share of a question's words that a chain must have to be what it is about
+	nearly  = 0.75 // the share of the best score that makes a match one of them
 )
 
 // The cache knows no zones, so it is asked for a wider period, and for more.
@@ -43,7 +43,7 @@ func Ask(tx *cache.Tx, q rank.Query, knownAt time.Time) (Answer, error) {
 	if q.AsOf.IsZero() {
 		r = q.Question.Time()
 	}
-	a := &asker{tx: tx, query: q, zone: q.Now.Location(), Reading: r, chains: make(map[string]chain), found: make(map[string]cache.Match)}
+	a := &asker{tx: tx, query: q, zone: q.Now.Location(), Reading: r, knownAt: knownAt, chains: make(map[string]chain), found: make(map[string]cache.Match)}
 	a.query.Limit = min(q.Limit, math.MaxInt32)
 	if a.refold = !knownAt.IsZero(); a.refold {
 		a.tx, a.query.Now = tx.KnownAt(knownAt), knownAt
@@ -54,7 +54,6 @@ func Ask(tx *cache.Tx, q rank.Query, knownAt time.Time) (Answer, error) {
 		}
 	}
 	if !a.refold {
-		q.Bar = q.Question.Bar(q.Others) // only here, since the timeline's answer comes first whatever it scores
 		matches, err := rank.Best(tx, q)
 		return Answer{Matches: matches}, err
 	}
@@ -74,6 +73,9 @@ type asker struct {
 	chains map[string]chain       // by the name of each belief in them
 	found  map[string]cache.Match // by name
 	err    error
+
+	knownAt time.Time
+	pairs   *plan.Pairs // nil until needed
 }
 
 // wall makes a time comparable with the question's period, which is by the user's calendar.

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/engram9/engram9/compiler"
-	"github.com/engram9/engram9/internal/judge/alike"
 	"github.com/engram9/engram9/internal/recall/tense"
 	"github.com/engram9/engram9/internal/store/cache"
 )
@@ -65,7 +64,7 @@ func (a *asker) stories(matches []cache.Match) (all []chain) {
 		}
 		c := a.story(m.Name)
 		if !slices.ContainsFunc(c, a.over) {
-			c = a.rewordings(m, matches)
+			c = a.guessed(m)
 		}
 		for _, b := range c {
 			covered = max(covered, a.onTopic(b.Event))
@@ -79,32 +78,6 @@ func (a *asker) stories(matches []cache.Match) (all []chain) {
 }
 
 func (a *asker) over(b *compiler.Belief) bool { return over(b, a.query.Now) }
-
-// rewordings returns m with the facts among others that it seems to update, or
-// that seem to update it, though no replacement was recorded.
-func (a *asker) rewordings(m cache.Match, others []cache.Match) (c chain) {
-	if a.Kind == tense.During || a.Kind == tense.Gone || a.Kind == tense.Held || !alike.Comparable(m.Event) {
-		return nil
-	}
-	question, own := a.topic.Claim(), alike.Of(m.Event)
-	for _, o := range others[:min(len(others), compared)] {
-		if o.Name == m.Name || o.Status != compiler.Current || !isState(o.Event) || !alike.Comparable(o.Event) {
-			continue
-		}
-		older, newer := alike.Of(o.Event), own
-		if alike.Order(o.Event, m.Event) > 0 {
-			older, newer = newer, older
-		}
-		if newer.Answers(question, older) != alike.Unrelated && !slices.Contains(c, a.belief(o.Name)) {
-			c = append(c, a.belief(o.Name))
-		}
-	}
-	if c = append(c, a.belief(m.Name)); len(c) < 2 || slices.Contains(c, nil) {
-		return nil
-	}
-	slices.SortFunc(c, func(a, b *compiler.Belief) int { return alike.Order(a.Event, b.Event) })
-	return c
-}
 
 // pick orders a chain for a question that names no other time, or returns nothing.
 func (a *asker) pick(c chain) (chain, time.Time) {

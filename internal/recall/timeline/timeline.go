@@ -16,6 +16,7 @@ import (
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/internal/wiki/naming"
+	"github.com/engram9/engram9/memory/fact"
 )
 
 // ErrUnknown means that a name matches nothing in the log.
@@ -31,6 +32,8 @@ type Story struct {
 	Beliefs []*compiler.Belief // oldest first
 	Loose   bool               // the name was no subject or id, and was matched by its words
 	Fact    *compiler.Belief   // what those led to, unless a whole subject
+
+	Guesses map[*compiler.Belief]fact.Guess // for each belief whose Successor is only a guess
 }
 
 // Of returns the story of a subject or the end of one, a page, an ingested
@@ -56,8 +59,9 @@ func Of(tx *cache.Tx, name string, now time.Time) (s Story, err error) {
 			s.Subject = b.PageSubject()
 		}
 	}
+	err = s.followGuesses(tx)
 	s.Beliefs = oldestFirst(s.Beliefs)
-	return s, nil
+	return s, err
 }
 
 func findSubject(tx *cache.Tx, name string) (string, error) {

@@ -114,7 +114,7 @@ func (a *asker) around(topical []cache.Match) (chain, time.Time) {
 	for _, m := range anchors {
 		c := a.story(m.Name)
 		if !slices.ContainsFunc(c, a.over) && a.Firm && isState(m.Event) {
-			c = a.rewordings(m, slices.Concat(best(topical), a.search(a.parse(sentence(m.Content)))))
+			c = a.guessed(m)
 		}
 		t, ok := a.turn(c)
 		if !ok {

@@ -35,6 +35,7 @@ type record struct {
 	AppliesTo    []string        `json:"applies_to,omitempty"`
 	SupersededBy string          `json:"superseded_by,omitempty"`
 	Conflicts    []item          `json:"conflicts,omitempty"`
+	paired
 	*provenance
 }
 
@@ -69,7 +70,7 @@ func get(ctx context.Context, c *call, in getArgs) (result, error) {
 	}
 	g := &getResult{text: b.Text, offset: in.Offset, Memory: record{
 		item: itemOf(b.Ref, shortText), Scope: b.From, Status: b.Status, Heading: clip(b.Heading, shortText), Flags: b.Flags, Drift: clip(b.Drift, shortText),
-		AppliesTo: b.AppliesTo, SupersededBy: b.SupersededBy, Conflicts: itemsOf(b.Conflicts),
+		AppliesTo: b.AppliesTo, SupersededBy: b.SupersededBy, Conflicts: itemsOf(b.Conflicts), paired: pairedOf(b.Item),
 	}}
 	if !b.IsPage() {
 		g.Memory.provenance = provenanceOf(b.Item)
@@ -110,10 +111,11 @@ type entry struct {
 }
 
 type transition struct {
-	From      string    `json:"from"`
-	To        string    `json:"to"`
-	ChangedAt time.Time `json:"changed_at"`
-	Reason    string    `json:"reason,omitempty"`
+	From      string     `json:"from"`
+	To        string     `json:"to"`
+	ChangedAt time.Time  `json:"changed_at"`
+	Reason    string     `json:"reason,omitempty"`
+	Guess     fact.Guess `json:"guess,omitempty"`
 }
 
 // shrink keeps what is newest.
@@ -142,7 +144,7 @@ func history(ctx context.Context, c *call, in historyArgs) (result, error) {
 		s.Entries = append(s.Entries, one)
 	}
 	for _, t := range h.Transitions {
-		s.Transitions = append(s.Transitions, transition{clip(t.From, shortText), clip(t.To, shortText), t.ChangedAt, clip(t.Reason, shortText)})
+		s.Transitions = append(s.Transitions, transition{clip(t.From, shortText), clip(t.To, shortText), t.ChangedAt, clip(t.Reason, shortText), t.Guess})
 	}
 	if h.Chosen != nil {
 		s.Next = "no subject or id has that name, so this is the nearest match; check that it is what you meant"

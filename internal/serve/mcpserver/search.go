@@ -44,7 +44,25 @@ type hit struct {
 	Flags   []string   `json:"flags,omitempty"`
 	// Overrides is the team's facts that it replaces for this user alone.
 	Overrides []item `json:"overrides,omitempty"`
+	paired
 	*provenance
+}
+
+// paired is the facts that writes have guessed an item to bear on.
+type paired struct {
+	Was   []fact.Dated `json:"was,omitempty"` // possibly outdated by it
+	Later []fact.Dated `json:"later,omitempty"`
+}
+
+func pairedOf(it fact.Item) paired {
+	clipped := func(all []fact.Dated) (short []fact.Dated) {
+		for _, d := range all {
+			d.Text = clip(d.Text, shortText)
+			short = append(short, d)
+		}
+		return short
+	}
+	return paired{clipped(it.Was), clipped(it.Later)}
 }
 
 // A provenance is what a detailed result adds.
@@ -83,12 +101,15 @@ func find(ctx context.Context, c *call, in searchArgs) (result, error) {
 	}
 	out, keywords := &searchResult{Count: len(r.Hits), Results: []hit{}}, search.Terms(in.Query)
 	for _, h := range r.Hits {
-		one := hit{item: itemOf(h.Ref, longText), Scope: h.From, From: h.From, Score: rounded(h.Score), Heading: clip(h.Heading, shortText), Flags: h.Flags}
+		one := hit{item: itemOf(h.Ref, longText), Scope: h.From, From: h.From, Score: rounded(h.Score), Heading: clip(h.Heading, shortText), Flags: h.Flags, paired: pairedOf(h.Item)}
 		if one.Overrides = itemsOf(h.Overrides); in.Format == "detailed" {
 			one.provenance = provenanceOf(h.Item)
 			one.Reliability = rounded(h.Reliability)
 		} else {
 			one.Content = clip(search.Excerpt(h.Text, keywords, hitLines), 2*shortText)
+		}
+		if len(h.Was) > 0 && out.Next == "" {
+			out.Next = "a fact under was is possibly outdated by the result that has it"
 		}
 		if one.Content != h.Text {
 			out.Next = "some texts are cut short; memory_get reads one in full"

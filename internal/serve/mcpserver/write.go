@@ -24,8 +24,9 @@ type writeArgs struct {
 
 type writeResult struct {
 	reply
-	Results []placed `json:"results"`
-	Similar []item   `json:"similar"`
+	Results    []placed `json:"results"`
+	MayReplace []string `json:"may_replace"`
+	Similar    []item   `json:"similar"`
 	written
 }
 
@@ -54,7 +55,7 @@ func write(ctx context.Context, c *call, in writeArgs) (result, error) {
 	if err := c.writeIn(in.Scope); err != nil {
 		return nil, err
 	}
-	out := &writeResult{Similar: []item{}}
+	out := &writeResult{MayReplace: []string{}, Similar: []item{}}
 	if echoed := c.echoed(ctx, in.Content); len(echoed) > 0 {
 		for _, f := range echoed {
 			out.Results = append(out.Results, placedOf(report.Placed{Ref: f, Op: report.Duplicate}))
@@ -77,7 +78,7 @@ func write(ctx context.Context, c *call, in writeArgs) (result, error) {
 	for _, p := range r.Details {
 		out.Results = append(out.Results, placedOf(p))
 	}
-	out.written, out.Similar = writtenOf(r.Written), c.similar(ctx, r)
+	out.written, out.Similar, out.MayReplace = writtenOf(r.Written), c.similar(ctx, r), r.MayReplace[:min(len(r.MayReplace), maxMentions)]
 	if in.Pin {
 		c.notice(memory.Notice{Message: "it is not pinned, as only a person pins; the user can, by stating it at the command line with remember --pin"})
 	}
@@ -89,6 +90,9 @@ func write(ctx context.Context, c *call, in writeArgs) (result, error) {
 	case r.Op == report.Conflict:
 		out.Next = "this conflicts with a more trusted fact, which it did not replace: both are current, and flagged for review. " +
 			"Ask the user which holds. If yours does, they settle it with the command engram9 review; if not, memory_forget yours"
+	case len(out.MayReplace) > 0:
+		out.Next = "this probably replaces the facts in may_replace, which are now shown under it as possibly outdated. " +
+			"If it does, write it again with those ids in supersedes; if both hold, the user can say so with the command engram9 review keep"
 	case len(out.Similar) > 0:
 		out.Next = "if this makes a similar fact untrue, write it again with that id in supersedes; otherwise you are done"
 	}
@@ -103,8 +107,10 @@ const awaitsPerson = "an agent cannot replace or forget a person's fact, so thei
 // similar returns the other current facts that a write may have outdated. The write
 // stands whatever happens here.
 func (c *call) similar(ctx context.Context, r report.Remembered) []item {
-	shown := slices.Clone(r.Facts)
-	var facts []memory.Fact
+	shown, facts := slices.Clone(r.Facts), slices.Clone(r.Similar)
+	for _, f := range facts {
+		shown = append(shown, f.ID)
+	}
 	for _, p := range r.Details[:min(len(r.Details), maxMentions)] {
 		for _, rival := range p.Conflicts {
 			shown = append(shown, rival.ID)

@@ -151,16 +151,3 @@ func (bs *Beliefs) Expired(now time.Time) ([]*compiler.Belief, error) {
 func (bs *Beliefs) Unexpired(now time.Time) ([]*event.Event, error) {
 	return bs.events(`SELECT line FROM beliefs CROSS JOIN events USING (n) WHERE topic NOT LIKE '#%' AND `+inForce+` ORDER BY at, seq, id`, now.Unix())
 }
-
-// Statements returns the first event of each fact that is in force at now, if keep wants it.
-func (bs *Beliefs) Statements(now time.Time, keep func(*event.Event) bool) ([]*event.Event, error) {
-	var events []*event.Event
-	err := bs.eachEvent(`SELECT line FROM beliefs CROSS JOIN events USING (n)
-		WHERE status = 'current' AND topic NOT LIKE '#%' AND since <= ? AND coalesce(until > ?, 1)`,
-		args{now.Add(ClockSkew).Unix(), now.Unix()}, func(e *event.Event) {
-			if keep(e) {
-				events = append(events, e)
-			}
-		})
-	return events, err
-}

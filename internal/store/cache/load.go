@@ -129,7 +129,8 @@ func (l *Load) add(file int64, line logfile.Line, seal logfile.State) error {
 		l.tx.exec(`INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 			n, file, naming.BareID(e.ID), topic, e.Timestamp.Unix(), e.Seq, gist, place, e.Line),
 		l.refer(n, true, e.Supersedes, e.SupersededBy),
-		l.refer(n, false, e.Targets, e.Sources, linkRefs(e)))
+		l.refer(n, false, e.Targets, e.Sources, linkRefs(e)),
+		l.pair(n, e))
 	if err == nil && e.IsTombstone() {
 		err = l.tx.exec(`INSERT INTO tombstones VALUES (?)`, n)
 	}
@@ -176,7 +177,7 @@ func (l *Load) remove(n int64) error {
 	if err := l.markDirty(`SELECT topic FROM events WHERE n = ?1 UNION SELECT topic FROM marks WHERE n = ?1`, n); err != nil {
 		return err
 	}
-	for _, table := range []string{"events", "records", "tombstones", "refs", "marks", "beliefs", "code", "embedded"} {
+	for _, table := range []string{"events", "records", "tombstones", "refs", "marks", "paired", "statements", "beliefs", "code", "embedded"} {
 		if err := l.tx.exec(`DELETE FROM `+table+` WHERE n = ?`, n); err != nil {
 			return err
 		}

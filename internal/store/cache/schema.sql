@@ -80,6 +80,17 @@ CREATE INDEX pins_and_intentions ON beliefs (n) WHERE pin_or_intention;
 CREATE INDEX waiting_notes ON beliefs (n) WHERE waiting;
 CREATE INDEX notes_by_state ON beliefs (integration, waiting) WHERE integration != '';
 
+-- Event n records a guess on the statement with an id.
+CREATE TABLE paired (n INTEGER, id TEXT, PRIMARY KEY (n, id)) WITHOUT ROWID;
+CREATE INDEX paired_by_id ON paired (id);
+
+-- Statement n was the nth of the log when it was last compared with the others.
+CREATE TABLE statements (n INTEGER PRIMARY KEY, at INTEGER NOT NULL, seq INTEGER NOT NULL, nth INTEGER NOT NULL);
+CREATE INDEX statements_in_order ON statements (at, seq);
+
+-- The statements of wider layers that this one's have been compared with.
+CREATE TABLE met (id TEXT PRIMARY KEY) WITHOUT ROWID;
+
 -- The code that belief n is about.
 CREATE TABLE code (n INTEGER, path TEXT, symbol TEXT, digest TEXT NOT NULL, PRIMARY KEY (n, path, symbol)) WITHOUT ROWID;
 CREATE INDEX code_by_path ON code (path);

@@ -53,7 +53,7 @@ func (tx *Tx) Counts() (Counts, error) {
 // Clear forgets everything.
 func (tx *Tx) Clear() error {
 	tx.Beliefs.memo.reset()
-	for _, table := range []string{"source", "files", "problems", "events", "records", "tombstones", "refs", "ties", "marks", "beliefs", "code", "embedded", "pages", "vacated", "wiki", "authored", "checked", "unchecked", "postings", "corpus"} {
+	for _, table := range []string{"source", "files", "problems", "events", "records", "tombstones", "refs", "ties", "marks", "paired", "statements", "beliefs", "code", "embedded", "pages", "vacated", "wiki", "authored", "checked", "unchecked", "postings", "corpus"} {
 		if err := tx.exec(`DELETE FROM ` + table); err != nil {
 			return err
 		}

@@ -76,3 +76,6 @@ func lookUp(spelling string) entry {
 	lexicon.entries[spelling] = e
 	return e
 }
+
+// Stem returns the form that a word, which is not empty, shares with its other forms.
+func Stem(word string) string { return lookUp(word).stem }
