@@ -31,15 +31,17 @@ func (b *Belief) PageSubject() string {
 }
 
 // pickLead chooses the summary that a document came with, or else the oldest
-// fact that still holds. Either way, adding a fact leaves the description be.
+// fact that still holds, as far as is known. Either way, adding a fact leaves the description be.
 func (p *Page) pickLead() *Belief {
 	for _, b := range p.sections {
 		if b.Section.Summary != "" {
 			return b
 		}
 	}
-	if shown := slices.Concat(p.sections, p.statements); len(shown) > 0 {
-		return shown[0]
+	for _, b := range slices.Concat(p.sections, p.statements) {
+		if len(b.Disputed) == 0 { // the newest in a dispute is such a one
+			return b
+		}
 	}
 	return nil
 }

@@ -67,6 +67,14 @@ func newPage(beliefs []*Belief) *Page {
 	for _, b := range p.sections {
 		shown[b] = true
 	}
+	restated := make(map[string]bool) // an undo has brought them back, so their end is no history
+	for _, b := range beliefs {
+		for _, s := range b.Statements {
+			for _, name := range s.Rewords {
+				restated[name] = restated[name] || s.Undoes != "" && s.MovedBy == ""
+			}
+		}
+	}
 	for _, b := range beliefs {
 		switch {
 		case b.Is(event.ShapeProse):
@@ -76,7 +84,7 @@ func newPage(beliefs []*Belief) *Page {
 		case shown[b]:
 		case b.Status == Current:
 			p.statements = append(p.statements, b)
-		case !b.reissued():
+		case !b.reissued() && !restated[b.Name]:
 			p.past = append(p.past, b)
 		}
 	}
