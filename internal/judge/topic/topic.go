@@ -25,7 +25,7 @@ func IsCommon(slug string) bool {
 const (
 	wordWeight  = 0.6  // of shared words, beside a likeness in meaning
 	wordsAlone  = 1.4  // of the words that two facts share, if there is no model
-	openingCost = 0.07 // of a page that does not exist yet
+	openingCost = 0.04 // of a page that does not exist yet
 	leastFit    = 0.03
 )
 
