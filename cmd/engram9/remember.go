@@ -120,6 +120,7 @@ func describePlaced(out *printer, p report.Placed) {
 
 // describeGuesses prints the facts that a statement was paired with, and the commands that settle each.
 func describeGuesses(out *printer, p report.Placed, private fact.Scope) {
+	out.fact("  is dated before, and about the same as:", p.Later...)
 	for i, old := range slices.Concat(p.MayReplace, p.Similar) {
 		id, probable := naming.Brief(old.ID), i < len(p.MayReplace)
 		replace := wording.Command("forget --ended", id)

@@ -153,7 +153,7 @@ func remembered(note *event.Event, outcomes []plan.Outcome) report.Remembered {
 		for _, old := range p.MayReplace {
 			r.MayReplace = append(r.MayReplace, old.ID)
 		}
-		r.Similar = append(append(r.Similar, p.MayReplace...), p.Similar...)
+		r.Similar = append(r.Similar, slices.Concat(p.MayReplace, p.Similar, p.Later)...)
 	}
 	return r
 }
@@ -168,7 +168,7 @@ func placed(o plan.Outcome) report.Placed {
 	for _, pair := range o.Pairs {
 		switch {
 		case pair.Older == o.Belief:
-			p.Similar = append(p.Similar, fact.RefOf(pair.Newer))
+			p.Later = append(p.Later, fact.RefOf(pair.Newer))
 		case plan.Displaces(pair):
 			p.MayReplace = append(p.MayReplace, fact.RefOf(pair.Older))
 		case !slices.Contains(o.Rivals, pair.Older) && !slices.Contains(o.ObjectedTo, pair.Older):

@@ -63,6 +63,7 @@ type Placed struct {
 
 	MayReplace []fact.Ref `json:"may_replace,omitempty"` // they are now served only under it
 	Similar    []fact.Ref `json:"similar,omitempty"`     // they are served beside it
+	Later      []fact.Ref `json:"later,omitempty"`       // they are about the same thing, and it is dated before them
 }
 
 // Forgotten says what Store.Forget did.

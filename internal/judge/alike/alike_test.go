@@ -62,6 +62,7 @@ func TestCompare(t *testing.T) {
 			{"The read timeout is 5 seconds", "The write timeout is 30 seconds"},
 			{"Staging uses port 8081", "Production uses port 443"},
 			{"Host db1 runs nightly", "Host db2 runs nightly"},
+			{"The exporter crashed on March 3", "The exporter crashed on April 9"},
 			{"Logs are JSON", "The API speaks JSON"},
 			{"The CDN is CloudFront", "Should the CDN be Fastly?"},
 			{"Logs are kept for 30 days", "Logs are kept for thirty days"},

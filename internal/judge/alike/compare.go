@@ -185,6 +185,8 @@ func (d difference) comparable() bool {
 	case len(d.gone)+len(d.come) == 0:
 		return d.older.denied != d.newer.denied
 	case d.newer.changed:
+	case d.older.past && !d.older.changed && d.newer.past:
+		return false // "The cache went down" and "The queue went down" both happened
 	case d.swaps > 1 && d.gaps == d.swaps && (d.swaps == d.wordSwaps || d.shared() == 0 || d.contrasts()):
 		return false // "The read timeout is 5s" and "The write timeout is 30s"
 	case d.sameStart > 0 && d.rivals(func(a, b term) bool { return labels(a) && labels(b) }):
@@ -214,7 +216,7 @@ func (d difference) contradicts() bool {
 	if d.older.denied != d.newer.denied {
 		return len(d.gone)+len(d.come) == 0
 	}
-	return d.onlyValue && d.sameStart > 0 && len(d.gone) == 1 && len(d.come) == 1 && d.rivals(sameUnit) && !d.older.past
+	return d.onlyValue && d.sameStart > 0 && len(d.gone) == 1 && len(d.come) == 1 && d.rivals(sameUnit)
 }
 
 // bothMayHold reports whether the words themselves leave room for both claims.
