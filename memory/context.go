@@ -24,6 +24,8 @@ type Task struct {
 	// Host names the agent's program, such as "claude-code". The rule files that it loads
 	// by itself are left out.
 	Host string
+	// Session is the id of the agent's session. Its own digest is left out, but for what it has lost to compaction.
+	Session string
 }
 
 // A Context is what an agent should know, as text that is within its budget.

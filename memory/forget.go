@@ -6,8 +6,11 @@ import (
 	"strings"
 
 	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/judge"
+	"github.com/engram9/engram9/internal/judge/purge"
 	"github.com/engram9/engram9/internal/store"
+	"github.com/engram9/engram9/internal/store/sessions"
 	"github.com/engram9/engram9/memory/report"
 )
 
@@ -20,8 +23,14 @@ type ForgetOptions struct {
 }
 
 // Forget retracts or ends the fact with an id, or with a unique suffix of one.
-// Its text stays in the log and in its history.
+// Its text stays in the log and in its history. For an item of a session, the whole digest is deleted.
 func (s *Store) Forget(ctx context.Context, id string, opts ForgetOptions) (report.Forgotten, error) {
+	if _, ok := sessions.Named(id); ok && s.scopes != nil {
+		if s.scopes.Agent {
+			return report.Forgotten{}, fault.Usage("only the user can delete the digest of a session").Next("record what is true now, or ask them to run: engram9 forget %s", id)
+		}
+		return judge.ForgetSession(s.pool.Call(), id)
+	}
 	e := event.Event{Kind: event.Retract, Actor: opts.Actor, Content: strings.TrimSpace(opts.Reason), Trust: cmp.Or(opts.Trust, event.T1)}
 	if opts.Ended {
 		e.Kind = event.End
@@ -39,6 +48,12 @@ func (s *Store) Forget(ctx context.Context, id string, opts ForgetOptions) (repo
 // What a current fact had replaced is current again, unless opts.Ended is set.
 // During a merge or a rebase, Purge fails and changes nothing.
 func (s *Store) Purge(ctx context.Context, id string, opts ForgetOptions) (report.Purged, error) {
+	if _, ok := sessions.Named(id); ok { // a digest is in no log and no history
+		_, err := judge.ForgetSession(s.pool.Call(), id)
+		r := purge.NewReport()
+		r.Purged = []string{id}
+		return r, err
+	}
 	scopes, _ := s.Scopes()
 	p := judge.Purge{ID: id, Like: event.Event{Actor: opts.Actor, Content: strings.TrimSpace(opts.Reason)}, Ended: opts.Ended, Scope: scopes.Write}
 	return acrossLayers(ctx, s.With(scopes), func(stores judge.Stores) (report.Purged, error) { return p.Run(ctx, stores) })

@@ -40,7 +40,7 @@ type Intake struct {
 func (s *Store) Ingest(ctx context.Context, in Intake) (report.Ingested, error) {
 	ingest := judge.Ingest{
 		Request: input.Request{Paths: in.Paths, Reader: in.Reader, Name: in.Name, Format: in.Format, Encoding: in.Encoding, Since: in.Since},
-		Writer:  event.Event{Actor: in.Actor, Trust: in.Trust}, Raw: in.Raw, SkipBad: in.SkipBad,
+		Writer:  event.Event{Actor: in.Actor, Trust: in.Trust}, Raw: in.Raw, SkipBad: in.SkipBad, Digests: s.scopes != nil,
 	}
 	return acrossLayers(ctx, s, func(stores judge.Stores) (report.Ingested, error) {
 		return ingest.Run(ctx, func(usual fact.Scope) (*store.Call, error) { return s.target(ctx, stores, usual) })
@@ -80,6 +80,21 @@ func (s *Store) Distill(ctx context.Context, c Conversation) (report.Distilled, 
 		d.Messages = append(d.Messages, transcript.Message{Role: transcript.ParseRole(m.Role), Text: m.Content})
 	}
 	return writeTo(ctx, s, fact.Personal, func(call *store.Call) (report.Distilled, error) { return d.Run(ctx, call) })
+}
+
+// A Session is one with an agent, as a hook tells of it.
+type Session struct {
+	ID, Transcript string
+	Ended          bool // so lessons may be drawn from it
+	Compacting     bool // the agent is about to lose what has been said
+	Headless       bool // no person typed its prompts, whatever the transcript says
+}
+
+// Capture is [Store.Distill] for the part of a transcript that has not been read before. It also
+// keeps the session's digest, which is private whatever the scope of the write.
+func (s *Store) Capture(ctx context.Context, in Session) (report.Distilled, error) {
+	c := judge.Capture{Transcript: in.Transcript, Session: in.ID, Ended: in.Ended, Compacting: in.Compacting, Headless: in.Headless, Model: s.models.Ingest}
+	return writeTo(ctx, s, fact.Personal, func(call *store.Call) (report.Distilled, error) { return c.Run(ctx, call) })
 }
 
 // RememberCode records a map of the repository that holds dir, in one commit: each

@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/serve/hooks"
 	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/memory"
 	"github.com/engram9/engram9/memory/report"
@@ -72,6 +73,9 @@ func compileOptions(c *cli.Context) (opts memory.CompileOptions, err error) {
 }
 
 func (s *session) compile(c *cli.Context, store *memory.Store, opts memory.CompileOptions) error {
+	if err := hooks.Finish(c.Context, store.Dir()); err != nil {
+		s.log.notify(memory.Notice{Message: "not every session that hooks had queued was read: " + err.Error(), Hint: memory.Hint(err)})
+	}
 	r, err := store.Compile(c.Context, opts)
 	if err != nil {
 		return err

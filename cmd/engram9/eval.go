@@ -22,7 +22,7 @@ func evalCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name:        "eval",
 		Usage:       "measure what memory is worth, in temporary stores",
-		Subcommands: []*cli.Command{causalCommand(s), evolutionCommand(s), locomoCommand(s), sdeBenchCommand(s), weeksCommand(s)},
+		Subcommands: []*cli.Command{causalCommand(s), evolutionCommand(s), locomoCommand(s), sdeBenchCommand(s), sessionsCommand(s), weeksCommand(s)},
 	}
 }
 
@@ -204,7 +204,11 @@ func (s *session) evalSDEBench(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	r, err := eval.SDEBench(c.Context, name, data, c.String("repo"), s.log.progress)
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	r, err := eval.SDEBench(c.Context, name, data, c.String("repo"), program, s.log.progress)
 	if err != nil {
 		return err
 	}
@@ -220,4 +224,29 @@ func (s *session) evalSDEBench(c *cli.Context) error {
 			}
 		}
 	})
+}
+
+func sessionsCommand(s *session) *cli.Command {
+	return &cli.Command{
+		Name: "sessions", ArgsUsage: "DIR",
+		Usage:  "measure whether what a user said in real sessions comes back, beside plain BM25",
+		Before: expect(1, 1),
+		Action: func(c *cli.Context) error {
+			name := filepath.Join(c.Args().First(), "sessions.json")
+			data, err := readBenchmark(name, "name the folder that has sessions.json")
+			program, programErr := os.Executable()
+			if err = cmp.Or(err, programErr); err != nil {
+				return err
+			}
+			r, err := eval.Sessions(c.Context, name, data, program, s.log.progress)
+			if err != nil {
+				return err
+			}
+			return s.report(r, func() {
+				s.out.line("After %s, of %s:", wording.Count(r.Sessions, "session"), wording.Count(r.Items.Tasks, "item"))
+				s.out.line("  a context had %d, and the prompt hook gave %d. BM25 over the user's turns had %d.", r.Items.Engram9.Context, r.Items.Engram9.Hook, r.Items.BM25.Context)
+				s.out.line("The hook was silent for %d of %s.", r.Silent, wording.Count(r.Quiet, "quiet prompt"))
+			})
+		},
+	}
 }

@@ -80,5 +80,8 @@ func ingestSummary(r report.Ingested) string {
 		added = "Read " + wording.Count(r.Messages, "message") + "; " + strings.ToLower(added)
 	}
 	rest := counted([]int{r.Duplicates, r.Superseded, r.Ended, r.Conflicts, r.Skipped}, "already known", "superseded", "ended", "in conflict", "skipped")
+	if r.Digests > 0 {
+		rest = append(rest, "kept a private digest of "+wording.Count(r.Digests, "session"))
+	}
 	return strings.Join(append([]string{added}, rest...), "; ")
 }

@@ -88,8 +88,10 @@ func (p *privateProject) plant() {
 	agent("", "memory_outcome", `{"memory_ids":["$TEAM","$MINE","$FINAL","$GLOBAL"],"success":true,"note":"the canary task"}`)
 	agent("", "memory_forget", `{"id_or_query":"$STALE","reason":"the canary suite covers it"}`)
 	p.must("engram9|distill|../first.txt|--session|canary-session", "")
+	p.must("engram9|ingest|-|--format|transcript", `{"role":"user","content":"Why does the canary stall on the API port?","session_id":"canary-digest"}`)
 	p.keep("LEARNED", `"id": ?"(\w+)"`, p.must("engram9|recall|paginate|--json", ""))
 
+	p.keep("SAID", `"id": ?"(ses_\w+)"`, p.must("engram9|recall|canary stall|--json", ""))
 	remember("SUCCESSOR", "The API is hosted in Oslo|--subject|api|--supersedes|$OUTDATED")
 	p.must("engram9|share|$FINAL|$LEARNED|$TEAM", "")
 	p.shared = []string{p.vars["FINAL"], p.vars["LEARNED"]}
@@ -205,7 +207,7 @@ func (p *privateProject) exposeFiles(dir string) {
 
 // secrets returns the canary, and the id of each private event that has not been shared.
 func (p *privateProject) secrets() []string {
-	all := []string{canary}
+	all := []string{canary, p.vars["SAID"]}
 	log := p.must("engram9|events|--scope|personal", "") + p.must("engram9|events|--scope|global", "")
 	for _, match := range regexp.MustCompile(`"id":"(evt_\w+)"`).FindAllStringSubmatch(log, -1) {
 		if !slices.Contains(p.shared, match[1]) {

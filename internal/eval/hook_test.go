@@ -21,7 +21,11 @@ func TestRulesInCommitsAreServedWhole(t *testing.T) {
 	if _, gitErr := os.Stat(project + "/.git"); err != nil || gitErr != nil {
 		t.Skip("needs the tasks in ../shared/corpus, and this project's history")
 	}
-	r, err := SDEBench(t.Context(), name, data, project, func(string, int, int) {})
+	kinds, _, err := parseTasks(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := inCommits(t.Context(), kinds["commit"], project, func(string, int, int) {})
 	if err != nil {
 		t.Fatal(err)
 	}

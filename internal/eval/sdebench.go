@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -29,15 +30,28 @@ type task struct {
 	ID, Kind, Prompt, File string
 	Commit                 string // the message that states the rule
 	Cause                  string // that of the later commit that broke it
-	Needs                  []string
-
-	needs []*regexp.Regexp
+	Chats                  []chat // that state it instead, oldest first
+	Needs, Newer           []pattern
+	Outdated               *pattern // an earlier rule, which Newer replaced
 }
 
-// heldBy reports whether text has the whole of t's rule.
+// A pattern is a regular expression that ignores case.
+type pattern struct{ *regexp.Regexp }
+
+func (p *pattern) UnmarshalText(text []byte) (err error) {
+	p.Regexp, err = regexp.Compile("(?i)" + string(text))
+	return err
+}
+
+// heldBy reports whether text has the whole of t's rule, and has that before the one that it replaced.
 func (t task) heldBy(text string) bool {
 	text = strings.Join(strings.Fields(text), " ")
-	return !slices.ContainsFunc(t.needs, func(need *regexp.Regexp) bool { return !need.MatchString(text) })
+	old := []int{len(text)}
+	if t.Outdated != nil && t.Outdated.MatchString(text) {
+		old = t.Outdated.FindStringIndex(text)
+	}
+	return !slices.ContainsFunc(t.Needs, func(need pattern) bool { return !need.MatchString(text) }) &&
+		!slices.ContainsFunc(t.Newer, func(need pattern) bool { at := need.FindStringIndex(text); return at == nil || at[0] >= old[0] })
 }
 
 // An offer is what an agent is given for a prompt, when it asks and when it does not.
@@ -75,13 +89,44 @@ type SDEReport struct {
 	Kinds      []KindScore `json:"kinds"`
 }
 
-// SDEBench puts the commits of some tasks among the newest of the repository at dir, in a
-// temporary one, and measures whether context and the prompt hook serve each task's rule.
-func SDEBench(ctx context.Context, name string, data []byte, dir string, progress func(task string, done, total int)) (r SDEReport, err error) {
-	tasks, err := parseTasks(data, "commit")
+// SDEBench measures whether context and the prompt hook serve each task's rule. The tasks' commits go among
+// the newest of the repository at dir, in a temporary one. Their chats go through the hooks of program.
+func SDEBench(ctx context.Context, name string, data []byte, dir, program string, progress func(task string, done, total int)) (r SDEReport, err error) {
+	kinds, decoys, err := parseTasks(data)
 	if err != nil {
-		return r, fault.New("%w", err).At(name, 0).Next("give tasks with a kind, prompt, file, commit and needs")
+		return r, fault.New("%w", err).At(name, 0).Next("give tasks with a kind, a prompt, needs, and a file and a commit or else chats")
 	}
+	if len(kinds["commit"]) > 0 {
+		r, err = inCommits(ctx, kinds["commit"], dir, progress)
+	}
+	// An amended task has the same prompt as a plain one, whose chat states the final rule outright.
+	for _, tasks := range [][]task{kinds["chat"], kinds["amended"]} {
+		if len(tasks) > 0 && err == nil {
+			var score KindScore
+			score, err = inChats(ctx, program, tasks, decoys, progress)
+			r.Kinds = append(r.Kinds, score)
+		}
+	}
+	return r, err
+}
+
+func inChats(ctx context.Context, program string, tasks []task, decoys []chat, progress func(task string, done, total int)) (score KindScore, err error) {
+	chats := slices.Clone(decoys)
+	for _, t := range tasks {
+		chats = append(chats, t.Chats...)
+	}
+	var texts []string
+	for _, c := range chats {
+		texts = append(texts, c.ends())
+	}
+	err = afterChats(ctx, program, chats, progress, func(a agent) (err error) {
+		score, err = measure(ctx, tasks, texts, func(i int) (offer, error) { return a.offered(ctx, tasks[i].Prompt) })
+		return err
+	})
+	return score, err
+}
+
+func inCommits(ctx context.Context, tasks []task, dir string, progress func(task string, done, total int)) (r SDEReport, err error) {
 	background, err := newestMessages(ctx, dir)
 	if err != nil {
 		return r, fault.Usage("%w", err).At(dir, 0).Next("name a git repository that has commits with --repo")
@@ -109,29 +154,26 @@ func SDEBench(ctx context.Context, name string, data []byte, dir string, progres
 	return r, err
 }
 
-// parseTasks returns a file's tasks of one kind.
-func parseTasks(data []byte, kind string) ([]task, error) {
-	var file struct{ Tasks []task }
+// parseTasks returns a file's tasks by their kinds, and the chats that bear on none.
+func parseTasks(data []byte) (kinds map[string][]task, decoys []chat, err error) {
+	var file struct {
+		Tasks  []task
+		Decoys []chat
+	}
 	if err := json.Unmarshal(data, &file); err != nil {
-		return nil, fmt.Errorf("not a JSON object with a list of tasks: %w", err)
+		return nil, nil, fmt.Errorf("not a JSON object with a list of tasks: %w", err)
 	}
-	tasks := slices.DeleteFunc(file.Tasks, func(t task) bool { return t.Kind != kind })
-	if len(tasks) == 0 {
-		return nil, fmt.Errorf("no task is of kind %q", kind)
-	}
-	for i, t := range tasks {
-		if strings.TrimSpace(t.Prompt) == "" || len(t.Needs) == 0 || !filepath.IsLocal(t.File) {
-			return nil, fmt.Errorf("task %q lacks a prompt, a file in the repository, or needs", t.ID)
+	kinds = make(map[string][]task)
+	for _, t := range file.Tasks {
+		if strings.TrimSpace(t.Prompt) == "" || len(t.Needs) == 0 || t.Kind == "commit" && !filepath.IsLocal(t.File) {
+			return nil, nil, fmt.Errorf("task %q lacks a prompt, a file in the repository, or needs", t.ID)
 		}
-		for _, need := range t.Needs {
-			re, err := regexp.Compile("(?i)" + need)
-			if err != nil {
-				return nil, fmt.Errorf("task %q: %w", t.ID, err)
-			}
-			tasks[i].needs = append(tasks[i].needs, re)
-		}
+		kinds[t.Kind] = append(kinds[t.Kind], t)
 	}
-	return tasks, nil
+	if len(kinds["commit"])+len(kinds["chat"])+len(kinds["amended"]) == 0 {
+		return nil, nil, errors.New(`no task is of kind "commit", "chat" or "amended"`)
+	}
+	return kinds, file.Decoys, nil
 }
 
 // newestMessages returns the background's messages, oldest first.

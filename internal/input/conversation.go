@@ -106,7 +106,7 @@ func (l *loader) loadTranscript(file string, r io.Reader) error {
 	turns := ingest.Turns{File: file}
 	keep := turns.Add
 	if l.request.Talk != nil {
-		keep = l.request.Talk()
+		keep = l.request.Talk(file)
 	}
 	summary, err := readTranscript(file, r, keep, l.cancelled)
 	if err != nil {
@@ -117,6 +117,24 @@ func (l *loader) loadTranscript(file string, r io.Reader) error {
 	l.Withheld = append(l.Withheld, turns.Withheld...)
 	if l.request.Talk == nil {
 		l.Sources = append(l.Sources, Source{Input: turns.Input})
+	}
+	return nil
+}
+
+// loadSpecStory reads a session that was saved as Markdown, which as a document would go to the team.
+func (l *loader) loadSpecStory(file string, r io.Reader, size int64) error {
+	var text string
+	data, err := textfile.PlainText.ReadSized(r, size)
+	if err == nil {
+		text, err = textfile.Decode(data)
+	}
+	if err != nil {
+		return textfile.Explain(file, err)
+	}
+	keep := l.request.Talk(file)
+	for _, m := range transcript.SpecStory(file, text) {
+		l.Messages++
+		keep(WithoutSecrets(m))
 	}
 	return nil
 }

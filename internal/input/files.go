@@ -13,6 +13,7 @@ import (
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/input/ingest"
+	"github.com/engram9/engram9/internal/input/transcript"
 	"github.com/engram9/engram9/internal/text/textfile"
 	"github.com/engram9/engram9/internal/text/wording"
 )
@@ -58,6 +59,9 @@ func (l *loader) read(name, given string, r io.Reader, encoding textfile.Encodin
 	}
 	buffered := bufio.NewReaderSize(r, 64<<10)
 	head, _ := buffered.Peek(buffered.Size()) // an error comes back at the next read
+	if l.request.Talk != nil && l.format == ingest.Auto && transcript.IsSpecStory(head) {
+		return l.loadSpecStory(given, buffered, size)
+	}
 	sift := inWalk && l.format == ingest.Auto
 	if sift && ingest.StartsAsData(name, head, size) {
 		return ingest.ErrDataFile

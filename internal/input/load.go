@@ -31,7 +31,7 @@ type Request struct {
 
 	// Talk is called for each transcript, and what it returns with each message. If
 	// it is nil, a transcript's turns are records.
-	Talk func() func(transcript.Message)
+	Talk func(file string) func(transcript.Message)
 }
 
 // A Source is one input that has been read.

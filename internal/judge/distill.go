@@ -33,7 +33,7 @@ func (c Distill) Run(ctx context.Context, call *store.Call) (report.Distilled, e
 	var distiller distill.Distiller
 	var said []transcript.Message // for a model
 	add := func(m transcript.Message) {
-		if distiller.Add(m); c.Model != nil {
+		if distiller.Add(m); c.Model != nil && !m.Headless {
 			if m.Text = distill.Own(m); m.Text != "" {
 				said = append(said, m)
 			}
@@ -51,8 +51,15 @@ func (c Distill) Run(ctx context.Context, call *store.Call) (report.Distilled, e
 			call.Notify(n)
 		}
 	}
+	c.Talk.Findings = distiller.Findings()
+	r, err := c.record(ctx, call, said)
+	r.Messages = distiller.Messages
+	return r, err
+}
+
+// record writes what the model draws from said or, failing that, the talk's findings.
+func (c Distill) record(ctx context.Context, call *store.Call, said []transcript.Message) (report.Distilled, error) {
 	talk := c.Talk
-	talk.Findings = distiller.Findings()
 	var read reading
 	if len(said) > 0 {
 		var err error
@@ -64,7 +71,7 @@ func (c Distill) Run(ctx context.Context, call *store.Call) (report.Distilled, e
 		}
 	}
 
-	r := report.Distilled{Messages: distiller.Messages, Facts: []string{}, Details: []report.Kept{}, Model: read.Model}
+	r := report.Distilled{Facts: []string{}, Details: []report.Kept{}, Model: read.Model}
 	var kept []conversation.Kept
 	var err error
 	r.Written, err = Record(ctx, call, func(d *Draft) error {
@@ -131,12 +138,12 @@ func opening(messages []transcript.Message) (text string) {
 	return text
 }
 
-// keep plans the model's facts, and of the rules' findings only the commands that
-// were seen to work: those come from tool calls, which a model is not sent.
+// keep plans the model's facts, and of the rules' findings only those that come from
+// what a model is not sent: tool calls, and other sessions.
 func (r reading) keep(p *plan.Planner, talk conversation.Talk) ([]conversation.Kept, []report.DroppedProposal) {
 	talk.ID = r.id
 	talk.Findings = slices.DeleteFunc(slices.Clone(talk.Findings), func(f distill.Finding) bool {
-		return f.Role != transcript.Tool
+		return f.Role != transcript.Tool && f.Kind != distill.Recurring
 	})
 	kept, rejected := conversation.DistillProposals(p, talk, r.messages, r.Proposals)
 	return append(kept, conversation.Distill(p, talk)...), droppedProposals(p, slices.Concat(r.Rejected, rejected))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
@@ -13,6 +14,7 @@ import (
 	"github.com/engram9/engram9/internal/judge/distill"
 	"github.com/engram9/engram9/internal/judge/sources"
 	"github.com/engram9/engram9/internal/store"
+	"github.com/engram9/engram9/internal/store/sessions"
 	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/memory/fact"
 	"github.com/engram9/engram9/memory/report"
@@ -25,6 +27,7 @@ type Ingest struct {
 	Writer  event.Event // the actor and trust of whatever states none
 	Raw     bool        // keep a transcript's turns, rather than distil them
 	SkipBad bool
+	Digests bool // keep one of each session in a transcript
 }
 
 // Run reads the whole request, and then records it in one commit for each store that it goes
@@ -35,14 +38,26 @@ func (in Ingest) Run(ctx context.Context, target func(usual fact.Scope) (*store.
 		return r, err
 	}
 	var talks []*distill.Distiller
-	if !in.Raw {
-		in.Talk = func() func(transcript.Message) {
-			talks = append(talks, new(distill.Distiller))
-			return talks[len(talks)-1].Add
-		}
-	}
+	var digesters []*conversation.Digester
+	var kept sessions.Folder
 	var l input.Loaded
 	if err = call.Hold(func(st *store.Store) (err error) {
+		if in.Digests {
+			kept = sessions.Of(st.Folder)
+		}
+		if !in.Raw {
+			in.Talk = func(file string) func(transcript.Message) {
+				talk, typed := new(distill.Distiller), transcript.Typed(file)
+				digester := &conversation.Digester{Redactor: st.Redactor(), Trust: in.Writer.Trust, Now: time.Now()}
+				talks, digesters = append(talks, talk), append(digesters, digester)
+				return func(m transcript.Message) {
+					m = typed(m)
+					if talk.Add(m); kept.On() {
+						digester.Add(m)
+					}
+				}
+			}
+		}
 		l, err = input.Load(ctx, st, in.Request)
 		return err
 	}); err != nil {
@@ -51,8 +66,17 @@ func (in Ingest) Run(ctx context.Context, target func(usual fact.Scope) (*store.
 		return r, refuse(l.Bad)
 	}
 	forTalks := call
+	var found [][]distill.Finding
+	var digests []sessions.Digest
+	for i, talk := range talks {
+		found, digests = append(found, talk.Findings()), append(digests, digesters[i].Digests()...)
+	}
 	if len(talks) > 0 {
 		if forTalks, err = target(fact.Personal); err != nil {
+			return r, err
+		}
+		recurring, err := keepDigests(ctx, forTalks, kept, digests)
+		if found = append(found, recurring); err != nil {
 			return r, err
 		}
 	}
@@ -60,7 +84,7 @@ func (in Ingest) Run(ctx context.Context, target func(usual fact.Scope) (*store.
 	var w report.Written
 	switch {
 	case forTalks == call:
-		w, tally, err = in.record(ctx, call, l, talks, tally)
+		w, tally, err = in.record(ctx, call, l, found, tally)
 	case len(l.Sources)+len(l.Folders) > 0:
 		if w, tally, err = in.record(ctx, call, l, nil, tally); err != nil {
 			break
@@ -68,7 +92,7 @@ func (in Ingest) Run(ctx context.Context, target func(usual fact.Scope) (*store.
 		fallthrough
 	default:
 		var private report.Written
-		if private, tally, err = in.record(ctx, forTalks, input.Loaded{}, talks, tally); w.Commit == "" && !w.Deferred {
+		if private, tally, err = in.record(ctx, forTalks, input.Loaded{}, found, tally); w.Commit == "" && !w.Deferred {
 			w = private
 		} else if private.Commit != "" {
 			call.Notify(fault.New("what was drawn from the transcripts is in your personal memory").Next(`"engram9 inbox" lists it`))
@@ -77,11 +101,13 @@ func (in Ingest) Run(ctx context.Context, target func(usual fact.Scope) (*store.
 	if err != nil {
 		return r, err
 	}
-	return reportIngest(call, l, tally, w), nil
+	r = reportIngest(call, l, tally, w)
+	r.Digests = len(digests)
+	return r, nil
 }
 
 // record writes what was loaded and what some talks hold. With talks alone, it adds to an earlier tally.
-func (in Ingest) record(ctx context.Context, call *store.Call, l input.Loaded, talks []*distill.Distiller, earlier sources.Tally) (w report.Written, tally sources.Tally, err error) {
+func (in Ingest) record(ctx context.Context, call *store.Call, l input.Loaded, talks [][]distill.Finding, earlier sources.Tally) (w report.Written, tally sources.Tally, err error) {
 	w, err = Record(ctx, call, func(d *Draft) error {
 		st, writer := d.Store, event.Event{Actor: d.Actor(ctx, in.Writer.Actor), Trust: in.Writer.Trust}
 		if tally = earlier; len(l.Sources)+len(l.Folders) > 0 {
@@ -89,7 +115,7 @@ func (in Ingest) record(ctx context.Context, call *store.Call, l input.Loaded, t
 			tally = sources.Ingest(d.Plan, batch, func(done, total int) { st.Progress("Placing facts", done, total) })
 		}
 		for _, talk := range talks {
-			for _, kept := range conversation.Distill(d.Plan, conversation.Talk{Findings: talk.Findings(), Ended: true, Trust: writer.Trust, Actor: writer.Actor}) {
+			for _, kept := range conversation.Distill(d.Plan, conversation.Talk{Findings: talk, Ended: true, Trust: writer.Trust, Actor: writer.Actor}) {
 				tally.Count(kept.Outcome)
 			}
 		}

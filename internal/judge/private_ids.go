@@ -11,11 +11,14 @@ import (
 // citedID matches one of our ids, whole or by the twelve digits that output shows.
 var citedID = lazy.Regexp(`(?:evt_\d{8}_\d{6}_)?[0-9a-f]{12}\b`)
 
+var citedSession = lazy.Regexp(`\b` + naming.SessionItem + `[0-9a-f]{10}(?:[0-9a-f]{5}[pr])?\b`)
+
 // HidePrivateIDs rewrites texts that are bound for the team, so that they cite no event that
 // only a private layer has. An agent is served every layer, and cites what it is served.
 func (ss Stores) HidePrivateIDs(ctx context.Context, texts ...*string) error {
 	var cited []string
 	for _, text := range texts {
+		*text = citedSession().ReplaceAllString(*text, "[private]")
 		for _, id := range citedID().FindAllString(*text, -1) {
 			cited = append(cited, naming.Brief(id))
 		}

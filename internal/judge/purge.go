@@ -15,6 +15,7 @@ import (
 	"github.com/engram9/engram9/internal/store/folder"
 	"github.com/engram9/engram9/internal/store/pages"
 	"github.com/engram9/engram9/internal/store/rawlog"
+	"github.com/engram9/engram9/internal/store/sessions"
 	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory/fact"
@@ -227,6 +228,7 @@ func (p Purge) finish(ctx context.Context, stores Stores, stones, originals []*e
 	check("this clone's copies of the team's writes", project.KeptDir(), team.Hold(func(st *store.Store) error {
 		return purgeCopies(ctx, st, clone, shared, len(rawlog.Without(asked, shared)) > 0)
 	}))
+	check("the digests of your sessions", project.SessionsDir(), sessions.Of(&project).Purge(clone.InSessions()))
 	if !failed {
 		check("this clone's private files", project.PrivateDir(), rawlog.Finished.Add(&project, due))
 	}

@@ -51,7 +51,7 @@ func (l *lookups) stillHas(ctx context.Context, sentences []agent.Sentence) erro
 		for _, s := range sentences {
 			for _, id := range s.Cites {
 				was := l.shown[id]
-				if was.IsPage() || was.From.Followed() {
+				if was.IsPage() || was.From.Followed() || was.From == fact.Sessions {
 					continue
 				}
 				b, err := sources[0].together.Beliefs.Resolve(id)

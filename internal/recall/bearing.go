@@ -3,6 +3,7 @@ package recall
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/engram9/engram9/internal/recall/rank"
 	"github.com/engram9/engram9/internal/store/cache"
@@ -10,10 +11,11 @@ import (
 )
 
 const (
-	relevant  = 0.2 // of the best hit's score
-	nearBest  = 0.5 // the same, for the repository's text in a hook: there is always more of that
-	leastBits = 3   // of bearing, for a hook to speak
-	fewRules  = 32  // a rule for agents is weighed as one of so many at most, and not of all the sections
+	relevant      = 0.2 // of the best hit's score
+	nearBest      = 0.5 // the same, for the repository's text in a hook: there is always more of that
+	leastBits     = 3   // of bearing, for a hook to speak
+	leastKeywords = 3   // in a prompt, for its meaning to bring back a session
+	fewRules      = 32  // a rule for agents is weighed as one of so many at most, and not of all the sections
 )
 
 // worthServing reports whether an item that a search found is worth an agent's attention.
@@ -33,7 +35,7 @@ func (t Task) worthServing(s served, q request) bool {
 
 // bearsOn reports whether s matches a prompt too well for chance.
 func (s served) bearsOn(prompt *rank.Question) bool {
-	if s.Flagged("archived") || s.inRepo && !s.Rule && s.match.Score < nearBest {
+	if s.Flagged("archived") || (s.inRepo && !s.Rule || s.source.digests()) && s.match.Score < nearBest {
 		return false
 	}
 	ask := rank.Query{Question: prompt}
@@ -44,13 +46,22 @@ func (s served) bearsOn(prompt *rank.Question) bool {
 		ask.Others = append(ask.Others, s.source.repo.Tx.Index)
 	}
 	ask.Others = slices.DeleteFunc(ask.Others, func(index *cache.Index) bool { return index == s.source.tx.Index })
+	enough := func(d search.Document, likeness float64) bool {
+		bits, err := rank.Bearing(s.source.tx, ask, d, likeness, s.among)
+		return err == nil && bits >= leastBits // the search has read the same lists, and would have failed first
+	}
+	if s.source.digests() {
+		if len(prompt.Keywords) < leastKeywords { // "go on" means much the same as many an earlier prompt
+			s.match.Likeness = 0
+		}
+		return enough(search.Document{Label: s.Text, Text: strings.Join(s.match.Section.Keywords, "\n")}, s.match.Likeness)
+	}
 	texts := []string{s.Text, s.forOlder} // an older fact's words find the newer
 	for _, old := range s.Was {
 		texts = append(texts, old.Text)
 	}
 	return slices.ContainsFunc(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), func(text string) bool {
-		bits, err := rank.Bearing(s.source.tx, ask, search.Document{Label: s.Heading + "\n" + s.Subject + "\n" + s.Key, Text: text}, s.match.Likeness, s.among)
-		return err == nil && bits >= leastBits // the search has read the same lists, and would have failed first
+		return enough(search.Document{Label: s.Heading + "\n" + s.Subject + "\n" + s.Key, Text: text}, s.match.Likeness)
 	})
 }
 

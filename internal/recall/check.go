@@ -53,9 +53,11 @@ func (s *snapshot) lookedUp(beliefs ...*compiler.Belief) []candidate {
 type served struct {
 	fact.Item
 	candidate
-	tied     bool            // to code that it can drift from
-	altered  bool            // its log file has been edited in the work tree
-	outdated *input.Outdated // the file that it was ingested from no longer says it
+	tied      bool            // to code that it can drift from
+	amended   bool            // it was drawn from a session, and a later one is served on its matter
+	withdrawn bool            // it is from a session, and what it said has been forgotten or replaced
+	altered   bool            // its log file has been edited in the work tree
+	outdated  *input.Outdated // the file that it was ingested from no longer says it
 }
 
 // A purpose is what the check needs to know of a read.

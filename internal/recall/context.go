@@ -20,7 +20,7 @@ type Task struct {
 	Budget         int
 	Unasked        bool
 	Known          func(id string) bool
-	Host           string
+	Host, Session  string
 }
 
 // An Authority finds the mandates over a store.
@@ -37,7 +37,7 @@ const (
 func (r Reader) Context(ctx context.Context, t Task, authority Authority) (head string, b briefing.Briefing, err error) {
 	budget := min(cmp.Or(t.Budget, defaultBudget), math.MaxInt32/briefing.BytesPerToken)
 	q := parse(Query{Question: t.Question, Limit: min(max(budget/leastLine, 50), maxContenders)})
-	q.unasked = true
+	q.unasked, q.session = true, t.Session
 	var mandates []briefing.Mandate
 	var unlisted int
 	groups, err := readFor(ctx, r, q, func(sources []snapshot, q request) ([]briefing.Group, error) {
@@ -76,6 +76,7 @@ func (r Reader) Context(ctx context.Context, t Task, authority Authority) (head 
 		groups[i].Lines = slices.DeleteFunc(groups[i].Lines, func(l briefing.Line) bool { return t.Known(l.ID) })
 	}
 	head, b = briefing.PackUnder(mandates, groups, unlisted, budget*briefing.BytesPerToken)
+	r.noteServed(ctx, t.Session, b.IDs...)
 	return head, b, nil
 }
 

@@ -123,8 +123,10 @@ func (c choice) answers(ctx context.Context, sources []snapshot, q request) ([]b
 		found.items, err = q.withStated(sources, found.items)
 	}
 	weighed := 0
-	items := slices.DeleteFunc(found.items, func(it served) bool {
-		if c.loaded(it) {
+	items := slices.DeleteFunc(c.worthOfSessions(found.items, q), func(it served) bool {
+		if it.source.digests() {
+			return false
+		} else if c.loaded(it) {
 			return true
 		} else if q.Path == "" && it.directness() == cache.Quoted {
 			weighed++
@@ -141,10 +143,12 @@ func (c choice) answers(ctx context.Context, sources []snapshot, q request) ([]b
 		line, d := it.line(), it.directness()
 		line.Keywords, line.Best, line.Early = q.question.Keywords, i == 0, i == 0
 		switch {
+		case it.amended:
+			others = append(others, line)
 		case d == cache.Stated:
 			line.Early = len(stated) == 0 || it.match.Score >= strongMatch
 			stated = append(stated, line)
-		case d == cache.Imported || q.Path != "" && it.Rule:
+		case d == cache.Imported || it.source.digests() || q.Path != "" && it.Rule:
 			others = append(others, line)
 		case quotes > 0:
 			others, quotes = append(others, line), quotes-1
@@ -163,6 +167,8 @@ func (q request) withStated(sources []snapshot, items []served) ([]served, error
 	scale := items[i].match.Score / raw(items[i].match)
 	if items[i].inRepo {
 		scale /= followedWeight
+	} else if items[i].source.digests() {
+		scale /= sessionWeight
 	}
 	var more []candidate
 	for n := range sources[0].peers {

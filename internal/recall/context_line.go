@@ -19,7 +19,9 @@ import (
 // line words s for a context.
 func (s served) line() briefing.Line {
 	l := briefing.Line{ID: s.ID, Text: s.Text, Notes: s.origin()}
-	if !s.From.Followed() {
+	if s.From == fact.Sessions {
+		l.Notes = append(l.Notes, s.saidBy())
+	} else if !s.From.Followed() {
 		l.Notes = slices.Insert(l.Notes, 0, s.attribution())
 	} else if s.From == fact.Docs {
 		l.Notes[0] += s.dated()

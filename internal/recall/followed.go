@@ -33,31 +33,34 @@ type repository struct {
 	rules func() map[string]ingest.Scope
 }
 
-// readAll is [read] with one more snapshot at the end, of the repository, if the team's
-// store is read and follows it. That one is no layer: nothing is folded across it.
+// readAll is [read] with up to two more snapshots at the end: of the repository, if the team's store is read and
+// follows it, and of the digests of sessions, if personal memory is read. They are no layers: nothing is folded across them.
 func readAll[T any](ctx context.Context, sources []*store.Call, view func([]snapshot) (T, error)) (T, error) {
 	return read(ctx, sources, func(layers []snapshot) (result T, err error) {
-		team := layers[0]
-		if team.name != fact.Team {
-			return view(layers)
-		}
-		logs := make([]*cache.Tx, len(layers))
-		for i, l := range layers {
-			logs[i] = l.tx
-		}
-		err = follow.Read(ctx, team.store, logs, func(x *follow.Index) (err error) {
-			all := layers
-			if x != nil {
-				repo := &repository{x, sync.OnceValue(x.Rules)}
-				team.tx = x.Tx
-				all = append(slices.Clip(layers), team)
+		first := layers[0]
+		withRepo := func(x *follow.Index) error {
+			return readSessions(ctx, sources, first, func(digests *cache.Tx) (err error) {
+				all, more := layers, first
+				var repo *repository
+				if x != nil {
+					repo, more.tx = &repository{x, sync.OnceValue(x.Rules)}, x.Tx
+					all = append(slices.Clip(all), more)
+				}
+				if more.name, more.tx = fact.Sessions, digests; digests != nil {
+					all = append(slices.Clip(all), more)
+				}
 				for i := range all { // a snapshot is known by its address
 					all[i].repo, all[i].peers = repo, all[:len(layers)]
 				}
-			}
-			result, err = view(all)
-			return err
-		})
+				result, err = view(all)
+				return err
+			})
+		}
+		if first.name == fact.Team {
+			err = follow.Read(ctx, first.store, first.layers.Logs(), withRepo)
+		} else {
+			err = withRepo(nil)
+		}
 		return result, err
 	})
 }
@@ -94,10 +97,11 @@ func (q request) searchFollowed(ctx context.Context, s snapshot, ask rank.Query)
 // getFollowed returns the section or commit with an id, or else unknown.
 func (r Reader) getFollowed(ctx context.Context, id string, unknown error) (Belief, error) {
 	return readAll(ctx, r.Sources, func(sources []snapshot) (Belief, error) {
-		s := &sources[len(sources)-1]
-		if !s.followed() {
+		i := slices.IndexFunc(sources, func(s snapshot) bool { return s.followed() })
+		if i < 0 {
 			return Belief{}, unknown
 		}
+		s := &sources[i]
 		matches, err := s.repo.Named(id)
 		if len(matches) > 1 {
 			err = fault.Usage("more than one id begins with %q", id).Next("give more of the id")

@@ -15,6 +15,7 @@ import (
 	"github.com/engram9/engram9/internal/input/follow"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/store/folder"
+	"github.com/engram9/engram9/internal/store/sessions"
 	"github.com/engram9/engram9/internal/text/search"
 	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/internal/wiki/naming"
@@ -31,7 +32,10 @@ type Belief struct {
 // Get returns the belief with an id, or a unique suffix of one, or else a followed section or commit.
 func (r Reader) Get(ctx context.Context, id string) (Belief, error) {
 	got, err := r.getRecorded(ctx, id)
-	if errors.Is(err, cache.ErrUnknownID) && follow.MayName(id) {
+	if _, said := sessions.Named(id); said && errors.Is(err, cache.ErrUnknownID) {
+		got, err = r.getSaid(ctx, id, err)
+		r.noteServed(ctx, "", got.ID)
+	} else if errors.Is(err, cache.ErrUnknownID) && follow.MayName(id) {
 		return r.getFollowed(ctx, id, err)
 	}
 	return got, err

@@ -45,7 +45,7 @@ func acrossLayers(candidates []candidate, p purpose) ([]candidate, error) {
 func (c candidate) inLayers(p purpose) (group []candidate, err error) {
 	s := c.source
 	switch {
-	case len(s.layers) < 2 || s.followed() || c.match.Authored != nil && c.belief == nil:
+	case len(s.layers) < 2 || s.indexed() || c.match.Authored != nil && c.belief == nil:
 		return []candidate{c}, nil
 	case c.belief != nil:
 		c, err = c.atHome()

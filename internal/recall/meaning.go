@@ -12,6 +12,7 @@ import (
 	"github.com/engram9/engram9/internal/recall/rank"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/cache"
+	"github.com/engram9/engram9/internal/store/sessions"
 	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/memory/fact"
 )
@@ -39,6 +40,7 @@ type meaning struct {
 type backlog struct {
 	layers   map[fact.Scope]bool
 	followed string // the folder of the repository's index, if there too
+	digests  string // likewise, of the index of digests
 }
 
 var errBacklog = errors.New("some texts are waiting for their vectors")
@@ -118,6 +120,8 @@ func (m *meaning) nearIn(sources []snapshot, i int) (rank.Near, error) {
 			continue
 		} else if s.followed() {
 			vectors = s.tx.Followed().Vectors()
+		} else if s.digests() {
+			vectors = s.tx.SessionVectors()
 		}
 		all, waiting, err := vectors.Neighbours(m.embedder.Space(), m.vector, m.scale)
 		if err != nil {
@@ -126,13 +130,16 @@ func (m *meaning) nearIn(sources []snapshot, i int) (rank.Near, error) {
 		neighbours[i], m.lagging = all, m.lagging || waiting > 0
 		switch {
 		case waiting == 0 || m.caughtUp || m.hurried && waiting > briefTexts:
-		case !s.followed():
+		case !s.indexed():
 			m.backlog.layers[s.name] = true
-		case waiting <= embedding.Batch: // its texts are long
+		case waiting > embedding.Batch: // its texts are long
+		case s.digests():
+			m.backlog.digests = sessions.Of(s.store.Folder).IndexDir()
+		default:
 			m.backlog.followed = s.repo.Dir
 		}
 	}
-	if len(m.backlog.layers) > 0 || m.backlog.followed != "" {
+	if len(m.backlog.layers) > 0 || m.backlog.followed+m.backlog.digests != "" {
 		return rank.Near{}, errBacklog
 	}
 	m.near = make(map[*cache.Tx]rank.Near)
@@ -153,6 +160,8 @@ func (r Reader) Embed(ctx context.Context) error {
 		for _, s := range sources {
 			if all.layers[s.name] = true; s.followed() {
 				all.followed = s.repo.Dir
+			} else if s.digests() {
+				all.digests = sessions.Of(s.store.Folder).IndexDir()
 			}
 		}
 		return all, nil
@@ -173,6 +182,9 @@ func (r Reader) embed(ctx context.Context, e embedding.Embedder, b backlog, budg
 		if b.layers[source.Scope()] && source.Exists() {
 			err = cmp.Or(err, source.Borrow(ctx, func(s *store.Store) error { return work.OfStore(ctx, s) }))
 		}
+	}
+	if b.digests != "" {
+		err = cmp.Or(err, work.OfSessions(ctx, b.digests))
 	}
 	if b.followed != "" {
 		err = cmp.Or(err, work.OfFollowed(ctx, b.followed))

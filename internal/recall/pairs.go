@@ -31,7 +31,7 @@ func guessesOn(candidates []candidate, p purpose) *guesses {
 	g := &guesses{purpose: p, under: make(map[string]string)}
 	var names []string
 	for _, c := range candidates {
-		if !c.source.followed() {
+		if !c.source.indexed() {
 			if names = append(append(names, c.match.Name), c.match.Sources...); g.pairs == nil {
 				g.pairs = plan.ReadPairs(c.source.together, p.knownAt)
 			}
@@ -68,7 +68,7 @@ type side struct {
 // sides returns the older and the newer facts that s is paired with, the latest first.
 func (g *guesses) sides(s served) (older, newer []side) {
 	probed := func(name string) bool { return g.paired[naming.BareID(name)] }
-	if g.pairs == nil || s.source.followed() || s.belief == nil && !probed(s.ID) && !slices.ContainsFunc(s.match.Sources, probed) || s.belief != nil && !slices.ContainsFunc(s.belief.Names(), probed) {
+	if g.pairs == nil || s.source.indexed() || s.belief == nil && !probed(s.ID) && !slices.ContainsFunc(s.match.Sources, probed) || s.belief != nil && !slices.ContainsFunc(s.belief.Names(), probed) {
 		return nil, nil
 	}
 	b := g.pairs.Named(s.ID)

@@ -39,6 +39,7 @@ type request struct {
 	ends     []*rank.Question // its first and last lines, if it is long
 	now      time.Time
 	meaning  *meaning // of the question; nil to go by words alone
+	session  string   // that asks, if it is known
 	unasked  bool     // it is made for a context
 }
 
@@ -67,6 +68,9 @@ type ranking struct {
 func (r Reader) Recall(ctx context.Context, query Query) (Recalled, error) {
 	q := parse(query)
 	found, err := r.rank(ctx, q)
+	for _, it := range found.items {
+		r.noteServed(ctx, "", it.ID)
+	}
 	switch {
 	case err != nil || !q.Answer:
 		return found.result(q), err
@@ -96,6 +100,8 @@ func (q request) search(ctx context.Context, sources []snapshot) (found ranking,
 			lists[i], weights[i] = sources[i].matched(a.Matches...), bestScore(a.Matches)
 			if sources[i].followed() {
 				weights[i] *= followedWeight
+			} else if sources[i].digests() {
+				weights[i] *= sessionWeight
 			}
 			if reading := readingOf(a); reading != nil && found.time == nil {
 				found.time, fromTimeline = reading, i
@@ -109,7 +115,7 @@ func (q request) search(ctx context.Context, sources []snapshot) (found ranking,
 		found.items, err = check(all, purpose{
 			now: q.day(), knownAt: q.KnownAt, past: q.inThePast(), ranked: found.time == nil, timeline: found.time != nil, advice: true, unasked: q.unasked, limit: q.Limit, keywords: q.question.Keywords,
 		})
-		if err != nil {
+		if found.items = amendmentsFirst(withoutRepeats(found.items)); err != nil {
 			return found, err
 		} else if len(found.items) == q.Limit || exhausted || limit >= maxContenders {
 			break
@@ -133,6 +139,10 @@ func (q request) searchOne(ctx context.Context, sources []snapshot, i, limit int
 		}
 	}
 	if ask.Near, err = q.meaning.nearIn(sources, i); err != nil {
+		return a, err
+	}
+	if s.digests() {
+		a.Matches, err = q.searchSessions(s, ask)
 		return a, err
 	}
 	if s.followed() {

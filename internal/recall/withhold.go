@@ -22,12 +22,15 @@ var onlyIfAsked = []string{fact.SecondHand, fact.Ineligible, string(fact.Unrelia
 
 // withheld reports whether s is kept from a reader.
 func (s served) withheld(p purpose) bool {
-	return p.advice && (s.altered || s.outdated != nil && !p.past) || p.unasked && slices.ContainsFunc(onlyIfAsked, s.Flagged)
+	return p.advice && (s.altered || s.withdrawn || s.outdated != nil && !p.past) || p.unasked && slices.ContainsFunc(onlyIfAsked, s.Flagged)
 }
 
 // examine flags s with all that takes more than its own row to know.
 func (s *served) examine(p purpose) error {
 	s.flag(fact.SecondHand, s.Trust == event.T3)
+	if s.source.digests() {
+		return s.describeSaid()
+	}
 	if s.AppliesTo, s.Rule = s.rule(); s.source.followed() { // it was read from its file or commit, and has no record
 		return s.describeFollowed()
 	}

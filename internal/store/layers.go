@@ -62,14 +62,17 @@ type Layer struct {
 // Layers are stores that are read together, the one that most people share first.
 type Layers []Layer
 
-// Together returns the memory that they add up to, as [cache.Tx.Among] has it for the i'th.
-func (ls Layers) Together(i int) *cache.Tx {
+// Logs returns their caches.
+func (ls Layers) Logs() []*cache.Tx {
 	all := make([]*cache.Tx, len(ls))
-	for j, l := range ls {
-		all[j] = l.Tx
+	for i, l := range ls {
+		all[i] = l.Tx
 	}
-	return all[i].Among(all)
+	return all
 }
+
+// Together returns the memory that they add up to, as [cache.Tx.Among] has it for the i'th.
+func (ls Layers) Together(i int) *cache.Tx { return ls[i].Tx.Among(ls.Logs()) }
 
 // Own returns what this layer alone makes of a belief of several, or nil if it has no part in it.
 func (l Layer) Own(b *compiler.Belief) (*compiler.Belief, error) {

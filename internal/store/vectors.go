@@ -38,13 +38,22 @@ func (e *Embedding) OfStore(ctx context.Context, s *Store) error {
 
 // OfFollowed embeds the documents of the index of a repository, which is in dir.
 func (e *Embedding) OfFollowed(ctx context.Context, dir string) error {
+	return e.ofIndex(ctx, dir, func(tx *cache.Tx) *cache.Vectors { return tx.Followed().Vectors() })
+}
+
+// OfSessions embeds the documents of the index of digests, which is in dir.
+func (e *Embedding) OfSessions(ctx context.Context, dir string) error {
+	return e.ofIndex(ctx, dir, (*cache.Tx).SessionVectors)
+}
+
+func (e *Embedding) ofIndex(ctx context.Context, dir string, vectors func(*cache.Tx) *cache.Vectors) error {
 	db, err := cache.Open(ctx, dir)
 	if err != nil {
 		return err
 	}
 	defer db.Close()
 	return e.run(ctx, func(write func(*cache.Vectors) error) error {
-		return db.Update(ctx, func(tx *cache.Tx) error { return write(tx.Followed().Vectors()) })
+		return db.Update(ctx, func(tx *cache.Tx) error { return write(vectors(tx)) })
 	})
 }
 

@@ -6,5 +6,8 @@ const (
 	Commits Scope = "commits" // its commit messages
 )
 
+// Sessions is where the words of past sessions are from. They are read with personal memory.
+const Sessions Scope = "sessions"
+
 // Followed reports whether s is [Docs] or [Commits].
 func (s Scope) Followed() bool { return s == Docs || s == Commits }

@@ -17,6 +17,7 @@ type Ingested struct {
 	Conflicts  int `json:"conflicts"`          // added facts that disagree with a more trusted one
 	Ignored    int `json:"ignored,omitempty"`  // files in a folder that were left out because git ignores them
 	Messages   int `json:"messages,omitempty"` // read from transcripts
+	Digests    int `json:"digests,omitempty"`  // of the sessions in those
 }
 
 // Mapped says what Store.RememberCode did. Its counts are of sections.

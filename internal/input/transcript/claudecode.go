@@ -24,6 +24,7 @@ type claudeRecord struct {
 	item
 	sender
 	UUID, ParentUUID, SessionID string
+	PromptSource, Entrypoint    string
 	IsAPIErrorMessage           bool
 	Operation, Reason           string // of a "queue-operation"
 	ToolUseResult               value
@@ -48,6 +49,11 @@ func (s sender) isPerson() bool {
 // byPerson reports whether the text of a "user" record, or of a queued command, is a person's.
 func (r *claudeRecord) byPerson() bool {
 	return r.isPerson() && r.Attachment.isPerson() && cmp.Or(r.Attachment.CommandMode, "prompt") == "prompt"
+}
+
+// headless reports whether r came from a program, or down a pipe. Older releases mark neither that nor a person.
+func (r *claudeRecord) headless() bool {
+	return r.Origin.Kind+r.Attachment.Origin.Kind == "" && (r.PromptSource == "sdk" || strings.HasPrefix(r.Entrypoint, "sdk"))
 }
 
 func (c *claudeCode) record(data []byte) bool {
@@ -76,7 +82,7 @@ func (c *claudeCode) add(r *claudeRecord) {
 		c.end()
 		c.session = r.SessionID
 	}
-	at := Message{Conversation: c.session, ID: r.UUID, Time: r.time()}
+	at := Message{Conversation: c.session, ID: r.UUID, Time: r.time(), Headless: r.headless()}
 	switch r.Type {
 	case "queue-operation", "attachment":
 		c.addQueued(at, r, strings.TrimSpace(textOf(it.Content)))

@@ -23,11 +23,19 @@ type codexRecord struct {
 	Instructions value
 	Payload      struct {
 		item
-		Item         *item
+		Item         *codexItem
 		NumTurns     int    `json:"num_turns"`
 		ParentThread string `json:"parent_thread_id"`
-		Source       struct{ Subagent value }
+		Source       value
 	}
+}
+
+// A codexItem is a step of a turn that has been completed.
+type codexItem struct {
+	item
+	Command value
+	Printed string `json:"aggregated_output"`
+	Code    *int   `json:"exit_code"`
 }
 
 func (c codex) record(data []byte) bool {
@@ -39,7 +47,8 @@ func (c codex) record(data []byte) bool {
 	case r.Type == "session_meta" || r.Type == "" && r.Instructions != nil:
 		if c.session == "" { // a fork goes on to copy its parent's
 			c.session = cmp.Or(p.ID, r.ID)
-			c.talk.delegated = p.ParentThread != "" || present(p.Source.Subagent)
+			c.delegated = p.ParentThread != "" || present(as[struct{ Subagent value }](p.Source).Subagent)
+			c.talk.delegated, c.headless = c.delegated, among(as[string](p.Source), "exec mcp")
 		}
 	case r.Type == "response_item":
 		c.add(at, &p.item)
@@ -50,7 +59,7 @@ func (c codex) record(data []byte) bool {
 	case p.Type == "thread_rolled_back":
 		c.rollBack(p.NumTurns)
 	case p.Type == "item_completed" && p.Item != nil:
-		c.echo(at, p.Item)
+		c.completed(at, p.Item)
 	default:
 		c.echo(at, &p.item)
 	}
@@ -58,9 +67,35 @@ func (c codex) record(data []byte) bool {
 }
 
 func (c codex) add(at Message, it *item) {
-	if at.ID = it.ID; !among(it.Type, codexAsides) {
+	if at.ID = it.ID; it.Type == "web_search_call" {
+		c.talk.call(at, &item{Name: it.Type})
+	} else if !among(it.Type, codexAsides) {
 		c.take(at, it, cmp.Or(it.Role, it.Type))
 	}
+}
+
+// completed takes in a step. A command that the model ran from a script has no other record.
+func (c codex) completed(at Message, it *codexItem) {
+	if it.Type == "WebSearch" {
+		c.talk.call(at, &item{Name: it.Type})
+	}
+	if it.Type != "CommandExecution" {
+		c.echo(at, &it.item)
+		return
+	}
+	line, recent := commandLine(it.Command), c.talk.entries[max(0, len(c.talk.entries)-maxOpen):]
+	if slices.ContainsFunc(recent, func(e *entry) bool { return e.call == it.ID && e.Command != "" }) ||
+		slices.ContainsFunc(c.talk.open, func(e *entry) bool { return e.Command == line }) {
+		return // the model called the shell itself
+	}
+	e := &entry{Message: at, call: it.ID, hidden: isOurs("", line)}
+	e.Role, e.ID, e.Command, e.Text, e.Fetched = Tool, it.ID, line, clip(it.Printed), fetches("", line)
+	if it.Code != nil {
+		if e.Result = Failed; *it.Code == 0 {
+			e.Result = Succeeded
+		}
+	}
+	c.talk.entries = append(c.talk.entries, e)
 }
 
 func (c codex) echo(at Message, it *item) {

@@ -13,6 +13,7 @@ const (
 	ClaudeCode Format = "Claude Code"
 	Codex      Format = "Codex"
 	Gemini     Format = "Gemini CLI"
+	Copilot    Format = "Copilot CLI"
 	ChatGPT    Format = "ChatGPT"
 	ClaudeAI   Format = "Claude.ai"
 	Plain      Format = "messages" // a list of {role, content}
@@ -23,7 +24,7 @@ type shape struct {
 	Type, Role, Message, Payload, Content, Text, Parts value
 	SessionID, ProjectHash, StartTime, LeafUUID        value
 	Instructions, Timestamp, ID, Mapping               value
-	Messages, History, Loglines, Operation             value
+	Messages, History, Loglines, Operation, Data       value
 	ToolCalls                                          value `json:"tool_calls"`
 	RecordType                                         value `json:"record_type"`
 	ChatMessages                                       value `json:"chat_messages"`
@@ -50,6 +51,8 @@ func (s *shape) format() Format {
 		return ClaudeCode
 	case !envelope:
 		return ""
+	case starts(s.Data, '{') && among(kind, copilotTypes):
+		return Copilot
 	case starts(s.Mapping, '{') && hasNodes(s.Mapping):
 		return ChatGPT
 	case starts(s.ChatMessages, '['):

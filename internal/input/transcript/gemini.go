@@ -2,6 +2,8 @@ package transcript
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/engram9/engram9/internal/text/lazy"
@@ -11,7 +13,6 @@ import (
 // line with the messages filled in.
 type gemini struct {
 	*reading
-	subagent bool
 	messages []geminiTurn
 	index    map[string]int // of messages, by id
 }
@@ -44,7 +45,7 @@ func (g *gemini) record(data []byte) bool {
 	case r.SessionID != "" && r.Type == "":
 		if r.SessionID != g.session {
 			g.end()
-			g.subagent = false
+			g.delegated = false
 		}
 		g.set(&r)
 	default:
@@ -55,7 +56,7 @@ func (g *gemini) record(data []byte) bool {
 
 func (g *gemini) set(r *geminiRecord) {
 	g.session = cmp.Or(r.SessionID, g.session)
-	g.subagent = g.subagent || r.Kind == "subagent"
+	g.delegated = g.delegated || r.Kind == "subagent"
 	if r.Messages != nil {
 		g.rewind(0)
 	}
@@ -72,7 +73,7 @@ func (g *gemini) rewind(to int) {
 }
 
 func (g *gemini) add(r *geminiRecord) {
-	t := talk{delegated: g.subagent}
+	t := talk{delegated: g.delegated}
 	at := Message{ID: r.ID, Time: r.time()}
 	// displayContent is what was typed, before the files that it names were pasted in.
 	it := &item{Role: cmp.Or(r.Type, r.Role), Content: either(r.DisplayContent, r.Content, r.Parts)}
@@ -115,4 +116,22 @@ func (g *gemini) end() {
 	}
 	g.reading.end()
 	g.rewind(0)
+}
+
+// Typed returns what marks the headless messages of a transcript, where its own records
+// cannot. Gemini CLI's only sign of a person is a log of their prompts, beside the folder of chats.
+func Typed(file string) func(Message) Message {
+	file, _ = filepath.Abs(file)
+	if filepath.Base(filepath.Dir(file)) != "chats" || !strings.HasPrefix(filepath.Base(file), "session-") {
+		return func(m Message) Message { return m }
+	}
+	data, _ := os.ReadFile(filepath.Join(file, "..", "..", "logs.json")) // there is none until something is typed
+	typed := make(map[string]bool)
+	for _, logged := range as[[]struct{ Message string }](data) {
+		typed[spoken(User, logged.Message)] = true
+	}
+	return func(m Message) Message {
+		m.Headless = m.Role == User && !typed[m.Text]
+		return m
+	}
 }

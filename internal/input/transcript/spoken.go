@@ -42,6 +42,9 @@ func spoken(role Role, text string) string {
 	if slices.ContainsFunc(addedOpenings, func(opening string) bool { return strings.HasPrefix(text, opening) }) {
 		return ""
 	}
+	if _, query, wrapped := strings.Cut(text, "<user_query>"); wrapped && strings.HasSuffix(text, "</user_query>") { // as Cursor does
+		text = strings.TrimSuffix(query, "</user_query>")
+	}
 	if strings.HasPrefix(text, "# Context from my IDE setup") {
 		_, text, _ = strings.Cut(text, "## My request for Codex:")
 	}

@@ -48,7 +48,7 @@ func (t *talk) add(at Message, it *item) bool {
 		return it.Role == "" && t.tool(at, it)
 	}
 	var texts []string
-	parts := blocks(either(it.Content, it.Parts, it.Message))
+	parts := blocks(either(it.Content, it.Parts, as[struct{ Content value }](it.Message).Content, it.Message))
 	for _, b := range append(parts, item{Text: it.Text}) {
 		if !b.isText() {
 			continue
@@ -95,7 +95,7 @@ func (t *talk) awaited(id string) string {
 // tool takes in an item if it is a call or a result.
 func (t *talk) tool(at Message, it *item) bool {
 	switch {
-	case slices.Contains([]string{"tool_use", "tool_call", "function_call", "custom_tool_call", "local_shell_call"}, it.Type):
+	case slices.Contains([]string{"tool_use", "tool_call", "function_call", "custom_tool_call", "local_shell_call", "server_tool_use"}, it.Type):
 		t.call(at, it)
 	case slices.Contains([]string{"tool_result", "function_result", "function_call_output", "custom_tool_call_output", "local_shell_call_output"}, it.Type):
 		t.result(it)
@@ -114,7 +114,7 @@ func (t *talk) call(at Message, it *item) {
 	e := &entry{Message: at, call: cmp.Or(it.CallID, it.ID)}
 	e.Role, e.Text, e.ID = Tool, "", cmp.Or(e.call, at.ID)
 	e.Command = command(function.Name, either(function.Arguments, it.Arguments, it.Input, it.Args, it.Action))
-	e.tool = function.Name
+	e.tool, e.Fetched = function.Name, fetches(it.Namespace+function.Name, e.Command)
 	e.hidden = isOurs(it.Namespace+"."+function.Name, e.Command)
 	t.entries = append(t.entries, e)
 	t.open = append(t.open[max(0, len(t.open)-maxOpen):], e)

@@ -11,12 +11,15 @@ import (
 )
 
 var (
-	shellTool  = lazy.Regexp(`(?i)^$|bash|shell|terminal|exec|command|^(?:run|sh|cmd)$`)
-	shellFlag  = lazy.Regexp(`^-l?c$|^-Command$`)
-	ourTool    = lazy.Regexp(`(?i)engram9|(?:\b|_)memory_(?:search|context|write|get|forget|history|outcome|distill)$`)
-	ourCommand = lazy.Regexp(`(?:^|[;&|(\n\x60])\s*(?:(?:\w+=\S*|sudo|env|exec|time|do|then|xargs|timeout \S+|go run)\s+)*["']?(?:\S*[/\\])?engram9(?:\.exe|@\S+)?["']?(?:[\s;|)]|$)`)
-	exitCode   = lazy.Regexp(`(?im)(?:^|\\n)(?:exit code:?|process exited with code) (-?\d+)\s*(?:$|\\n)`)
-	noVerdict  = lazy.Regexp(`^(?:Command running in background|The user doesn't want to|Permission for this tool use was denied|\[Request interrupted)`)
+	shellTool    = lazy.Regexp(`(?i)^$|bash|shell|terminal|exec|command|^(?:run|sh|cmd)$`)
+	shellFlag    = lazy.Regexp(`^-l?c$|^-Command$`)
+	ourTool      = lazy.Regexp(`(?i)engram9|(?:\b|_)memory_(?:search|context|write|get|forget|history|outcome|distill)$`)
+	ourCommand   = lazy.Regexp(`(?:^|[;&|(\n\x60])\s*(?:(?:\w+=\S*|sudo|env|exec|time|do|then|xargs|timeout \S+|go run)\s+)*["']?(?:\S*[/\\])?engram9(?:\.exe|@\S+)?["']?(?:[\s;|)]|$)`)
+	exitCode     = lazy.Regexp(`(?im)(?:^|\\n)(?:exit code:?|process exited with code) (-?\d+)\s*(?:$|\\n)`)
+	fetchTool    = lazy.Regexp(`(?i)web|fetch|brows|url|http|^mcp[_.]`)
+	fetchCommand = lazy.Regexp(`\b(?:curl|wget|lynx|w3m|Invoke-WebRequest|(?:gh|glab) (?:api|search|(?:issue|pr|mr|gist|release|repo) (?:view|list|diff)))\s`)
+	localAddress = lazy.Regexp(`(?:https?://)?(?:localhost|127\.0\.0\.1|\[::1\])(?:[:/\s"']|$)`)
+	noVerdict    = lazy.Regexp(`^(?:Command running in background|The user doesn't want to|Permission for this tool use was denied|\[Request interrupted)`)
 )
 
 // command returns the shell command in a call's arguments, if it has one.
@@ -28,7 +31,11 @@ func command(tool string, arguments value) string {
 		arguments = value(as[string](arguments))
 	}
 	args := as[struct{ Command, Cmd value }](arguments)
-	line := either(args.Command, args.Cmd)
+	return commandLine(either(args.Command, args.Cmd))
+}
+
+// commandLine reads a command that is one string, or a list of words.
+func commandLine(line value) string {
 	words := as[[]string](line)
 	switch {
 	case len(words) == 0:
@@ -45,6 +52,15 @@ func command(tool string, arguments value) string {
 // isOurs reports a call whose result is memory already, and must not be learnt again.
 func isOurs(tool, command string) bool {
 	return ourTool().MatchString(tool) || strings.Contains(command, "engram9") && ourCommand().MatchString(command)
+}
+
+// fetches reports a call whose result a stranger may have written: from the web, a forge or a server's tool.
+func fetches(tool, command string) bool {
+	if !fetchCommand().MatchString(command) {
+		return fetchTool().MatchString(tool) && !strings.HasPrefix(tool, "mcp__ide__")
+	}
+	remote := localAddress().ReplaceAllString(command, "")
+	return remote == command || strings.Contains(remote, "://")
 }
 
 // A report is a result that has fields.

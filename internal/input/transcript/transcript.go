@@ -8,9 +8,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"time"
 	"unicode/utf8"
@@ -37,6 +35,8 @@ type Message struct {
 	Role         Role
 	Text         string // for Tool, the beginning and end of its output
 	MidTurn      bool   // for User, said while the assistant worked, and so no reply to its last words
+	Headless     bool   // for User, piped in or given to a run that nobody sat at, and so not a person's word
+	Fetched      bool   // for Tool, it brought in text from outside
 	Command      string // for Tool, the shell command that it ran, if any
 	Result       Result // for Tool
 }
@@ -59,20 +59,12 @@ type Summary struct {
 	FirstBad int            // the number of the first of those
 }
 
-// Notices tells the user what was passed over in a file, if anything was.
+// Notices tells the user of damage in a file. Products keep adding types of record, so those are none.
 func (s Summary) Notices(file string) []*fault.Error {
 	var notices []*fault.Error
 	if s.BadLines > 0 {
 		notices = append(notices, fault.New("passed over %s of the transcript: cut off, or not a JSON object",
 			wording.Count(s.BadLines, "line")).At(file, s.FirstBad))
-	}
-	var kinds []string
-	total := 0
-	for _, kind := range slices.Sorted(maps.Keys(s.Unknown)) {
-		kinds, total = append(kinds, fmt.Sprintf("%d %q", s.Unknown[kind], kind)), total+s.Unknown[kind]
-	}
-	if total > 0 {
-		notices = append(notices, fault.New("passed over %s of unknown type: %s", wording.Count(total, "record"), wording.List(kinds, 6)).At(file, 0))
 	}
 	return notices
 }
@@ -109,6 +101,8 @@ type reading struct {
 	dialect dialect
 	talk    talk   // the conversation that is being read
 	session string // its id
+
+	headless, delegated bool // no person types in it; another agent does
 }
 
 // Read detects the format of a transcript, and calls visit for each message in
@@ -116,7 +110,13 @@ type reading struct {
 // returns that. Its own are of type *fault.Error, with a line but no file.
 // Empty input is a transcript with no messages.
 func Read(r io.Reader, visit func(Message) error) (Summary, error) {
-	rd := &reading{visit: visit}
+	return (&reading{visit: visit}).read(r)
+}
+
+func (rd *reading) read(r io.Reader) (Summary, error) {
+	if rd.Format != "" {
+		rd.dialect = rd.newDialect()
+	}
 	in := newSplitter(r)
 	if head, _ := in.in.Peek(4); bytes.Equal(head, zstdMagic) {
 		return Summary{}, fault.Usage("the file is compressed with Zstandard").Next(`pipe it through "zstd -dc", and give "-" as the path`)
@@ -143,7 +143,7 @@ func Read(r io.Reader, visit func(Message) error) (Summary, error) {
 		rd.dialect.end()
 	} else if rd.BadLines+len(rd.Unknown) > 0 {
 		return rd.Summary, fault.Usage("%w", ErrNotTranscript).
-			Next(`give a session of Claude Code, Codex or Gemini CLI, an export of ChatGPT or Claude.ai, or a JSON list of {"role", "content"}`)
+			Next(`give a session of Claude Code, Codex, Gemini CLI or Copilot CLI, an export of ChatGPT or Claude.ai, or a JSON list of {"role", "content"}`)
 	}
 	return rd.Summary, rd.err
 }
@@ -183,6 +183,8 @@ func (rd *reading) newDialect() dialect {
 		return codex{rd}
 	case Gemini:
 		return &gemini{reading: rd, index: make(map[string]int)}
+	case Copilot:
+		return copilot{rd}
 	case ChatGPT:
 		return chatGPT{rd}
 	case ClaudeAI:
@@ -203,6 +205,7 @@ func (rd *reading) end() {
 	for _, e := range rd.talk.entries {
 		if rd.err == nil && !e.hidden {
 			rd.Messages++
+			e.Headless = e.Role == User && (e.Headless || rd.headless)
 			rd.err = rd.visit(e.Message)
 		}
 	}

@@ -25,6 +25,7 @@ const (
 	Constraint Kind = "constraint"
 	Procedure  Kind = "procedure"
 	Lesson     Kind = "lesson"
+	Recurring  Kind = "recurring" // it was said in two sessions, or came up in later ones
 )
 
 // A Finding is one durable thing. Its text is not yet redacted.
@@ -56,6 +57,7 @@ type Distiller struct {
 	conversation string
 	proposal     string // what the assistant has just proposed
 	run          run
+	secondHand   bool // the assistant has read a stranger's text, and may be doing what that says
 }
 
 // Add reads the next message, which may begin another conversation.
@@ -63,15 +65,19 @@ func (d *Distiller) Add(m transcript.Message) {
 	d.Messages++
 	if m.Conversation != d.conversation {
 		d.endRun()
-		d.conversation, d.proposal = m.Conversation, ""
+		d.conversation, d.proposal, d.secondHand = m.Conversation, "", false
 	}
-	switch m.Role {
-	case transcript.User:
-		d.endRun()
-		d.user(m)
-	case transcript.Assistant:
+	d.secondHand = d.secondHand || m.Headless || m.Fetched
+	switch {
+	case m.Role == transcript.User:
+		if d.endRun(); !m.Headless {
+			d.user(m)
+		}
+	case d.secondHand:
+		d.proposal = ""
+	case m.Role == transcript.Assistant:
 		d.assistant(m)
-	case transcript.Tool:
+	case m.Role == transcript.Tool:
 		d.run.add(m)
 	}
 }

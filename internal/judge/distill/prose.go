@@ -41,7 +41,7 @@ var (
 // sentences returns the speaker's own sentences in a message, leaving out code,
 // logs, quotations, documents and what engram9 itself has printed.
 func sentences(text string) []sentence {
-	lines, size := ownLines(strings.Split(clean(text), "\n")), 0
+	lines, size := ownLines(strings.Split(clean(text), "\n"), true), 0
 	for _, line := range lines {
 		size += len(line)
 	}
@@ -73,7 +73,9 @@ func clean(text string) string {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\ufeff", "", "\u00a0", " ", "’", "'").Replace(textfile.StripColours(strings.ToValidUTF8(text, "")))
 }
 
-func ownLines(lines []string) (own []string) {
+// ownLines leaves out blocks of code, and what engram9 has printed. If the writer
+// pastes, a document, or a line that introduces one, ends their own words.
+func ownLines(lines []string, pastes bool) (own []string) {
 	closer, recalled := "", false // what ends the block that we are in; whether indented lines go on with a fact of ours
 	for i, line := range lines {
 		trimmed := strings.TrimSpace(line)
@@ -95,6 +97,8 @@ func ownLines(lines []string) (own []string) {
 		case len(line) > maxTyped:
 		case containsAny(line, "[", "evt_", "x-engram9-") && ours.MatchString(line) || hit.MatchString(line) && isHit(lines[i+1:]):
 			recalled = true
+		case !pastes:
+			own, recalled = append(own, line), false
 		case document.MatchString(line) && (trimmed != "---" || len(own) == 0):
 			return own // nothing shows where it ends
 		case indented && len(own) > 0 && !bullet.MatchString(line):
@@ -195,7 +199,7 @@ func Plain(text string) []transcript.Message {
 		return messages
 	}
 	var messages []transcript.Message
-	lines := ownLines(strings.Split(text, "\n"))
+	lines := ownLines(strings.Split(text, "\n"), true)
 	for len(lines) > 0 {
 		n := 1
 		for strings.HasSuffix(strings.TrimSpace(lines[0]), ":") && n < len(lines) && bullet.MatchString(lines[n]) {
@@ -212,5 +216,5 @@ func Own(m transcript.Message) string {
 	if m.Role != transcript.User && m.Role != transcript.Assistant {
 		return ""
 	}
-	return strings.TrimSpace(strings.Join(ownLines(strings.Split(clean(m.Text), "\n")), "\n"))
+	return strings.TrimSpace(strings.Join(ownLines(strings.Split(clean(m.Text), "\n"), true), "\n"))
 }

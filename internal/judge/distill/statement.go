@@ -55,6 +55,7 @@ var (
 	scope     = begins(`in|for|on|when|whenever|if|before|after|unless|inside|within|under|with`)
 	scoped    = compile(`^(?:for|in|on|after) (?:[^\s,]+ ){1,4}((?:we|i|always|never|use|prefer|all|every) )`)
 	polite    = compile(`^(?:can|could|would|will) you (?:please )?((?:always|never|stop) |.*(?:from now on|going forward|in (?:the )?future))`)
+	namedEnd  = compile(` (?:until|till) (?:the end of |\d\w* (?:of )?)?(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\b|q[1-4]\b|v?\d+[.-]\d|\d{4})`)
 	chatter   = begins(`i|i'm|i've|you|you'?re|that|that'?s|this|it|it'?s|looks|works|lgtm|why|good|nice|great|thanks`)
 )
 
@@ -86,6 +87,11 @@ func (r *reader) read(s sentence) (Kind, string) {
 	c.permanent = c.permanent && !strings.HasPrefix(masked, "to ") || r.rules && s.item && !ordering.MatchString(masked)
 	if kind := r.judge(text, c); kind != "" {
 		return kind, text
+	}
+	if at := namedEnd().FindStringIndex(masked); at != nil && c.permanent { // an end that has a name makes it no passing remark
+		if kind := r.judge(text[:at[0]], c); kind != "" {
+			return kind, text
+		}
 	}
 	kind, text := r.laterClause(text, masked, c)
 	r.task = r.task || ordering.MatchString(masked)

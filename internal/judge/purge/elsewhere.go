@@ -8,6 +8,7 @@ import (
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/judge/plan"
+	"github.com/engram9/engram9/internal/store/sessions"
 	"github.com/engram9/engram9/internal/wiki/naming"
 )
 
@@ -48,6 +49,15 @@ func (t *Trace) Quotes(e *event.Event) bool {
 		slices.ContainsFunc(t.Originals, func(s *event.Event) bool {
 			return compiler.Distinctive(s.Content) && strings.Contains(gist, naming.Gist(s.Content))
 		}))
+}
+
+// InSessions returns what is to go from the records of sessions.
+func (t *Trace) InSessions() sessions.Purged {
+	p := sessions.Purged{Stones: &t.stones}
+	for _, e := range t.Originals {
+		p.Texts = append(p.Texts, e.Content)
+	}
+	return p
 }
 
 // Repeat plans, in a private store, the tombstones for its copies of what t traces, and for what was made from them.

@@ -161,7 +161,8 @@ func capture(ctx context.Context, q queue, c call) error {
 	if chosen := scope == fact.Team || scope == fact.Personal; err != nil || !chosen && process.Disposable() != "" {
 		return err // personal memory would go with the clone
 	}
-	return q.add(ctx, job{Transcript: c.Transcript, Session: c.Session, Ended: c.Event == sessionEnd, Scope: scope})
+	compacting := c.Event == preCompact && c.Host != "gemini" // which says so before every request
+	return q.add(ctx, job{Transcript: c.Transcript, Session: c.Session, Ended: c.Event == sessionEnd, Compacting: compacting, Headless: c.Headless, Scope: scope})
 }
 
 // task returns what a call asks of memory, apart from its tool's files.

@@ -35,6 +35,7 @@ func offer(ctx context.Context, q queue, task memory.Task, in call) (string, err
 	}
 	defer store.Close()
 	if task.Unasked && in.Subagent == "" { // a subagent has not seen its parent's transcript
+		task.Session = in.Session
 		given := sync.OnceValue(func() map[string]bool { return idsIn(sinceCompaction(in.Transcript)) })
 		task.Known = func(id string) bool { return given()[naming.Brief(id)] }
 	}

@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -31,7 +31,7 @@ type queue struct {
 	env   []string // for the worker
 }
 
-// A job is a transcript to distil.
+// A job is a transcript to digest.
 type job struct {
 	Transcript string     `json:"transcript"`
 	Session    string     `json:"session"`
@@ -102,54 +102,89 @@ func (q queue) start(dir string) (*exec.Cmd, error) {
 	return worker, worker.Start()
 }
 
-// Drain does the queued work of the store in dir. What goes wrong is written to a
-// file beside the queue, as nobody is watching.
+// Drain does the queued work of the store in dir, unless a worker is at it. What goes wrong
+// is written to a file beside the queue, as nobody is watching.
 func Drain(ctx context.Context, store string) error {
 	dir, _, err := queue{store: store}.open(ctx)
-	if err != nil {
-		return err
-	}
-	lock := flock.New(filepath.Join(dir, "lock"))
-	for {
+	for more := err == nil; more; more = len(files(dir, ".json")) > 0 {
 		// A hook that is only looking holds the lock for a moment.
-		brief, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
-		free, _ := lock.TryLockContext(brief, 5*time.Millisecond)
-		if cancel(); !free {
-			return nil
-		}
-		err := work(ctx, store, dir)
-		if lock.Unlock(); err != nil {
-			return errors.Join(err, os.WriteFile(filepath.Join(dir, "last-error"), fmt.Appendln(nil, time.Now().Format(time.RFC3339), err), 0o666))
-		}
-		if len(files(dir, ".json")) == 0 {
-			return nil
+		if done, err := exclusively(ctx, dir, 100*time.Millisecond, func() error { return work(ctx, store, dir) }); !done || err != nil {
+			return err
 		}
 	}
+	if err == nil {
+		err = embed(ctx, store, dir)
+	}
+	return err
 }
 
-// maxEmbedding is how long a worker embeds before it looks for jobs again.
+// maxFinish is how long [Finish] waits for a worker.
+const maxFinish = 10 * time.Minute
+
+// Finish does the jobs that hooks have queued for the store in dir, or waits until a worker has.
+func Finish(ctx context.Context, store string) error {
+	dir, _, err := queue{store: store}.open(ctx)
+	if err != nil || len(files(dir, ".json"))+len(files(dir, ".taken")) == 0 {
+		return nil // a store that has no queue has no jobs
+	}
+	_, err = exclusively(ctx, dir, maxFinish, func() error { return work(ctx, store, dir) })
+	return err
+}
+
+// exclusively runs work with the queue to itself, if it can have that in time.
+func exclusively(ctx context.Context, dir string, patience time.Duration, work func() error) (done bool, err error) {
+	lock := flock.New(filepath.Join(dir, "lock"))
+	brief, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	if free, _ := lock.TryLockContext(brief, 5*time.Millisecond); !free {
+		return false, nil
+	}
+	defer lock.Unlock()
+	if err = work(); err != nil {
+		err = errors.Join(err, os.WriteFile(filepath.Join(dir, "last-error"), fmt.Appendln(nil, time.Now().Format(time.RFC3339), err), 0o666))
+	}
+	return true, err
+}
+
+// maxEmbedding is how long a worker embeds. The next finds what is left.
 const maxEmbedding = 30 * time.Second
 
-func work(ctx context.Context, store, dir string) error {
+// embed has a lock of its own, so that no job waits for it.
+func embed(ctx context.Context, store, dir string) error {
+	lock := flock.New(filepath.Join(dir, "embedding"))
+	if free, err := lock.TryLock(); !free {
+		return err
+	}
+	defer lock.Unlock()
 	s, err := memory.Open(ctx, store, memory.Options{Models: &memory.ModelOptions{EmbedOnly: true}})
 	if err != nil {
 		return err
 	}
 	defer s.Close()
+	brief, cancel := context.WithTimeout(ctx, maxEmbedding)
+	defer cancel()
+	s.With(memory.Scopes{}).Embed(brief)
+	return nil
+}
+
+func work(ctx context.Context, store, dir string) error {
+	s, err := memory.Open(ctx, store, memory.Options{Models: &memory.ModelOptions{}})
+	if err != nil { // a model that is set up wrongly loses no session
+		var bareErr error
+		if s, bareErr = memory.Open(ctx, store, memory.Options{}); bareErr != nil {
+			return bareErr
+		}
+	}
+	defer s.Close()
 	if _, err := s.With(memory.Scopes{}).Context(ctx, memory.Task{Budget: 1}); err != nil { // any read brings the cache up to date
 		return err
-	}
-	if len(files(dir, ".json")) == 0 { // a hook may be waiting for a job
-		brief, cancel := context.WithTimeout(ctx, maxEmbedding)
-		s.With(memory.Scopes{}).Embed(brief) // the next hook finds what is left
-		cancel()
 	}
 	// A job is taken before it is read, so that one queued meanwhile is done again.
 	for _, name := range files(dir, ".json") {
 		err = errors.Join(err, os.Rename(name, name+".taken"))
 	}
-	for _, name := range files(dir, ".taken") {
-		failure := distil(ctx, s, name)
+	for _, name := range oldestFirst(files(dir, ".taken")) {
+		failure := do(ctx, s, name)
 		if err = errors.Join(err, failure); failure == nil || fault.IsUsage(failure) {
 			os.Remove(name) // anything else may work next time
 		}
@@ -157,21 +192,17 @@ func work(ctx context.Context, store, dir string) error {
 	return err
 }
 
-func distil(ctx context.Context, s *memory.Store, name string) error {
+func do(ctx context.Context, s *memory.Store, name string) error {
 	var j job
 	data, err := os.ReadFile(name)
 	if err == nil {
 		err = json.Unmarshal(data, &j)
 	}
-	var transcript io.ReadCloser
-	if err == nil {
-		transcript, err = os.Open(j.Transcript)
-	}
 	if err != nil {
 		return fault.Usage("%w", err)
 	}
-	defer transcript.Close()
-	if _, err = s.With(memory.Scopes{Write: j.Scope, Agent: true}).Distill(ctx, memory.Conversation{ID: j.Session, Reader: transcript, Ended: j.Ended}); err != nil {
+	session := memory.Session{ID: j.Session, Transcript: j.Transcript, Ended: j.Ended, Compacting: j.Compacting, Headless: j.Headless}
+	if _, err = s.With(memory.Scopes{Write: j.Scope, Agent: true}).Capture(ctx, session); err != nil {
 		return fmt.Errorf("%s: %w", j.Transcript, err)
 	}
 	return nil
@@ -186,5 +217,17 @@ func files(dir, extension string) []string {
 			names = append(names, filepath.Join(dir, e.Name()))
 		}
 	}
+	return names
+}
+
+// oldestFirst sorts files, so that a session's compaction comes before its end.
+func oldestFirst(names []string) []string {
+	written := make(map[string]time.Time)
+	for _, name := range names {
+		if info, err := os.Stat(name); err == nil {
+			written[name] = info.ModTime()
+		}
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return written[a].Compare(written[b]) })
 	return names
 }

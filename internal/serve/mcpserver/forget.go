@@ -6,6 +6,7 @@ import (
 
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory"
+	"github.com/engram9/engram9/memory/fact"
 )
 
 type forgetArgs struct {
@@ -58,7 +59,7 @@ func candidates(ctx context.Context, c *call, words string) (result, error) {
 	out := &forgetResult{Forgot: []string{}}
 	out.Next = "nothing was forgotten: no fact has that id or those words; memory_search shows ids"
 	for _, h := range r.Hits {
-		if !h.IsPage() && !h.From.Followed() {
+		if !h.IsPage() && !h.From.Followed() && h.From != fact.Sessions {
 			out.Candidates = append(out.Candidates, itemOf(h.Ref, shortText))
 			out.Next = "nothing was forgotten; call again with the id of the candidate that you mean"
 		}

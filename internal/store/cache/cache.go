@@ -79,6 +79,22 @@ func Open(ctx context.Context, dir string) (*Cache, error) {
 	return c, nil
 }
 
+// Private makes room in dir for a cache that only its owner can read.
+func Private(dir string) error {
+	name := filepath.Join(dir, fileName)
+	if _, err := os.Stat(name); err == nil { // closing it would drop this process's locks
+		return nil
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(name, os.O_CREATE|os.O_WRONLY, 0o600) // SQLite's other files take its mode
+	if err != nil {
+		return err
+	}
+	return f.Close()
+}
+
 func (c *Cache) prepare(ctx context.Context) error {
 	const hasSchema = `SELECT count(*) FROM sqlite_schema WHERE name = 'source'`
 	ready := false

@@ -10,6 +10,7 @@ import (
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/text/search"
 	"github.com/engram9/engram9/internal/wiki/authored"
+	"github.com/engram9/engram9/internal/wiki/naming"
 )
 
 // Index lists the documents that hold each term.
@@ -27,6 +28,9 @@ func documentOf(e *event.Event) (search.Document, bool) {
 		p := authored.Shown(e.Page, e.Content)
 		return pageDocument(p.Title, e.Subject, p.Keywords, p.Body), true
 	case event.ShapeSection:
+		if e.SourceType == naming.Session {
+			return sessionDocument(e), true
+		}
 		label := strings.Join(slices.Concat(e.Section.Headings, e.Section.Keywords), " ")
 		return search.Document{Subject: e.Section.Title, Label: label, Text: e.Content}, true
 	case event.ShapeTurn:
@@ -37,6 +41,18 @@ func documentOf(e *event.Event) (search.Document, bool) {
 		d.Date = e.Day()
 	}
 	return d, true
+}
+
+// IsRemark reports whether e, which is from a digest, is a user's word on how things should be.
+func IsRemark(e *event.Event) bool { return e.Actor == naming.User && search.Directs(e.Content) }
+
+// sessionDocument has a reply found by what was asked, too. Episode sets all but remarks apart.
+func sessionDocument(e *event.Event) search.Document {
+	d := search.Document{Text: e.Content, Episode: !IsRemark(e)}
+	if e.Actor != naming.User {
+		d.Text += "\n" + strings.Join(e.Section.Keywords, "\n")
+	}
+	return d
 }
 
 func pageDocument(title, subject, keywords, body string) search.Document {

@@ -29,10 +29,14 @@ const (
 		SELECT n FROM (SELECT n FROM beliefs WHERE status IN ('current', 'superseded', 'ended') ORDER BY n DESC LIMIT 100000)`
 	followedDocs = `SELECT n FROM (SELECT n FROM events WHERE place > '' ORDER BY length(place) - length(replace(place, '/', '')), n LIMIT 1000)
 		UNION ALL SELECT n FROM (SELECT DISTINCT n FROM touched ORDER BY n DESC LIMIT 500)`
+	sessionDocs = `SELECT n FROM beliefs ORDER BY since DESC LIMIT 5000`
 )
 
 // Vectors returns the embeddings of the repository's text.
 func (f *Followed) Vectors() *Vectors { return &Vectors{f.tx.db, followedDocs} }
+
+// SessionVectors returns the embeddings of an index of digests.
+func (tx *Tx) SessionVectors() *Vectors { return &Vectors{tx.db, sessionDocs} }
 
 func (vs *Vectors) clear() error {
 	return errors.Join(vs.exec(`DELETE FROM vectors`), vs.exec(`DELETE FROM embedded`))

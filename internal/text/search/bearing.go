@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/engram9/engram9/internal/text/lazy"
+	"github.com/engram9/engram9/internal/text/prose"
 )
 
 // How often a word is expected in a text, for each word of that text.
@@ -30,11 +31,22 @@ var identifier = lazy.Regexp(`\p{Ll}\p{Lu}|\pL_\pL`)
 //
 // Each word that d has counts by how unlikely a text of its length is to have it. From
 // that go the bits that it takes to say which of q's words matched, and which of the texts
-// did. So neither a long prompt nor a large store makes a match likelier to pass.
+// did. So neither a long prompt nor a large store makes a match likelier to pass. A long text
+// may stand on its best sentence, less the bits that say which that is.
 func (q Question) Bearing(d Document, lists []List, among int) float64 {
 	d.Text = d.Text[:min(len(d.Text), maxRead)]
-	whole, heading := sampleOf(d), sampleOf(Document{Subject: d.Subject, Label: d.Label})
-	clues := q.clues()
+	clues, heading := q.clues(), sampleOf(Document{Subject: d.Subject, Label: d.Label})
+	bits := evidenceOf(clues, lists, sampleOf(d), heading)
+	if passages := slices.Collect(prose.Sentences(d.Text, prose.Typed)); len(passages) > 2 {
+		for _, p := range passages {
+			bits = max(bits, evidenceOf(clues, lists, sampleOf(Document{Text: p}), heading)-math.Log2(float64(len(passages))))
+		}
+	}
+	return bits - math.Log2(float64(max(among, 1)))
+}
+
+// evidenceOf returns the bits in a text and its heading having some of the clues.
+func evidenceOf(clues []clue, lists []List, whole, heading sample) float64 {
 	var found []float64
 	for _, c := range clues {
 		best := 0.0
@@ -59,7 +71,7 @@ func (q Question) Bearing(d Document, lists []List, among int) float64 {
 		sum += bits - math.Log2(float64(len(clues)-k)/float64(k+1)) // in all, log2 of n choose k
 		best = max(best, sum)
 	}
-	return best - math.Log2(float64(max(among, 1)))
+	return best
 }
 
 // A clue is a telling word of a prompt, or a path or identifier with all of its parts.

@@ -81,3 +81,12 @@ const (
 func IsFollowed(id string) bool {
 	return len(id) == len(FollowedCommit)+FollowedDigits && (strings.HasPrefix(id, FollowedCommit) || strings.HasPrefix(id, FollowedSection))
 }
+
+// The prompts and replies of a session's digest are indexed as events too.
+const (
+	Session     = "session" // their source type
+	SessionItem = "ses_"    // begins their ids
+	Closing     = "closing" // the status of those that a session ended with
+
+	User, Assistant = "user", "assistant" // their actors
+)

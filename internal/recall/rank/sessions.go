@@ -1,0 +1,188 @@
+package rank
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/engram9/engram9/compiler/event"
+	"github.com/engram9/engram9/internal/store/cache"
+	"github.com/engram9/engram9/internal/text/search"
+	"github.com/engram9/engram9/internal/wiki/naming"
+)
+
+// Weights on the words of a session. A remark, in which the user says how things should be, has none.
+const (
+	errand  = 0.6 // any other prompt
+	interim = 0.5 // a reply before the last
+	closing = 0.9 // the last
+	spelled = 0.2 // what a remark gains of its reply's score
+)
+
+const (
+	weighedSaid = 40 // candidates among the remarks, and as many among the rest
+	mostRemarks = 24 // that are returned
+	mostOthers  = 10
+
+	followedUp  = 3    // of the best matches, whose matter is looked for in later exchanges
+	matterTerms = 60   // that it is looked for by
+	sameMatter  = 0.17 // of what a text scores for its own words
+	maxLifts    = 3    // for each of them
+)
+
+// laterSignal names the signal of a match that was put before an earlier one on the same matter.
+const laterSignal = "later"
+
+// Said is [Best] for the index of digests. What was said later on a matter comes first.
+func Said(tx *cache.Tx, q Query, keep func(cache.Match) bool) ([]cache.Match, error) {
+	ev, err := gather(tx, q)
+	if err != nil {
+		return nil, err
+	}
+	scope := cache.Scope{Now: q.Now}
+	var matches []cache.Match
+	for _, remarks := range []bool{true, false} { // the others are many, and would crowd them out
+		var some []cache.Match
+		if err == nil {
+			some, err = tx.Matches.First(ev.ofKind(remarks), scope, weighedSaid, keep)
+		}
+		matches = append(matches, some...)
+	}
+	if err == nil {
+		matches, err = ev.near.join(tx, q, scope, matches)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for i := range matches {
+		add(&matches[i], "words", found(ev.words, matches[i].Doc, (*search.List).Score))
+		ev.addMeaning(thread{}, &matches[i])
+	}
+	if matches, err = throughReplies(tx, matches); err != nil {
+		return nil, err
+	}
+	matches = slices.DeleteFunc(matches, func(m cache.Match) bool { return m.Score == 0 || !keep(m) })
+	for i := range matches {
+		weighPart(&matches[i])
+	}
+	recency(matches)
+	sort(matches)
+	if matches, err = laterFirst(tx, scope, matches, keep); err != nil {
+		return nil, err
+	}
+	shown := make(map[bool]int)
+	matches = slices.DeleteFunc(matches, func(m cache.Match) bool {
+		remark := cache.IsRemark(m.Event)
+		shown[remark]++
+		return remark && shown[remark] > mostRemarks || !remark && shown[remark] > mostOthers
+	})
+	matches = matches[:min(len(matches), q.Limit)]
+	for i := range slices.Backward(matches) {
+		matches[i].Score = math.Round(1e4*matches[i].Score/matches[0].Score) / 1e4
+	}
+	return matches, nil
+}
+
+// ofKind yields the documents that have the question's words, best first: the remarks, or all the others.
+func (ev *evidence) ofKind(remarks bool) iter.Seq[int32] {
+	tally := ev.tally()
+	for _, l := range ev.words {
+		for _, p := range l.Postings {
+			if p.InEpisode() == remarks {
+				*tally.Of(p.Doc) = 0
+			}
+		}
+	}
+	return tally.Best()
+}
+
+// throughReplies gives each remark a share of its reply's score, since a reply spells out what was meant.
+func throughReplies(tx *cache.Tx, matches []cache.Match) ([]cache.Match, error) {
+	for _, reply := range slices.Clone(matches) {
+		name, isReply := strings.CutSuffix(reply.Name, "r")
+		if !isReply || !search.Directs(reply.Section.Keywords[0]) {
+			continue
+		}
+		at := slices.IndexFunc(matches, func(m cache.Match) bool { return m.Name == name+"p" })
+		if at < 0 {
+			remark, err := tx.Followed().Named(name + "p")
+			if err != nil {
+				return nil, err
+			}
+			at, matches = len(matches), append(matches, remark...)
+		}
+		if at < len(matches) {
+			add(&matches[at], "reply", spelled*reply.Score)
+		}
+	}
+	return matches, nil
+}
+
+func closes(m cache.Match) bool { return m.Section.Status == naming.Closing }
+
+// weighPart weighs the part that m had in its session.
+func weighPart(m *cache.Match) {
+	m.Trust = m.Event.Trust // the index has one for all
+	m.Weigh("trust", math.Pow(perTier, float64(max(m.Trust-event.T2, 0))))
+	switch {
+	case cache.IsRemark(m.Event):
+	case m.Actor == naming.User:
+		m.Weigh("errand", errand)
+	case closes(*m):
+		m.Weigh("reply", closing)
+	default:
+		m.Weigh("reply", interim)
+	}
+}
+
+// laterFirst puts before each of the best matches the end of its session and of later ones, where
+// those are on the same matter. An amendment has the words of what it amends more than the question's.
+func laterFirst(tx *cache.Tx, scope cache.Scope, matches []cache.Match, keep func(cache.Match) bool) ([]cache.Match, error) {
+	for _, earlier := range slices.Clone(matches[:min(len(matches), followedUp)]) {
+		terms := search.Terms(earlier.Content + "\n" + strings.Join(earlier.Section.Keywords, "\n"))
+		near, err := tx.Matches.Search(terms[:min(len(terms), matterTerms)], scope, mostRemarks)
+		if err != nil {
+			return nil, err
+		}
+		if len(near) == 0 {
+			continue
+		}
+		least := sameMatter * near[0].Score
+		near = slices.DeleteFunc(near, func(m cache.Match) bool {
+			return m.Score < least || !amends(m, earlier) || !keep(m)
+		})
+		near = near[:min(len(near), maxLifts)]
+		slices.SortFunc(near, newer)
+		for _, later := range near {
+			named := func(name string) int {
+				return slices.IndexFunc(matches, func(m cache.Match) bool { return m.Name == name })
+			}
+			at, to := named(later.Name), named(earlier.Name)
+			if at >= 0 && at < to {
+				continue
+			} else if at >= 0 {
+				matches = slices.Delete(matches, at, at+1)
+			}
+			later.Score, later.Trust, later.Signals = earlier.Score, later.Event.Trust, append(slices.Clone(earlier.Signals), cache.Signal{Name: laterSignal, Factor: 1})
+			matches = slices.Insert(matches, to, later)
+		}
+	}
+	return matches, nil
+}
+
+// amends reports whether m, which is on the matter of earlier, could have settled it otherwise.
+func amends(m, earlier cache.Match) bool {
+	switch {
+	case m.Event.Trust == event.T3:
+		return false
+	case m.SessionID == earlier.SessionID:
+		return closes(m) && m.Seq > earlier.Seq
+	}
+	return m.From.After(earlier.From) && (closes(m) || cache.IsRemark(m.Event))
+}
+
+// Lifted reports whether m is there on the strength of the match after it.
+func Lifted(m cache.Match) bool {
+	return len(m.Signals) > 0 && m.Signals[len(m.Signals)-1].Name == laterSignal
+}
