@@ -28,6 +28,8 @@ type dialect struct {
 	usual result
 	// context and refusal are replies, in which $TEXT and $EVENT stand for JSON strings.
 	context, refusal string
+	// lateTranscript is set if the host writes it only once its last hook has returned.
+	lateTranscript bool
 	// ownHooks is the project's file of hooks, for a host that runs Claude Code's too.
 	ownHooks string
 }
@@ -47,7 +49,7 @@ var dialects = map[string]dialect{
 		context: nestedContext, refusal: `{"decision":"deny","reason":$TEXT}`,
 	},
 	"copilot": {
-		filesAt: postToolUse, exitCode: lazy.Regexp(`exit code (\d+)>?\s*$`), ownHooks: ".github/hooks/engram9.json",
+		filesAt: postToolUse, exitCode: lazy.Regexp(`exit code (\d+)>?\s*$`), lateTranscript: true, ownHooks: ".github/hooks/engram9.json",
 		context: `{"additionalContext":$TEXT}`, refusal: `{"permissionDecision":"deny","permissionDecisionReason":$TEXT}`,
 	},
 	"cursor": {

@@ -54,6 +54,10 @@ func Names() (names []string) {
 // host, it is one that was set up for Claude Code. It returns in time even if the work
 // does not, so its caller should then exit.
 func Run(ctx context.Context, name, host, dir string, stdin io.Reader, stdout io.Writer) error {
+	if name == lateEnd {
+		time.Sleep(transcriptLag)
+		return endLate(ctx, dir, stdin)
+	}
 	h, ok := hooks[event(name)]
 	if !ok {
 		return fault.Usage("unknown hook %q", name).Next("the hooks are %s", strings.Join(Names(), ", "))
@@ -162,7 +166,11 @@ func capture(ctx context.Context, q queue, c call) error {
 		return err // personal memory would go with the clone
 	}
 	compacting := c.Event == preCompact && c.Host != "gemini" // which says so before every request
-	return q.add(ctx, job{Transcript: c.Transcript, Session: c.Session, Ended: c.Event == sessionEnd, Compacting: compacting, Headless: c.Headless, Scope: scope})
+	j := job{Transcript: c.Transcript, Session: c.Session, Ended: c.Event == sessionEnd, Compacting: compacting, Headless: c.Headless, Scope: scope}
+	if j.Ended && dialects[c.Host].lateTranscript {
+		return addLater(q, j)
+	}
+	return q.add(ctx, j)
 }
 
 // task returns what a call asks of memory, apart from its tool's files.
