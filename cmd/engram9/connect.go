@@ -72,7 +72,7 @@ func describeConnection(out *printer, r connect.Result, removed bool, commits st
 		return
 	}
 	if r.Agent != "vscode" { // which has no hooks
-		out.line(`A redacted digest of each session (your prompts, the closing replies) is kept for 60 days in .git/engram9-private, never in a commit; ENGRAM9_SESSIONS=off, or "sessions: off" in engram9.yaml, keeps none.`)
+		out.line(`A redacted digest of each session (your prompts, the closing replies) is kept for 60 days in .git/engram9-private/sessions, never in a commit; ENGRAM9_SESSIONS=off, or "sessions: off" in engram9.yaml, keeps none.`)
 	}
 	out.line("The agent's own memory is left as it is. This one is shared by all your agents, and is private until you run \"engram9 share\".")
 	out.line("%s", commits)
