@@ -30,11 +30,17 @@ func (c Credit) Reliability() float64 { return float64(c.Wins+1) / float64(c.Use
 const (
 	minUses        = 3
 	minReliability = 0.34
+	// inferredPerUse is how many inferred outcomes weigh as one use against a person's word.
+	inferredPerUse = 4
 )
 
 // Unreliable reports whether b keeps failing, and nobody has confirmed it since.
 func (b *Belief) Unreliable() bool {
-	if b.Credit.Uses < minUses || b.Credit.Reliability() >= minReliability {
+	uses := b.Credit.Uses
+	if b.Best == event.T1 || b.Confirmed != nil {
+		uses += b.Inferred()/inferredPerUse - b.Inferred()
+	}
+	if uses < minUses || b.Credit.Reliability() >= minReliability {
 		return false
 	}
 	return slices.ContainsFunc(b.Outcomes, func(e *event.Event) bool {
@@ -42,12 +48,35 @@ func (b *Belief) Unreliable() bool {
 	})
 }
 
+// Inferred counts those of b's outcomes that nobody stated.
+func (b *Belief) Inferred() (n int) {
+	for _, e := range b.Outcomes {
+		if e.Inferred() {
+			n++
+		}
+	}
+	return n
+}
+
+// CreditOf returns what some outcomes add up to.
+func CreditOf(outcomes []*event.Event) (c Credit) {
+	for _, e := range outcomes {
+		c = c.After(e.Result)
+	}
+	return c
+}
+
 // credit applies an outcome or a confirmation. They come in the order recorded, and
-// one that names b twice, or is in the log twice, counts once.
+// one that names b twice, or is in the log twice, counts once. Of those inferred from one
+// session, the last counts.
 func (b *Belief) credit(e *event.Event) {
 	switch n := len(b.Outcomes); {
 	case e.Kind == event.Confirm:
 		b.Confirmed = e
+	case e.Inferred() && e.SessionID != "":
+		others := slices.DeleteFunc(slices.Clone(b.Outcomes), func(o *event.Event) bool { return o.Inferred() && o.SessionID == e.SessionID })
+		b.Outcomes = append(others, e)
+		b.Credit = CreditOf(b.Outcomes)
 	case n == 0 || b.Outcomes[n-1].ID != e.ID:
 		b.Outcomes, b.Credit = append(b.Outcomes, e), b.Credit.After(e.Result)
 	}

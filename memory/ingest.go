@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"strings"
@@ -40,7 +41,7 @@ type Intake struct {
 func (s *Store) Ingest(ctx context.Context, in Intake) (report.Ingested, error) {
 	ingest := judge.Ingest{
 		Request: input.Request{Paths: in.Paths, Reader: in.Reader, Name: in.Name, Format: in.Format, Encoding: in.Encoding, Since: in.Since},
-		Writer:  event.Event{Actor: in.Actor, Trust: in.Trust}, Raw: in.Raw, SkipBad: in.SkipBad, Digests: s.scopes != nil,
+		Writer:  event.Event{Actor: in.Actor, Trust: in.Trust}, Raw: in.Raw, SkipBad: in.SkipBad, Digests: s.scopes != nil, Work: s.keepsActivity(),
 	}
 	return acrossLayers(ctx, s, func(stores judge.Stores) (report.Ingested, error) {
 		return ingest.Run(ctx, func(usual fact.Scope) (*store.Call, error) { return s.target(ctx, stores, usual) })
@@ -94,7 +95,12 @@ type Session struct {
 // keeps the session's digest, which is private whatever the scope of the write.
 func (s *Store) Capture(ctx context.Context, in Session) (report.Distilled, error) {
 	c := judge.Capture{Transcript: in.Transcript, Session: in.ID, Ended: in.Ended, Compacting: in.Compacting, Headless: in.Headless, Model: s.models.Ingest}
-	return writeTo(ctx, s, fact.Personal, func(call *store.Call) (report.Distilled, error) { return c.Run(ctx, call) })
+	c.Work = s.keepsActivity()
+	r, err := writeTo(ctx, s, fact.Personal, func(call *store.Call) (report.Distilled, error) { return c.Run(ctx, call) })
+	if err == nil {
+		err = s.InferCredit(ctx, cmp.Or(in.ID, in.Transcript))
+	}
+	return r, err
 }
 
 // RememberCode records a map of the repository that holds dir, in one commit: each

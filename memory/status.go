@@ -2,6 +2,7 @@ package memory
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -19,12 +20,14 @@ import (
 
 // A Status sums up a store.
 type Status struct {
-	EventCount        int        `json:"event_count"`
-	UncompiledCount   int        `json:"uncompiled_count"` // notes that are yet to become facts
-	WikiPageCount     int        `json:"wiki_page_count"`  // on disk, without indexes or the archive
-	ArchivedPageCount int        `json:"archived_page_count"`
-	UncommittedCount  int        `json:"uncommitted_count"` // events that HEAD does not have
-	Meter             fact.Meter `json:"meter"`
+	EventCount        int `json:"event_count"`
+	UncompiledCount   int `json:"uncompiled_count"` // notes that are yet to become facts
+	WikiPageCount     int `json:"wiki_page_count"`  // on disk, without indexes or the archive
+	ArchivedPageCount int `json:"archived_page_count"`
+	UncommittedCount  int `json:"uncommitted_count"` // events that HEAD does not have
+	// Inferred counts the outcomes that were drawn from sessions, in every layer. The team's meter lacks the personal ones.
+	Inferred int        `json:"inferred_outcomes,omitempty"`
+	Meter    fact.Meter `json:"meter"`
 
 	Store      string   `json:"store"`
 	Branch     string   `json:"branch"`
@@ -70,7 +73,7 @@ func (s *Store) Status(ctx context.Context) (Status, error) {
 	})
 	if err == nil {
 		r, err = acrossLayers(ctx, s, func(stores judge.Stores) (Status, error) {
-			err := store.ReadLayers(ctx, stores, r.countObjections)
+			err := store.ReadLayers(ctx, stores, func(layers store.Layers) error { return cmp.Or(r.countObjections(layers), r.countInferred(layers)) })
 			return r, err
 		})
 	}

@@ -44,6 +44,15 @@ func (r *Status) countObjections(layers store.Layers) error {
 	return err
 }
 
+func (r *Status) countInferred(layers store.Layers) error {
+	if len(layers) < 2 {
+		return nil
+	}
+	used, err := layers.Together(0).Beliefs.Used()
+	r.Inferred = recall.Measure(1, 0, used).Inferred
+	return err
+}
+
 func distinct(names []string) []string {
 	slices.Sort(names)
 	return slices.Compact(names)

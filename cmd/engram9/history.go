@@ -128,6 +128,10 @@ func describeEntry(out *printer, e memory.Entry) {
 		}
 	}
 	describeProof(out, e.ID, strings.TrimPrefix(e.Byline+", "+e.Trust.String(), ", "), e.Proof)
+	if n := len(e.Inferred); n > 0 {
+		last := e.Inferred[n-1]
+		out.line("  worked %d of %d times, %d inferred; the latest, on %s: %s", e.Wins, e.Uses, n, day(last.At), cmp.Or(last.Why, string(last.Result)))
+	}
 	if c := e.Closed; c != nil {
 		out.line("  %s", strings.TrimSuffix(string(e.Status)+": "+c.Reason, ": "))
 		describeProof(out, c.ID, c.Byline, c.Proof)

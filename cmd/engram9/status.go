@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+
 	"maps"
 	"slices"
 
@@ -33,8 +35,15 @@ func describeStatus(out *printer, st memory.Status) {
 	out.heading(st.Store)
 	out.line("%s on %s, from %s.", wording.Count(st.Meter.Facts, "current fact"), wording.Count(st.WikiPageCount, "page"), wording.Count(st.EventCount, "event"))
 	if m := st.Meter; m.Outcomes > 0 {
+		outcomes := wording.Count(m.Outcomes, "outcome")
+		if m.Inferred > 0 {
+			outcomes += fmt.Sprintf(" (%d inferred)", m.Inferred)
+		}
 		out.line("%s, %.0f%% of them successes. %.0f%% of facts have been used; their mean reliability is %.2f (%+.2f lately).",
-			wording.Count(m.Outcomes, "outcome"), 100*m.WinRate, 100*m.ReuseRate, m.Reliability, m.Trend)
+			outcomes, 100*m.WinRate, 100*m.ReuseRate, m.Reliability, m.Trend)
+	}
+	if n := st.Inferred - st.Meter.Inferred; n > 0 {
+		out.line(`%s inferred from your sessions: see "engram9 status --scope all".`, wording.Count(n, "outcome"))
 	}
 	if st.Following != nil {
 		printFollowing(out, st.Following)

@@ -16,6 +16,12 @@ const Consolidation = "consolidation"
 // Promoted reports whether e is a fact drawn from the episodes in its Sources.
 func (e *Event) Promoted() bool { return e.Kind == Fact && e.SourceType == Consolidation }
 
+// Inference is the EvidenceKind of an outcome that was drawn from what a session did.
+const Inference = "inferred"
+
+// Inferred reports whether e is an outcome that nobody stated.
+func (e *Event) Inferred() bool { return e.Kind == Outcome && e.EvidenceKind == Inference }
+
 // Verdict is the kind of event that says what came of putting its targets, which are
 // notes, to a model. Its Result is one of those below, and its text the reason.
 const Verdict Kind = "verdict"

@@ -14,6 +14,7 @@ import (
 	"github.com/engram9/engram9/internal/input/transcript"
 	"github.com/engram9/engram9/internal/judge/conversation"
 	"github.com/engram9/engram9/internal/judge/distill"
+	"github.com/engram9/engram9/internal/judge/work"
 	"github.com/engram9/engram9/internal/model"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/cache"
@@ -27,6 +28,7 @@ import (
 type Capture struct {
 	Transcript, Session         string
 	Ended, Compacting, Headless bool
+	Work                        bool        // keep its steps and fixes too
 	Model                       model.Model // that picks the facts; nil for the built-in rules
 }
 
@@ -41,9 +43,11 @@ type bookmark struct {
 // Run reads only what the transcript has gained since the last run.
 func (c Capture) Run(ctx context.Context, call *store.Call) (r report.Distilled, err error) {
 	var kept sessions.Folder
+	var replay *work.Replay
 	digester := conversation.Digester{Session: c.Session, Now: time.Now()}
 	if err := call.Hold(func(st *store.Store) error {
 		kept, digester.Redactor = sessions.Of(st.Folder), st.Redactor()
+		replay = replayOf(ctx, st, c.Work, cmp.Or(c.Session, c.Transcript))
 		return nil
 	}); err != nil {
 		return r, err
@@ -71,12 +75,13 @@ func (c Capture) Run(ctx context.Context, call *store.Call) (r report.Distilled,
 				m = input.WithoutSecrets(m)
 			}
 			digester.Add(m)
+			replay.Add(m)
 			m.Fetched = digester.SecondHand
 			distiller.Add(m)
 		}
 		return ctx.Err()
 	})
-	if err != nil {
+	if err = cmp.Or(err, replay.Flush()); err != nil {
 		return r, err
 	}
 	digests := digester.Digests()

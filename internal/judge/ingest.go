@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/engram9/engram9/internal/judge/conversation"
 	"github.com/engram9/engram9/internal/judge/distill"
 	"github.com/engram9/engram9/internal/judge/sources"
+	"github.com/engram9/engram9/internal/judge/work"
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/sessions"
 	"github.com/engram9/engram9/internal/text/wording"
@@ -28,6 +30,7 @@ type Ingest struct {
 	Raw     bool        // keep a transcript's turns, rather than distil them
 	SkipBad bool
 	Digests bool // keep one of each session in a transcript
+	Work    bool // and its steps and fixes
 }
 
 // Run reads the whole request, and then records it in one commit for each store that it goes
@@ -40,6 +43,7 @@ func (in Ingest) Run(ctx context.Context, target func(usual fact.Scope) (*store.
 	var talks []*distill.Distiller
 	var digesters []*conversation.Digester
 	var kept sessions.Folder
+	var replays []*work.Replay
 	var l input.Loaded
 	if err = call.Hold(func(st *store.Store) (err error) {
 		if in.Digests {
@@ -50,10 +54,13 @@ func (in Ingest) Run(ctx context.Context, target func(usual fact.Scope) (*store.
 				talk, typed := new(distill.Distiller), transcript.Typed(file)
 				digester := &conversation.Digester{Redactor: st.Redactor(), Trust: in.Writer.Trust, Now: time.Now()}
 				talks, digesters = append(talks, talk), append(digesters, digester)
+				replay := replayOf(ctx, st, in.Work, file)
+				replays = append(replays, replay)
 				return func(m transcript.Message) {
 					m = typed(m)
 					if talk.Add(m); kept.On() {
 						digester.Add(m)
+						replay.Add(m)
 					}
 				}
 			}
@@ -76,6 +83,9 @@ func (in Ingest) Run(ctx context.Context, target func(usual fact.Scope) (*store.
 			return r, err
 		}
 		recurring, err := keepDigests(ctx, forTalks, kept, digests)
+		for _, replay := range replays {
+			err = cmp.Or(err, replay.Flush())
+		}
 		if found = append(found, recurring); err != nil {
 			return r, err
 		}

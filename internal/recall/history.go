@@ -137,6 +137,11 @@ func (s *snapshot) entries(beliefs []*compiler.Belief, proofs map[*event.Event]s
 	for i, it := range items {
 		b := it.belief
 		e := fact.Entry{Item: it.Item, Conflict: it.Flagged("conflict"), Proof: proofOf(b.Stated().Event, proofs)}
+		for _, o := range b.Outcomes {
+			if o.Inferred() {
+				e.Inferred = append(e.Inferred, fact.Inference{Result: o.Result, Why: o.Content, At: o.Timestamp})
+			}
+		}
 		if c := b.Closer; c != nil {
 			e.Closed = &fact.Closure{ID: c.ID, Reason: c.Content, Actor: c.Actor, At: c.Timestamp, Proof: proofOf(c, proofs)}
 		}

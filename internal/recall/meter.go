@@ -29,7 +29,12 @@ func Measure(facts, conflicts int, used []*compiler.Belief) fact.Meter {
 	if m.Outcomes == 0 {
 		return m
 	}
-	m.WinRate = rounded(float64(creditOf(outcomes).Wins) / float64(m.Outcomes))
+	for _, e := range outcomes {
+		if e.Inferred() {
+			m.Inferred++
+		}
+	}
+	m.WinRate = rounded(float64(compiler.CreditOf(outcomes).Wins) / float64(m.Outcomes))
 
 	used = slices.DeleteFunc(used, func(b *compiler.Belief) bool { return b.Status != compiler.Current || b.IsNote() })
 	if len(used) == 0 {
@@ -39,7 +44,7 @@ func Measure(facts, conflicts int, used []*compiler.Belief) fact.Meter {
 	var now, before float64
 	for _, b := range used {
 		earlier, _ := slices.BinarySearchFunc(b.Outcomes, latest, event.Compare)
-		now, before = now+b.Credit.Reliability(), before+creditOf(b.Outcomes[:earlier]).Reliability()
+		now, before = now+b.Credit.Reliability(), before+compiler.CreditOf(b.Outcomes[:earlier]).Reliability()
 		if b.Credit.Reliability() > proven {
 			m.Proven++
 		}
@@ -47,13 +52,6 @@ func Measure(facts, conflicts int, used []*compiler.Belief) fact.Meter {
 	n := float64(len(used))
 	m.ReuseRate, m.Reliability, m.Trend = rounded(n/float64(m.Facts)), rounded(now/n), rounded((now-before)/n)
 	return m
-}
-
-func creditOf(outcomes []*event.Event) (c compiler.Credit) {
-	for _, e := range outcomes {
-		c = c.After(e.Result)
-	}
-	return c
 }
 
 func rounded(x float64) float64 { return math.Round(1e4*x) / 1e4 }

@@ -12,6 +12,15 @@ type Entry struct {
 	Conflict bool `json:"conflict"`
 	Proof
 	Closed *Closure `json:"closed"` // set if it was retracted, ended or purged
+
+	Inferred []Inference `json:"inferred,omitempty"` // those of its outcomes that nobody stated, oldest first
+}
+
+// An Inference is an outcome that was drawn from what a session did.
+type Inference struct {
+	Result event.Result `json:"result"`
+	Why    string       `json:"why"` // what was seen; "" once it has been shared
+	At     time.Time    `json:"at"`
 }
 
 // A Closure is the retraction, end or purge of a belief.

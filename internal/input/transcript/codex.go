@@ -58,6 +58,8 @@ func (c codex) record(data []byte) bool {
 		}
 	case p.Type == "thread_rolled_back":
 		c.rollBack(p.NumTurns)
+	case p.Type == "item_completed" && p.Item != nil && p.Item.Type == "FileChange":
+		c.fileChange(at, data)
 	case p.Type == "item_completed" && p.Item != nil:
 		c.completed(at, p.Item)
 	default:

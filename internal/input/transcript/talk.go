@@ -115,6 +115,7 @@ func (t *talk) call(at Message, it *item) {
 	e.Role, e.Text, e.ID = Tool, "", cmp.Or(e.call, at.ID)
 	e.Command = command(function.Name, either(function.Arguments, it.Arguments, it.Input, it.Args, it.Action))
 	e.tool, e.Fetched = function.Name, fetches(it.Namespace+function.Name, e.Command)
+	e.Edited, e.Wrote = edit(function.Name, either(function.Arguments, it.Arguments, it.Input, it.Args))
 	e.hidden = isOurs(it.Namespace+"."+function.Name, e.Command)
 	t.entries = append(t.entries, e)
 	t.open = append(t.open[max(0, len(t.open)-maxOpen):], e)

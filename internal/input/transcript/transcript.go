@@ -39,6 +39,9 @@ type Message struct {
 	Fetched      bool   // for Tool, it brought in text from outside
 	Command      string // for Tool, the shell command that it ran, if any
 	Result       Result // for Tool
+
+	Edited []string // for Tool, the files that it changes
+	Wrote  string   // the beginning and end of what it puts in them
 }
 
 // A Result says how a tool call ended.

@@ -42,6 +42,7 @@ type Item struct {
 type use struct {
 	id     string
 	result event.Result
+	from   *event.Event
 }
 
 // An Inbox is the layers of one person's memory, the team's first.

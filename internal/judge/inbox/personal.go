@@ -233,7 +233,7 @@ func (in *Inbox) gatherUses() error {
 	var targets []string
 	for _, e := range in.marks {
 		for i := 0; e.Kind == event.Outcome && i < len(e.Targets); i++ {
-			all, targets = append(all, use{naming.SharedOutcome(e.ID, e.Targets[i]), e.Result}), append(targets, e.Targets[i])
+			all, targets = append(all, use{naming.SharedOutcome(e.ID, e.Targets[i]), e.Result, e}), append(targets, e.Targets[i])
 		}
 	}
 	shared := in.teamHas(len(all), func(i int) string { return all[i].id })
@@ -241,7 +241,7 @@ func (in *Inbox) gatherUses() error {
 		if shared[u.id] || in.elsewhere[u.id] {
 			continue
 		}
-		if b := in.p.Beliefs.Named(targets[i]); b != nil {
+		if b := in.p.Beliefs.Named(targets[i]); b != nil && (!u.from.Inferred() || slices.ContainsFunc(b.Outcomes, func(e *event.Event) bool { return e.ID == u.from.ID })) {
 			in.uses[b] = append(in.uses[b], u)
 		}
 	}

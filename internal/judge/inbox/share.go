@@ -101,7 +101,7 @@ func (it Item) Share(p *plan.Planner, user string) (shared fact.Offer, spent []s
 	// Their order and their times would tell of the sessions.
 	for _, u := range slices.SortedFunc(slices.Values(it.uses), func(a, b use) int { return strings.Compare(a.id, b.id) }) {
 		if b != nil && len(p.Beliefs.WithID(u.id)) == 0 {
-			err = cmp.Or(err, p.Facts.Credit(event.Event{ID: u.id, Result: u.result, Actor: user, Trust: event.T2, SourceType: fromInbox}, b))
+			err = cmp.Or(err, p.Facts.Credit(event.Event{ID: u.id, Result: u.result, EvidenceKind: u.from.EvidenceKind, Actor: user, Trust: event.T2, SourceType: fromInbox}, b))
 		}
 	}
 	return it.Offer, spent, err

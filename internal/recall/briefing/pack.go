@@ -20,10 +20,11 @@ const (
 	Known     = "Known"
 	RuleFiles = "From rule files"
 	Imported  = "Imported"
+	Fixed     = "This error has been seen before"
 )
 
 // headings is a regular expression for any of them.
-const headings = Pinned + "|" + Due + "|" + AboutCode + "|" + Relevant + "|" + Known + "|" + RuleFiles + "|" + Imported
+const headings = Pinned + "|" + Due + "|" + AboutCode + "|" + Relevant + "|" + Known + "|" + RuleFiles + "|" + Imported + "|" + Fixed
 
 // A Group is lines under a heading, in the order to show them.
 type Group struct {

@@ -104,7 +104,7 @@ func TestAnyLayoutComesBack(t *testing.T) {
 			with, err := f.change(before, true)
 			again, _ := f.change(with, true)
 			after, _ := f.change(with, false)
-			if err != nil || again != with || after != before || strings.Count(with.text, "engram9") != []int{2, 10}[i] {
+			if err != nil || again != with || after != before || strings.Count(with.text, "engram9") != []int{2, 12}[i] {
 				t.Fatalf("%v\n%q\n%q\n%q", err, before.text, with.text, after.text)
 			}
 			if strings.Contains(before.text, "\r") && strings.Count(with.text, "\r\n") != strings.Count(with.text, "\n") {

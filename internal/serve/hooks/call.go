@@ -42,8 +42,11 @@ type toolUse struct {
 	Kind    toolKind
 	Files   []string // that it reads or edits; of a command, those that it prints
 	Command string
-	Output  string // of a command
+	Wrote   string // into the files that it edits
+	Output  string // of a command, or of a read of memory
 	Result  result
+
+	Unfinished bool // it was interrupted or refused, or goes on in the background
 }
 
 type toolKind int
@@ -53,6 +56,7 @@ const (
 	reads
 	edits
 	runs
+	recalls // one of our own tools that gives facts
 )
 
 type result int
@@ -67,16 +71,6 @@ const (
 type reply struct {
 	Context string
 	Refusal string // why the tool may not be used; for preToolUse alone
-}
-
-var patchHeader = lazy.Regexp(`(?m)^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$`)
-
-// patchedFiles returns the files that a patch in apply_patch's format changes.
-func patchedFiles(patch string) (files []string) {
-	for _, m := range patchHeader().FindAllStringSubmatch(patch, -1) {
-		files = append(files, m[1])
-	}
-	return files
 }
 
 var (

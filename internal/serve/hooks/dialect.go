@@ -13,6 +13,7 @@ import (
 
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/text/lazy"
+	"github.com/engram9/engram9/internal/text/shell"
 	"github.com/engram9/engram9/internal/text/textfile"
 )
 
@@ -142,8 +143,9 @@ func parse(e event, host string, in object) call {
 	if e == preToolUse || e == postToolUse {
 		c.Tool = parseTool(in, c.Dir)
 	}
-	if e == postToolUse {
+	if e == postToolUse && c.Tool.Kind != recalls {
 		c.Tool.Output, c.Tool.Result = dialects[host].outcome(in, c.Tool.Kind)
+		c.Tool.Unfinished = unfinished(in)
 	}
 	return c
 }
@@ -156,11 +158,14 @@ func parseTool(in object, dir string) toolUse {
 		t.Command = args.text("command")
 		t.Files = printedFiles(t.Command, dir)
 	case name == "apply_patch":
-		t.Files = patchedFiles(cmp.Or(args.text("command", "patchText", "input"), in.text("tool_input", "toolArgs")))
+		t.Files, t.Wrote = shell.Patch(cmp.Or(args.text("command", "patchText", "input"), in.text("tool_input", "toolArgs")))
 	case file != "" && name == "":
 		t.Kind, t.Files = edits, []string{file}
 	case file != "" && t.Kind != otherTool:
-		t.Files = []string{file}
+		t.Files, t.Wrote = []string{file}, args.text("new_string", "new_str", "newString", "content", "file_text")
+	case strings.HasSuffix(name, "memory_search") || strings.HasSuffix(name, "memory_context"):
+		response, _ := json.Marshal([]any{in["tool_response"], in["tool_result"], in["toolResult"], in["tool_output"]}) // it came as JSON
+		t.Kind, t.Output = recalls, string(response)
 	}
 	return t
 }
@@ -168,7 +173,7 @@ func parseTool(in object, dir string) toolUse {
 // outcome returns what a command printed, and how any tool fared.
 func (d dialect) outcome(in object, kind toolKind) (output string, _ result) {
 	keys := []string{"tool_response", "tool_result", "toolResult", "tool_output"}
-	response, args := in.object(keys...), in.object("tool_input", "toolArgs")
+	response := in.object(keys...)
 	if d.plainOutput {
 		response = nil
 	}
@@ -186,8 +191,7 @@ func (d dialect) outcome(in object, kind toolKind) (output string, _ result) {
 	}
 	code, hasCode := response["exitCode"].(float64)
 	switch {
-	case in["is_interrupt"] == true || response["interrupted"] == true || args["run_in_background"] == true || args["is_background"] == true ||
-		response["backgroundTaskId"] != nil || in.text("failure_type") == "permission_denied":
+	case unfinished(in):
 		return output, unknown
 	case failure != "" || response["error"] != nil || strings.HasSuffix(in.text("hook_event_name"), "Failure"),
 		hasCode && code != 0, len(codes) > 0 && codes[len(codes)-1][1] != "0":
@@ -196,6 +200,12 @@ func (d dialect) outcome(in object, kind toolKind) (output string, _ result) {
 		return output, succeeded
 	}
 	return output, d.usual
+}
+
+func unfinished(in object) bool {
+	response, args := in.object("tool_response", "tool_result", "toolResult", "tool_output"), in.object("tool_input", "toolArgs")
+	return in["is_interrupt"] == true || response["interrupted"] == true || args["run_in_background"] == true || args["is_background"] == true ||
+		response["backgroundTaskId"] != nil || in.text("failure_type") == "permission_denied"
 }
 
 // say writes a reply to a call, unless it is empty.

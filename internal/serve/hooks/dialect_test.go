@@ -21,11 +21,11 @@ func TestEachHostsToolUseIsUnderstood(t *testing.T) {
 	}{
 		{"claude-code", bash + `"tool_response":{"stdout":"a","stderr":"b"}`, ran("a\nb", succeeded)},
 		{"claude-code", bash + `"hook_event_name":"PostToolUseFailure","error":"Exit code 2\nno rule"`, ran("Exit code 2\nno rule", failed)},
-		{"claude-code", bash + `"error":"stopped","is_interrupt":true`, ran("stopped", unknown)},
+		{"claude-code", bash + `"error":"stopped","is_interrupt":true`, toolUse{Kind: runs, Command: "make", Output: "stopped", Unfinished: true}},
 		{"claude-code", `"tool_name":"Read","tool_input":{"file_path":"a"}`, toolUse{Kind: reads, Files: []string{"a"}, Result: succeeded}},
 		{"codex", bash + `"tool_response":"no rule"`, ran("no rule", unknown)},
 		{"codex", bash + `"tool_response":"{\"error\":1,\"exitCode\":0}"`, ran(`{"error":1,"exitCode":0}`, unknown)},
-		{"codex", `"tool_name":"apply_patch","tool_input":{"command":"*** Update File: a\n*** Move to: b c\n+*** Add File: no"}`, toolUse{Kind: edits, Files: []string{"a", "b c"}}},
+		{"codex", `"tool_name":"apply_patch","tool_input":{"command":"*** Update File: a\n*** Move to: b c\n+*** Add File: no"}`, toolUse{Kind: edits, Files: []string{"a", "b c"}, Wrote: "*** Add File: no"}},
 		{"gemini", `"tool_name":"run_shell_command","tool_input":{"command":"make"},"tool_response":{"llmContent":"Output: x\nExit Code: 2"}`, ran("Output: x\nExit Code: 2", failed)},
 		{"copilot", `"toolName":"bash","toolArgs":"{\"command\":\"make\"}","toolResult":{"textResultForLlm":"<shellId: 0 completed with exit code 0>"}`, ran("<shellId: 0 completed with exit code 0>", succeeded)},
 		{"cursor", `"tool_name":"Shell","tool_input":{"command":"make"},"tool_output":"{\"exitCode\":2,\"stdout\":\"x\"}"`, ran("x", failed)},

@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -134,6 +135,9 @@ func answer(ctx context.Context, c call, dir string) (r reply, err error) {
 	if q.store == "" {
 		return r, nil // the hook may be set for every project
 	}
+	if q.store, err = filepath.Abs(q.store); err != nil { // the working folder may change
+		return r, err
+	}
 	defer func() {
 		if err == nil || ctx.Err() != nil {
 			return
@@ -144,7 +148,11 @@ func answer(ctx context.Context, c call, dir string) (r reply, err error) {
 	}()
 	switch c.Event {
 	case preCompact, sessionEnd:
-		err = capture(ctx, q, c)
+		if c.Transcript != "" {
+			c.Transcript, _ = filepath.Abs(c.Transcript)
+		}
+		_, err = observe(ctx, q, c)
+		err = errors.Join(err, capture(ctx, q, c))
 	case sessionStart, subagentStart:
 		r.Context, err = offer(ctx, q, c.task(), c)
 	case promptSubmit:
@@ -154,6 +162,12 @@ func answer(ctx context.Context, c call, dir string) (r reply, err error) {
 	case preToolUse, postToolUse:
 		if c.Event == dialects[c.Host].filesAt && len(c.Tool.Files) > 0 {
 			r.Context, err = offer(ctx, q, c.task(), c)
+		}
+		if c.Event == postToolUse && err == nil {
+			fix, failure := observe(ctx, q, c)
+			if r.Context += fix; r.Context == "" {
+				err = failure
+			}
 		}
 	}
 	return r, err

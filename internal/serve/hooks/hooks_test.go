@@ -95,13 +95,15 @@ func TestEachHookOffersWhatFitsTheMoment(t *testing.T) {
 
 func TestAFactIsOfferedAgainOnlyAfterCompaction(t *testing.T) {
 	p := newProject(t)
-	in := call{Prompt: "Where are invoices stored?"}
+	in := call{Session: "s1", Prompt: "Where are invoices stored?"}
 	first := p.send("user-prompt-submit", in)
-	in.Transcript = p.file("session.jsonl", first)
 	if again := p.send("user-prompt-submit", in); first == "" || again != "" {
 		t.Errorf("got %q, and then %q", first, again)
 	}
-	p.file("session.jsonl", first+`{"subtype":"compact_boundary"}`)
+	if other := p.send("user-prompt-submit", call{Session: "s1", Subagent: "a1", Prompt: in.Prompt}); other != first {
+		t.Errorf("a subagent got %q, want %q", other, first)
+	}
+	p.send("pre-compact", in)
 	if again := p.send("user-prompt-submit", in); again != first {
 		t.Errorf("after compaction: got %q, want %q", again, first)
 	}

@@ -1,18 +1,15 @@
 package hooks
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/engram9/engram9/internal/fault"
-	"github.com/engram9/engram9/internal/text/lazy"
-	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory"
+	"github.com/engram9/engram9/memory/fact"
 )
 
 // The preface is a statement, since a command in injected text can trip the host's defences.
@@ -21,28 +18,53 @@ const preface = "From this project's engram9 memory. Each item has its id, for m
 // maxPrompt is how much of a prompt is searched for, at its two ends. The rest is something pasted.
 const maxPrompt = 4 << 10
 
-// offer returns the context for a task, or "" if memory has nothing for it.
-func offer(ctx context.Context, q queue, task memory.Task, in call) (string, error) {
+// session names the call's session, or is "" if the host gives no way to tell it.
+func (c call) session() string { return cmp.Or(c.Session, c.Transcript) }
+
+// attend runs use with the store, and the record of the agent that a call is about.
+func attend(ctx context.Context, q queue, in call, use func(*memory.Store, *memory.Activity) error) error {
 	if in.Dir != "" {
-		if store, err := filepath.Abs(q.store); err == nil && os.Chdir(in.Dir) == nil {
-			q.store = store // a store on its own branch finds the code from the working folder
-		}
+		os.Chdir(in.Dir) // a store on its own branch finds the code from the working folder
 	}
 	behind := false
 	store, err := memory.Open(ctx, q.store, memory.Options{Behind: func() { behind = true }, Models: &memory.ModelOptions{EmbedOnly: true}})
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer store.Close()
-	if task.Unasked && in.Subagent == "" { // a subagent has not seen its parent's transcript
-		task.Session = in.Session
-		given := sync.OnceValue(func() map[string]bool { return idsIn(sinceCompaction(in.Transcript)) })
-		task.Known = func(id string) bool { return given()[naming.Brief(id)] }
+	scope, _ := fact.WriteScope("") // capture reports a bad one
+	store = store.With(memory.Scopes{Write: scope})
+	agent, err := store.Activity(ctx, in.session(), in.Subagent)
+	if err == nil {
+		err = use(store, agent)
 	}
-	c, err := contextFor(ctx, store.With(memory.Scopes{}), task, in.Tool.Files)
 	if behind {
 		q.warm(ctx)
 	}
+	return err
+}
+
+// offer returns the context for a task, or "" if memory has nothing for it.
+func offer(ctx context.Context, q queue, task memory.Task, in call) (string, error) {
+	var c memory.Context
+	// A record that cannot be written costs a repeat or some credit, which is no reason to say nothing.
+	err := attend(ctx, q, in, func(store *memory.Store, agent *memory.Activity) (err error) {
+		if task.Unasked && in.Subagent == "" { // a subagent has not seen its parent's talk
+			task.Session = in.Session
+		}
+		if task.Unasked {
+			task.Known = agent.Has
+		} else {
+			agent.Compacted() // a start follows each compaction
+		}
+		if in.Event == promptSubmit && !in.Headless {
+			agent.Prompted(in.Prompt)
+		}
+		if c, err = contextFor(ctx, store, task, in.Tool.Files); err == nil && ctx.Err() == nil {
+			agent.Gave(c.Facts...)
+		}
+		return err
+	})
 	head := c.Mandate
 	for _, remark := range c.Remarks {
 		head += remark + "\n"
@@ -76,35 +98,4 @@ func contextFor(ctx context.Context, store *memory.Store, task memory.Task, file
 		}
 	}
 	return all, nil
-}
-
-var itemStart = lazy.Regexp(`- \[([^\]\n]{1,200})\]`)
-
-// idsIn returns the short ids of the items of any contexts in a transcript.
-func idsIn(transcript []byte) map[string]bool {
-	ids := make(map[string]bool)
-	for _, m := range itemStart().FindAllSubmatch(transcript, -1) {
-		ids[naming.Brief(string(m[1]))] = true
-	}
-	return ids
-}
-
-// maxRecent is how much of a transcript is searched for what was offered already.
-const maxRecent = 16 << 20
-
-// sinceCompaction returns the end of a transcript, as far as the agent still has it.
-// The host saves what hooks inject there, so no record of our own is needed.
-func sinceCompaction(transcript string) []byte {
-	info, err := os.Stat(transcript)
-	if err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	f, err := os.Open(transcript)
-	if err != nil {
-		return nil
-	}
-	defer f.Close()
-	tail := make([]byte, min(info.Size(), maxRecent))
-	f.ReadAt(tail, info.Size()-int64(len(tail))) // what cannot be read is offered again
-	return tail[max(0, bytes.LastIndex(tail, []byte(`"compact_boundary"`))):]
 }
