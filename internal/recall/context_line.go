@@ -29,6 +29,9 @@ func (s served) line() briefing.Line {
 	if trigger := s.match.Trigger; trigger != "" && !strings.Contains(s.Text, trigger) {
 		l.Notes = append(l.Notes, "due: "+trigger)
 	}
+	if s.amended {
+		l.Notes = append(l.Notes, "a later session may have changed this")
+	}
 	l.Notes = append(l.Notes, s.labels()...)
 	if s.match.Authored != nil && s.belief == nil {
 		l.Text = strings.TrimPrefix(strings.TrimSpace(s.match.Authored.Body), "# "+s.Heading+"\n") // the item has only an excerpt

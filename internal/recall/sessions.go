@@ -16,6 +16,7 @@ import (
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/store/folder"
 	"github.com/engram9/engram9/internal/store/sessions"
+	"github.com/engram9/engram9/internal/text/search"
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory/fact"
 )
@@ -189,7 +190,7 @@ func amendmentsFirst(items []served) []served {
 			continue
 		}
 		to := slices.IndexFunc(items, func(it served) bool { return it.source.digests() && it.match.SessionID == f.match.SessionID }) - 1
-		if to < 0 || !items[to].source.digests() || !items[to].ValidFrom.After(f.ValidFrom) || !rank.Lifted(items[to].match) {
+		if to < 0 || !items[to].source.digests() || !items[to].ValidFrom.After(f.ValidFrom) || !search.Share(items[to].Text, f.Text) {
 			continue
 		}
 		if items[at].amended = true; at < to {

@@ -139,7 +139,9 @@ func weighPart(m *cache.Match) {
 // laterFirst puts before each of the best matches the end of its session and of later ones, where
 // those are on the same matter. An amendment has the words of what it amends more than the question's.
 func laterFirst(tx *cache.Tx, scope cache.Scope, matches []cache.Match, keep func(cache.Match) bool) ([]cache.Match, error) {
-	for _, earlier := range slices.Clone(matches[:min(len(matches), followedUp)]) {
+	queue := slices.Clone(matches[:min(len(matches), followedUp)])
+	for i := 0; i < len(queue); i++ {
+		earlier := queue[i]
 		terms := search.Terms(earlier.Content + "\n" + strings.Join(earlier.Section.Keywords, "\n"))
 		near, err := tx.Matches.Search(terms[:min(len(terms), matterTerms)], scope, mostRemarks)
 		if err != nil {
@@ -164,8 +166,12 @@ func laterFirst(tx *cache.Tx, scope cache.Scope, matches []cache.Match, keep fun
 			} else if at >= 0 {
 				matches = slices.Delete(matches, at, at+1)
 			}
-			later.Score, later.Trust, later.Signals = earlier.Score, later.Event.Trust, append(slices.Clone(earlier.Signals), cache.Signal{Name: laterSignal, Factor: 1})
+			later.Score, later.Trust = matches[to].Score, later.Event.Trust
+			later.Signals = append(slices.Clone(matches[to].Signals), cache.Signal{Name: laterSignal, Factor: 1})
 			matches = slices.Insert(matches, to, later)
+			if later.SessionID == earlier.SessionID && !slices.ContainsFunc(queue, func(m cache.Match) bool { return m.Name == later.Name }) {
+				queue = append(queue, later) // it has the rule that a later session would amend
+			}
 		}
 	}
 	return matches, nil

@@ -78,7 +78,7 @@ func Named(id string) (Key, bool) {
 // and less readily by those around it: a prompt by its reply, and a reply by what was asked.
 func (d Digest) events(key Key) (events []*event.Event) {
 	last := len(d.Exchanges) - 1
-	for last > 0 && len(search.Terms(d.Exchanges[last].Prompt.Text+" "+d.Exchanges[last].Reply.Text)) < leastTerms {
+	for last > 0 && len(search.Terms(d.Exchanges[last].text())) < leastTerms {
 		last-- // a parting word closes nothing
 	}
 	for i, x := range d.Exchanges {
@@ -101,8 +101,8 @@ func (d Digest) events(key Key) (events []*event.Event) {
 			events = append(events, e)
 		}
 		add("p", naming.User, x.Prompt, x.Reply.Text)
-		if i == last && i > 0 { // it closes what the session began with
-			add("r", naming.Assistant, x.Reply, x.Prompt.Text, d.Exchanges[0].Prompt.Text)
+		if first := d.Exchanges[0]; i == last && i > 0 && search.Share(x.text(), first.text()) { // it closes what the session began with
+			add("r", naming.Assistant, x.Reply, x.Prompt.Text, first.Prompt.Text)
 		} else {
 			add("r", naming.Assistant, x.Reply, x.Prompt.Text)
 		}
@@ -110,4 +110,7 @@ func (d Digest) events(key Key) (events []*event.Event) {
 	return events
 }
 
+// leastTerms is the fewest telling words in an exchange that closes a session.
 const leastTerms = 12
+
+func (x Exchange) text() string { return x.Prompt.Text + "\n" + x.Reply.Text }
