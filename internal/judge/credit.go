@@ -8,6 +8,7 @@ import (
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/store"
+	"github.com/engram9/engram9/internal/store/sessions"
 	"github.com/engram9/engram9/internal/store/drift"
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory/fact"
@@ -28,9 +29,13 @@ func Outcome(ctx context.Context, call *store.Call, ids []string, e event.Event)
 	return r, err
 }
 
-// takesNoCredit reports, with a notice, whether a hit's id is an authored page's path, or followed text's.
+// takesNoCredit reports, with a notice, whether a hit's id is an authored page's path, followed text's or a digest's.
 // Whoever cites all that they recalled should not fail on that.
 func (d *Draft) takesNoCredit(id string) bool {
+	if _, said := sessions.Named(id); said {
+		d.Store.Notify(fault.New("%s is from the digest of a session and not in the log, so it takes no credit", id))
+		return true
+	}
 	if naming.IsFollowed(id) {
 		if logged, _ := d.Tx.Log.Has(id); !logged[id] {
 			d.Store.Notify(fault.New("%s is the repository's own text and not in the log, so it takes no credit", id))

@@ -13,4 +13,6 @@ var directing = lazy.Regexp(`(?i)\b(?:always|never|ever|(?:must|should)(?:n['’
 func Directs(text string) bool { return directing().MatchString(text) }
 
 // Share reports whether two texts have a couple of telling words in common.
-func Share(a, b string) bool { return Matches(a, slices.Compact(slices.Sorted(slices.Values(Terms(b))))) >= 2 }
+func Share(a, b string) bool {
+	return Matches(a, slices.Compact(slices.Sorted(slices.Values(Terms(b))))) >= 2
+}
