@@ -107,7 +107,9 @@ func describePlaced(out *printer, p report.Placed) {
 	if len(p.Tied) > 0 {
 		out.line("  tied to: %s", strings.Join(p.Tied, ", "))
 	}
-	out.fact("  replaces:", p.Supersedes...)
+	if out.fact("  replaces:", p.Supersedes...); p.PinKept {
+		out.line("  It keeps the pin.")
+	}
 	out.fact("  as history, being dated before:", p.SupersededBy...)
 	for _, f := range p.Conflicts {
 		if out.fact("  conflicts with:", f); slices.Contains(p.ObjectedTo, f) {

@@ -161,7 +161,7 @@ func remembered(note *event.Event, outcomes []plan.Outcome) report.Remembered {
 // placed reports what one statement did.
 func placed(o plan.Outcome) report.Placed {
 	p := report.Placed{Ref: fact.RefOf(o.Belief), Op: report.Added, Supersedes: fact.RefsOf(o.Replaced), Conflicts: fact.RefsOf(o.Rivals), SupersededBy: []fact.Ref{}}
-	p.PinRefused = o.PinRefused
+	p.PinRefused, p.PinKept = o.PinRefused, o.PinKept
 	for _, c := range o.Belief.Ties() {
 		p.Tied = append(p.Tied, c.String())
 	}

@@ -59,6 +59,7 @@ type Placed struct {
 	// They stand, and the statement is not served until Store.Review is settled.
 	ObjectedTo []fact.Ref `json:"objected_to,omitempty"`
 	PinRefused bool       `json:"pin_refused,omitempty"` // only a person pins
+	PinKept    bool       `json:"pin_kept,omitempty"`    // it has the pin of what it replaces
 	Tied       []string   `json:"tied,omitempty"`        // the code that it is about, as FILE or FILE#Symbol
 
 	MayReplace []fact.Ref `json:"may_replace,omitempty"` // they are now served only under it
@@ -84,7 +85,7 @@ type Purged struct {
 	Written
 	Lines   int        `json:"lines"`   // of the log that gave way to their digests; 0 if it was purged already
 	Purged  []string   `json:"purged"`  // the ids of the facts, notes and prose that went
-	Trimmed []string   `json:"trimmed"` // the ids of events that lost a reason, a link or a summary
+	Trimmed []string   `json:"trimmed"` // the ids of events that lost a reason, a link, a summary or their page's name
 	Pages   []string   `json:"pages"`   // the pages and indexes that were rewritten or removed
 	Revived []fact.Ref `json:"revived"` // what a purged fact had replaced, which is current again
 

@@ -139,7 +139,7 @@ func (it *Item) retire(b *compiler.Belief) {
 		it.rank += corrects
 	}
 	if b.Pin {
-		it.Caution = "it overrules what " + b.Actor + " pinned"
+		it.Caution = "it overrules what " + b.Actor + " pinned, and takes the pin"
 	} else if b.Best == event.T1 && it.Caution == "" {
 		it.Caution = "it overrules what " + b.Actor + " said"
 	}

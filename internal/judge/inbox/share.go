@@ -88,6 +88,7 @@ func (it Item) Share(p *plan.Planner, user string) (shared fact.Offer, spent []s
 			return shared, nil, err
 		}
 		o := p.Facts.Vouched(e, named(p, it.replaces), user)
+		it.Pinned = it.Pinned || o.PinKept
 		if b, it.Replaces = o.Belief, fact.RefsOf(o.Replaced); b.ID != it.statement.ID {
 			spent, it.ID = append(spent, it.ID), b.Name
 		}

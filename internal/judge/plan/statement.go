@@ -23,6 +23,7 @@ type Outcome struct {
 
 	ObjectedTo []*compiler.Belief // people's facts that it would have replaced, were it not an agent's
 	PinRefused bool
+	PinKept    bool // it has the pin of what it replaces
 
 	Pairs []compiler.Pair // what it seems to replace or to be about, if it is new
 
@@ -109,7 +110,8 @@ func (f *Facts) apply(d Draft) Outcome {
 	default:
 		return Outcome{Belief: twin, Duplicate: true}
 	}
-	d.Links = f.placer.Links(d.Event)
+	o.PinKept = d.inheritsPin(replaced)
+	d.Pin, d.Links = d.Pin || o.PinKept, f.placer.Links(d.Event)
 	f.tie(d.Event, twin)
 	later := f.record(d, replaced)
 	o.Belief = f.Assert(d.Event, replaced)
@@ -120,6 +122,12 @@ func (f *Facts) apply(d Draft) Outcome {
 		o.Pairs = slices.DeleteFunc(f.pairs.With(o.Belief), func(p compiler.Pair) bool { return !open(p) })
 	}
 	return o
+}
+
+// inheritsPin reports whether d is a person's correction of a pinned fact. A file or a page says for itself what is pinned.
+func (d Draft) inheritsPin(replaced []*compiler.Belief) bool {
+	return !d.Pin && !byAgent(d.Event) && !fromFile(d.Event) && d.SourceType != naming.HandEdit &&
+		slices.ContainsFunc(replaced, func(b *compiler.Belief) bool { return b.Pin && b.IsCurrent() })
 }
 
 // standsFor reports whether d is a person's word for a copy that its file no longer bears out.
