@@ -29,6 +29,7 @@ type Placer struct {
 	listed   map[string]bool
 	words    map[string]topic.Words // by text
 	filings  int
+	wasGrown bool // before this write
 }
 
 // Place fills in whatever the writer left out of where e belongs: from the fact
@@ -42,6 +43,9 @@ func (pl *Placer) Place(e *event.Event, replaced []*compiler.Belief) {
 	pl.completeSubject(e)
 	like := pl.similar(e, replaced)
 	if like != nil {
+		if e.Subject == "" {
+			e.Confidence = cmp.Or(e.Confidence, like.Confidence)
+		}
 		e.Subject, e.Key = cmp.Or(e.Subject, like.Subject), cmp.Or(e.Key, like.Key)
 		if e.MemoryType == "" && like.MemoryType != event.Episodic {
 			e.MemoryType = like.MemoryType

@@ -71,6 +71,9 @@ func (pl *Placer) file(e *event.Event, typed bool) {
 func (pl *Placer) join(e *event.Event, page topic.Page) {
 	pl.beliefs.stated[naming.Gist(e.Content)] = e // a repeat in this write must find it
 	if e.Page = page.Path; e.Key == "" {
+		if e.Confidence == event.High && naming.Slug(e.Subject) != naming.Slug(page.Subject) {
+			e.Confidence = event.Medium
+		}
 		e.Subject = page.Subject
 	}
 }
@@ -148,9 +151,12 @@ func (pl *Placer) Topics(text string, near []Neighbouring) []topic.Page {
 
 // grown reports whether the wiki is too long to take in at a glance.
 func (pl *Placer) grown() bool {
-	listed, err := pl.pages.After("", fewPages)
-	pl.check(err)
-	return max(len(listed), len(pl.beliefs.byPage)) >= fewPages
+	if !pl.wasGrown && len(pl.beliefs.byPage) < fewPages {
+		listed, err := pl.pages.After("", fewPages)
+		pl.check(err)
+		pl.wasGrown = len(listed) >= fewPages
+	}
+	return pl.wasGrown || len(pl.beliefs.byPage) >= fewPages
 }
 
 // pageOf returns the page that e is on, whose subject may not be e's own.

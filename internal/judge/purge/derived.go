@@ -71,13 +71,16 @@ func (u *purge) trim(e *event.Event, purged map[string]bool) *event.Event {
 		aimed := slices.ContainsFunc(e.Targets, func(name string) bool { return purged[naming.BareID(name)] })
 		if aimed {
 			clean.Subject, clean.Key, clean.Origin = "", "", nil
+		} else if e.Subject != "" && slices.Contains(u.lent, naming.Slug(e.Subject)) && e.ACM == nil && len(e.Targets) > 0 {
+			clean.Subject = ""
 		}
 		if aimed || purged[e.ID] || u.holds(e.Content, true) {
 			if clean.Content = ""; e.Kind != event.Trail { // whose record alone has no free text
 				clean.ACM = nil
 			}
 		}
-	case len(e.Links) > 0 || e.Section != nil:
+	case len(e.Links) > 0 || e.Section != nil || e.Kind == event.Fact && len(u.lent) > 0:
+		u.refile(&clean)
 		clean.Links = slices.DeleteFunc(slices.Clone(e.Links), func(l event.Link) bool {
 			return slices.Contains(u.LostPages, l.Page) || u.holds(l.Title, true)
 		})

@@ -3,11 +3,9 @@ package purge
 
 import (
 	"errors"
-	"path"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
@@ -44,6 +42,7 @@ type purge struct {
 	targets   []*target
 	byText    map[[2]string]*target // by id and content
 	lines     []string              // the digests of lines that go, though their events stay
+	lent      []string              // the slugs that other facts may have from a purged text
 }
 
 // A target is a fact, a note or prose to be purged.
@@ -105,13 +104,13 @@ func (u *purge) plan() (Result, error) {
 	if err := log(u.findTwins); err != nil {
 		return Result{}, err
 	}
-	subjects := u.keptSubjects()
+	named := u.findNames()
 	if err := log(u.findDerived()); err != nil {
 		return Result{}, err
 	}
 	var tombstones []*event.Event
 	for _, v := range u.targets {
-		e := u.replace(v, subjects[v.Subject])
+		e := u.replace(v, named[v])
 		tombstones, u.Report.Purged = append(tombstones, e), append(u.Report.Purged, e.ID)
 	}
 	if len(u.lines) > 0 {
@@ -209,39 +208,6 @@ func (u *purge) take(e *event.Event, digest string) {
 }
 
 func (u *purge) taken(e *event.Event) bool { return u.byText[[2]string{e.ID, e.Content}] != nil }
-
-// keptSubjects returns the subjects that tombstones may name, so that history can
-// find them: all but those that were made from a text and go with it.
-func (u *purge) keptSubjects() map[string]bool {
-	kept := make(map[string]bool)
-	var remaining []string
-	for _, v := range u.targets {
-		if !v.OnPage() {
-			continue
-		}
-		slug, page := naming.Home(v.Event)
-		shared := slices.ContainsFunc(u.beliefs.Of(slug), func(b *compiler.Belief) bool {
-			return b.Status != compiler.Purged && !u.taken(b.Event)
-		})
-		switch {
-		case !madeFrom(v.Subject, v.Content):
-			kept[v.Subject] = true
-		case shared:
-			kept[v.Subject], remaining = true, append(remaining, v.Subject)
-		default:
-			u.LostPages = append(u.LostPages, page)
-		}
-	}
-	u.Report.Remaining.Subjects, u.LostPages = append([]string{}, distinct(remaining)...), distinct(u.LostPages)
-	return kept
-}
-
-// madeFrom reports whether text has all the words of a subject's last segment.
-func madeFrom(subject, text string) bool {
-	words := strings.FieldsFunc(strings.ToLower(path.Base(subject)), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
-	text = strings.ToLower(text)
-	return len(words) > 0 && !slices.ContainsFunc(words, func(w string) bool { return !strings.Contains(text, w) })
-}
 
 func distinct(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }
 
