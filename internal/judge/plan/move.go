@@ -99,7 +99,10 @@ func (f *Facts) mergeAgain(copies []*event.Event) {
 // moved returns the copy of s, a statement of b, in its new place.
 func (f *Facts) moved(b *compiler.Belief, s compiler.Statement, to Move) *event.Event {
 	e := copyOf(b, s)
-	e.Subject, e.MemoryType, e.MovedBy, e.Confidence = to.Subject, cmp.Or(to.Type, e.MemoryType, event.Semantic), to.By, event.High
+	e.Subject, e.MemoryType, e.MovedBy = to.Subject, cmp.Or(to.Type, e.MemoryType, event.Semantic), to.By
+	if to.By != Consolidator { // whose choice is one more guess
+		e.Confidence = event.High
+	}
 	e.Page = cmp.Or(to.Page, naming.Page(e.MemoryType, e.Subject, e.Day()))
 	f.placer.PreferAuthored(e, to.Type != "")
 	if to.undoes != nil {
@@ -113,6 +116,7 @@ func copyOf(b *compiler.Belief, s compiler.Statement) *event.Event {
 	e := *s.Event
 	e.ID, e.Line, e.MovedBy, e.Undoes, e.ValidFrom, e.Code = "", nil, "", "", s.Since(), b.Ties()
 	e.Supersedes, e.Rewords, e.SupersededBy = []string{s.Name}, []string{s.Name}, nil
+	e.MayReplace, e.Resembles = nil, nil // on a new event, they would overrule later verdicts
 	return &e
 }
 

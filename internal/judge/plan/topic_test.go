@@ -3,6 +3,7 @@ package plan_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
@@ -73,4 +74,32 @@ func TestThingsThatShareATopicKeepTheirOwnValues(t *testing.T) {
 		t.Errorf("the page is called %q", title)
 	}
 	l.wantFiled(func(*plan.Planner) {}, [][2]string{{"The gateway listens on port 4001", "gateway on semantic/networking.md"}})
+}
+
+func TestAMoveRevivesNoGuess(t *testing.T) {
+	l := newLog(t)
+	var ids []string
+	for _, text := range []string{"sftp connections: 5", "sftp connections: 8"} {
+		l.file(text, func(*plan.Planner) {})
+		ids = append(ids, l.events[len(l.events)-1].ID)
+	}
+	wantPairs := func(want int, then func(p *plan.Planner, older, newer *compiler.Belief)) {
+		l.write(func(p *plan.Planner) {
+			if got := len(plan.ReadPairs(p.Cache, time.Time{}).Open()); got != want {
+				t.Fatalf("%d pairs stand, want %d", got, want)
+			}
+			then(p, p.Beliefs.Named(ids[0]), p.Beliefs.Named(ids[1]))
+		})
+	}
+	move := func(subject string) func(*plan.Planner, *compiler.Belief, *compiler.Belief) {
+		return func(p *plan.Planner, _, newer *compiler.Belief) {
+			_, err := p.Facts.Move(newer, plan.Move{Subject: subject})
+			p.Check(err)
+			p.Beliefs.Fold = compiler.RunningFold{} // which leaves it to the fold to make one belief of a move
+		}
+	}
+	wantPairs(1, move("limits"))
+	wantPairs(1, func(p *plan.Planner, older, newer *compiler.Belief) { p.Facts.Pair(older, newer, event.Apart) })
+	wantPairs(0, move("backends"))
+	wantPairs(0, func(*plan.Planner, *compiler.Belief, *compiler.Belief) {})
 }

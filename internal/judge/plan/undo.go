@@ -179,10 +179,21 @@ func (un *undoing) unmark(e *event.Event) {
 	}
 }
 
-// Restate plans s, a statement of b, once more, with b's place and credit, in order to take back an event.
+// Restate plans s, a statement of b, once more, with b's place, credit and pairs, in order to take back an event.
 func (f *Facts) Restate(b *compiler.Belief, s compiler.Statement, undone *event.Event) *compiler.Belief {
 	e := copyOf(b, s)
 	e.Subject, e.MemoryType, e.Page, e.Rewords, e.Undoes = b.Subject, b.MemoryType, b.Home(), b.Names(), undone.ID
 	f.stampCopy(e)
-	return f.Assert(e, append(f.pastEquals(e), b))
+	pairs := f.pairs.With(b)
+	again := f.Assert(e, append(f.pastEquals(e), b))
+	for _, p := range pairs {
+		g := guess{on: p.Older, probable: p.Probable, later: p.Older == b}
+		if g.later {
+			g.on = p.Newer
+		}
+		if g.on.IsCurrent() && (f.p.owns(g.on) || f.placer.Private) {
+			f.pairWith(again, g)
+		}
+	}
+	return again
 }
