@@ -19,6 +19,9 @@ import (
 // maxMeant is how many texts a consolidation compares by meaning, each with all. Past it, words find the candidates.
 const maxMeant = 2000
 
+// maxByWords is how many those are, for one stray.
+const maxByWords = 16
+
 // A gathering is the lasting facts, each as it is after the moves so far.
 type gathering struct {
 	*consolidation
@@ -126,7 +129,7 @@ func (g *gathering) near(b *compiler.Belief) (near []*compiler.Belief) {
 	if g.byWords == nil {
 		return g.facts
 	}
-	for _, i := range g.byWords.Near(b.Content) {
+	for _, i := range g.byWords.Nearest(b.Content, maxByWords) {
 		near = append(near, g.facts[i])
 	}
 	return near

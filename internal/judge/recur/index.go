@@ -30,26 +30,37 @@ func (ix *Index) Add(text string) {
 
 // Near returns, in order, the texts that share a third of the shorter one's words with text.
 func (ix *Index) Near(text string) []int {
+	near, _ := ix.near(text, crowded)
+	return near
+}
+
+// Nearest is [Index.Near] at a fixed cost: of the first few texts with each word, the few that share the most.
+func (ix *Index) Nearest(text string, few int) []int {
+	near, shared := ix.near(text, few)
+	slices.SortStableFunc(near, func(a, b int) int { return shared[b] - shared[a] })
+	return near[:min(len(near), few)]
+}
+
+func (ix *Index) near(text string, perWord int) (near []int, shared map[int]int) {
 	words := stems(text)
-	shared := make(map[int]int)
+	shared = make(map[int]int)
 	common := 0 // counted as shared by any text that has another word too
 	for _, w := range words {
 		if len(ix.holders[w]) > crowded {
 			common++
 			continue
 		}
-		for _, i := range ix.holders[w] {
+		for _, i := range ix.holders[w][:min(len(ix.holders[w]), perWord)] {
 			shared[i]++
 		}
 	}
-	var near []int
 	for i, n := range shared {
 		if 3*(n+common) >= min(len(words), ix.sizes[i]) {
 			near = append(near, i)
 		}
 	}
 	slices.Sort(near)
-	return near
+	return near, shared
 }
 
 // stems returns the first letters of each word that tells, which is stem enough here.
