@@ -6,7 +6,9 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
+	"github.com/engram9/engram9/internal/judge/extract"
 	"github.com/engram9/engram9/internal/text/search"
 	"github.com/engram9/engram9/internal/wiki/naming"
 )
@@ -49,8 +51,10 @@ func NewRanking(words Words, meaning bool) *Ranking {
 // Topic offers the page of a common topic.
 func (r *Ranking) Topic(page Page, exists bool, words Words, likeness float64) {
 	stems := words.all
-	if !r.meaning { // an everyday word is no evidence by itself, unless it is the topic's name
-		stems = append(slices.Clip(words.telling), words.all[0])
+	if !r.meaning { // an everyday word is no evidence by itself, unless it is the topic's whole name
+		if stems = words.telling; !strings.Contains(page.Subject, " ") {
+			stems = append(slices.Clip(stems), words.all[0])
+		}
 	}
 	if r.topic[page] = r.with(likeness, shared(r.words.all, stems)); !exists {
 		r.topic[page] -= openingCost
@@ -59,7 +63,13 @@ func (r *Ranking) Topic(page Page, exists bool, words Words, likeness float64) {
 
 // Fact offers the page of another fact.
 func (r *Ranking) Fact(page Page, words Words, likeness float64) {
-	alike := max(0, r.with(likeness, shared(r.words.telling, words.telling)))
+	overlap := 0.0
+	if slices.ContainsFunc(words.telling, func(stem string) bool { // that two things do the same does not make them one topic
+		return slices.Contains(r.words.telling, stem) && !(slices.Contains(words.verb, stem) && slices.Contains(r.words.verb, stem))
+	}) {
+		overlap = shared(r.words.telling, words.telling)
+	}
+	alike := max(0, r.with(likeness, overlap))
 	if !r.meaning {
 		alike *= wordsAlone
 	}
@@ -85,17 +95,24 @@ func (r *Ranking) Best() []Page {
 	})
 }
 
-// Words are the stems of a text: all of them, and those that are not everyday words.
-type Words struct{ all, telling []string }
+// Words are the stems of a text: all of them, those that are not everyday words, and its verb.
+type Words struct{ all, telling, verb []string }
 
 // maxRead is how many bytes of a text say what its topic is.
 const maxRead = 600
 
 // WordsOf reads a text.
 func WordsOf(text string) Words {
-	all := search.Stems(text[:min(len(text), maxRead)])
+	text = text[:min(len(text), maxRead)]
+	all := search.Stems(text)
 	all = slices.DeleteFunc(all, func(stem string) bool { return len(stem) < 2 || '0' <= stem[0] && stem[0] <= '9' })
-	return Words{all, slices.DeleteFunc(slices.Clone(all), search.Everyday)}
+	var verbs []string
+	for _, w := range extract.Read(text).Words {
+		if w.Part == extract.Verb {
+			verbs = append(verbs, search.Stems(w.Text)...)
+		}
+	}
+	return Words{all, slices.DeleteFunc(slices.Clone(all), search.Everyday), verbs}
 }
 
 // shared returns the cosine of two sets of words.
