@@ -117,7 +117,10 @@ func (g *guesses) apply(s *served) (before, after []candidate, displaced bool) {
 		g.under[s.ID], newer[i].forOlder = newer[i].ID, s.Text
 		return []candidate{newer[i].candidate}, nil, true
 	}
-	s.flag(fact.PossiblyOutdated, slices.ContainsFunc(newer, func(n side) bool { return n.Probable }))
+	if slices.ContainsFunc(newer, func(n side) bool { return n.Probable }) {
+		s.flag(fact.PossiblyOutdated, true)
+		newer = slices.DeleteFunc(newer, func(n side) bool { return !n.Probable }) // or they would pass for its replacements too
+	}
 	for _, n := range newer[:min(len(newer), maxBeside)] {
 		s.Later, n.forOlder = append(s.Later, n.Dated()), s.Text
 		switch n.beside = true; {

@@ -39,13 +39,14 @@ func (p Pair) nearness() float64 {
 func Overlap(a, b Claim) float64 { return (a.coveredBy(b) + b.coveredBy(a)) / 2 }
 
 const (
-	leastNear = 0.15 // for two claims to be compared at all
-	usualNear = 0.3  // what the next nearest is taken to have, in a store too small to show it
+	leastNear  = 0.15 // for two claims to be compared at all
+	leastMeant = 0.25 // for them to be about the same thing, since any two are a little alike in meaning
+	usualNear  = 0.3  // what the next nearest is taken to have, in a store too small to show it
 )
 
 // The least score for each verdict.
 const (
-	possible      = -4.5
+	possible      = -3.5
 	likely        = -0.1
 	likelyByWords = 0.3
 )
@@ -66,7 +67,7 @@ func Judge(pairs []Pair) []Verdict {
 		for _, s := range d.signals(nearness[i], runnerUp) {
 			scores[i] += s.weight * s.value
 		}
-		if scores[i] >= possible || d.onlyValue {
+		if scores[i] >= possible && (!p.Meant || nearness[i] >= leastMeant) || d.otherValue() {
 			verdicts[i] = Possible
 		}
 		sure := scores[i] >= likelyByWords || p.Meant && scores[i] >= likely || d.contradicts()
@@ -209,6 +210,15 @@ func (d difference) shared() int {
 func (d difference) onlySubject() bool {
 	return d.sameStart > 0 && d.shared() <= d.sameStart && !d.onlyValue && !d.newer.changed && d.older.denied == d.newer.denied &&
 		!d.rivals(sameUnit) && !d.rivals(peers)
+}
+
+// otherValue reports whether the one place at which the claims differ is their value, and not what they are about.
+func (d difference) otherValue() bool {
+	was, is := d.olderHead[len(d.olderHead)-1], d.newerHead[len(d.newerHead)-1]
+	if d.sameStart == 0 { // not "S3 connections: 5" and "SFTP connections: 5"
+		return d.onlyValue && (!isAmount(was) || slices.ContainsFunc(d.olderHead, func(t term) bool { return t.verb }))
+	}
+	return d.onlyValue && (d.shared() > 1 || isAmount(was) == isAmount(is) || len(d.gone) == 1)
 }
 
 // contradicts reports whether the claims differ only in an amount, or in that one denies the other.

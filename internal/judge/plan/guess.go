@@ -59,8 +59,10 @@ func (f *Facts) guess(e *event.Event, unplaced bool, keep func(*event.Event) boo
 	var pairs []alike.Pair
 	var all []guess
 	for _, r := range rivals {
-		if slices.ContainsFunc(rivals, func(o rival) bool { return slices.Contains(o.MayReplace, r.ID) }) {
-			continue // that one speaks for it
+		if slices.ContainsFunc(rivals, func(o rival) bool {
+			return slices.Contains(o.MayReplace, r.ID) && o.overlap >= r.overlap
+		}) {
+			continue // that one speaks for it; one that is further off may have been a wrong guess
 		}
 		b := f.beliefs.Holding(r.Event)
 		if b == nil || !b.IsCurrent() {
