@@ -37,6 +37,9 @@ type Entry struct {
 	Digest string `json:"digest,omitempty"`
 	// Mandates are those that an interpretation read, or that a review judged by.
 	Mandates []MandateRef `json:"mandates,omitempty"`
+	// Session is a hash that names an interpretation's session. If Bound, a call must name it too.
+	Session string `json:"session,omitempty"`
+	Bound   bool   `json:"bound,omitempty"`
 	// Revision is the commit that was checked out.
 	Revision string     `json:"revision,omitempty"`
 	Evidence []Citation `json:"evidence,omitempty"`

@@ -12,11 +12,18 @@ import (
 	"github.com/engram9/engram9/memory/report"
 )
 
-// Gate returns nil if the store is ungoverned, or agent has begun under the mandates
-// in force. Any other answer wraps [acm.ErrUnauthorised]. A surface that serves agents
+// WithSession says which session the calls of [Store.Begin] and [Store.Gate] belong to: the
+// secret id of a connection, or the token that Begin gave. Without one, the agent's name
+// stands for its latest session that no call has named.
+func WithSession(ctx context.Context, session string) context.Context {
+	return govern.WithSession(ctx, session)
+}
+
+// Gate returns nil if the store is ungoverned, or agent has begun in this session, under
+// the mandates in force. Any other answer wraps [acm.ErrUnauthorised]. A surface that serves agents
 // calls it before each write; the other methods of a Store do not.
 func (s *Store) Gate(ctx context.Context, agent string) error {
-	return govern.Gate(ctx, s.pool.Call(), agent)
+	return s.begun.Gate(ctx, s.pool.Call(), agent)
 }
 
 // Mandates returns the mandates in force. If one does not count, the error wraps
@@ -33,7 +40,7 @@ type Interpretation struct {
 }
 
 // Begin records an agent's interpretation of its mandates in the trail. From then
-// until one of them changes, [Store.Gate] lets the agent through.
+// until one of them changes, or the session is idle for eight hours, [Store.Gate] lets the agent through.
 func (s *Store) Begin(ctx context.Context, in Interpretation) (report.Begun, error) {
 	if err := s.hidePrivateIDs(ctx, &in.Text); err != nil {
 		return report.Begun{}, err

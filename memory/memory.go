@@ -15,6 +15,7 @@ import (
 
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/govern"
 	"github.com/engram9/engram9/internal/judge"
 	"github.com/engram9/engram9/internal/model"
 	"github.com/engram9/engram9/internal/model/embedding"
@@ -74,6 +75,7 @@ type opened struct {
 	models   model.Set
 	inUse    report.ModelsInUse
 	endpoint embedding.Embedder // nil unless one is chosen
+	begun    govern.Sessions
 }
 
 // Open opens the store in dir, which may be any folder of a git repository or a

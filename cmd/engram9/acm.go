@@ -91,7 +91,8 @@ func acmBeginCommand(s *session) *cli.Command {
 		Name: "begin", ArgsUsage: "[INTERPRETATION]",
 		Usage: "read the mandates, or record how an agent understands them",
 		Description: `Alone, it prints the mandates in force, highest first, and their digest. With that digest
-and an interpretation it adds to the trail, and the agent may write until a mandate changes.`,
+and an interpretation it adds to the trail, and starts a session that HTTP calls may go on with.
+An MCP connection begins for itself.`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "agent", Usage: "the `NAME` under which the agent writes"},
 			&cli.StringFlag{Name: "digest", Usage: "the `DIGEST` that came with the mandates"},
@@ -141,7 +142,7 @@ func (s *session) begin(c *cli.Context, store *memory.Store) error {
 		return err
 	}
 	return s.report(r, func() {
-		s.out.line("%s has begun, and may write until a mandate changes. %s", r.Agent, s.out.id(r.ID))
+		s.out.line("%s has begun. %s", r.Agent, s.out.id(r.ID))
 		s.out.commit(r.Written)
 	})
 }

@@ -28,6 +28,8 @@ type privateProject struct {
 	vars           map[string]string // for $NAME in a request
 	shared         []string          // the ids that the user has chosen to share
 	left           []exposure
+	requests       io.Writer // of the one MCP connection on stdio, in which the agents have begun
+	replies        *bufio.Reader
 }
 
 // An exposure is something that others may see, and the request that it answered.
@@ -56,7 +58,9 @@ func newPrivateProject(t *testing.T) *privateProject {
 		p.must(line, "")
 	}
 	p.keep("DIGEST", `"digest": ?"(.*?)"`, p.must("engram9|acm|begin|--json", ""))
+	p.connect()
 	for _, agent := range []string{"claude-code", "http_client", "agent"} {
+		p.overStdio("tools/call", toolCall("acm_begin", `{"digest":"$DIGEST","interpretation":"I keep it small","agent":"`+agent+`"}`))
 		p.must("engram9|acm|begin|--digest|$DIGEST|I keep it small|--agent|"+agent, "")
 	}
 	p.plant()
@@ -141,8 +145,34 @@ func (p *privateProject) must(line, stdin string) string {
 	return out
 }
 
+// connect starts the server that overStdio calls.
+func (p *privateProject) connect() {
+	cmd := p.command("engram9|mcp|--tools|memory,execution", "")
+	cmd.Stdin = nil
+	in, _ := cmd.StdinPipe()
+	out, _ := cmd.StdoutPipe()
+	if err := cmd.Start(); err != nil {
+		p.Fatal(err)
+	}
+	p.Cleanup(func() { in.Close(); cmd.Wait() })
+	p.requests, p.replies = in, bufio.NewReader(out)
+	p.exchange(mcpSession("tools/list", "{}"))
+}
+
+// exchange sends some messages, and returns the reply to the last.
+func (p *privateProject) exchange(messages string) (reply string) {
+	_, err := io.WriteString(p.requests, strings.TrimSpace(p.expand(messages))+"\n")
+	for err == nil && !strings.Contains(reply, `"id":2,`) {
+		reply, err = p.replies.ReadString('\n')
+	}
+	if err != nil {
+		p.Fatal(err)
+	}
+	return reply
+}
+
 func (p *privateProject) overStdio(method, params string) (reply string, ok bool) {
-	reply = p.must("engram9|mcp|--tools|memory,execution", mcpSession(method, params))
+	reply = p.exchange(mcpRequest(method, params))
 	return reply, succeeded(reply)
 }
 

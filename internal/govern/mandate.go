@@ -3,9 +3,11 @@ package govern
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/engram9/engram9/acm"
 	"github.com/engram9/engram9/compiler/event"
@@ -58,7 +60,8 @@ func Mandates(ctx context.Context, call *store.Call) (m report.Mandates, err err
 	return m, err
 }
 
-// Begin records an agent's interpretation of the mandates that have a digest.
+// Begin records an agent's interpretation of the mandates that have a digest, for ctx's
+// session. If that names none, it starts one.
 func Begin(ctx context.Context, st *store.Store, agent, text, digest string) (b report.Begun, err error) {
 	a, err := inForce(ctx, st)
 	if err != nil {
@@ -70,20 +73,26 @@ func Begin(ctx context.Context, st *store.Store, agent, text, digest string) (b 
 	if err != nil {
 		return b, unauthorised(err).Next(`read them with "engram9 acm begin", and give the digest that comes with them`)
 	}
+	session := cmp.Or(sessionOf(ctx), rand.Text())
+	entry.Session, entry.Bound = sessionHash(session), sessionOf(ctx) != ""
 	e, w, err := addToTrail(ctx, st, agent, text, entry)
-	return report.Begun{ID: e.ID, Agent: e.Actor, Digest: entry.Digest, Written: w}, err
+	return report.Begun{ID: e.ID, Agent: e.Actor, Digest: entry.Digest, Session: session, Written: w}, err
 }
 
-// Gate returns nil if the store is ungoverned, or agent has begun under the mandates in force.
-func Gate(ctx context.Context, call *store.Call, agent string) (refusal error) {
+// Gate returns nil if the store is ungoverned, or agent has begun in ctx's session, under
+// the mandates in force.
+func (s *Sessions) Gate(ctx context.Context, call *store.Call, agent string) (refusal error) {
 	err := call.Borrow(ctx, func(st *store.Store) error {
 		var a acm.Authority
 		if a, refusal = inForce(ctx, st); refusal != nil || !a.Governed() {
 			return nil
 		}
-		begun, err := hasBegun(ctx, st, a, agent)
-		if !begun {
-			refusal = unauthorised(fmt.Errorf("%s %w", cmp.Or(strings.TrimSpace(agent), "an agent with no name"), acm.ErrNotBegun)).
+		session, now := sessionOf(ctx), time.Now()
+		id, err := begunBy(ctx, st, a, agent, func(e *event.Event, entry acm.Entry) bool { return s.holds(session, e, entry, now) })
+		if id != "" {
+			s.renew(session, id, now)
+		} else {
+			refusal = unauthorised(fmt.Errorf("in this session, %s %w", cmp.Or(strings.TrimSpace(agent), "an agent with no name"), acm.ErrNotBegun)).
 				Next(`read it with "engram9 acm begin", then run that again with --agent, --digest and your interpretation`)
 		}
 		return err
@@ -94,11 +103,18 @@ func Gate(ctx context.Context, call *store.Call, agent string) (refusal error) {
 	return refusal
 }
 
-func hasBegun(ctx context.Context, st *store.Store, a acm.Authority, agent string) (begun bool, err error) {
+// begunBy returns the id of an agent's newest interpretation among those that count, or "" if that does not stand.
+func begunBy(ctx context.Context, st *store.Store, a acm.Authority, agent string, counts func(*event.Event, acm.Entry) bool) (id string, err error) {
 	var entry acm.Entry
+	var begun bool
 	err = st.Read(ctx, store.Quick, func(tx *cache.Tx) error {
 		trail, err := tx.Log.Records(event.Trail)
 		entry, begun = a.Begun(agent, trail, func(e *event.Event) bool {
+			if entry, _ := acm.EntryOf(e); entry.Step == acm.Interpretation {
+				if id = e.ID; !counts(e, entry) {
+					return false
+				}
+			}
 			sealed, failure := signers.Sealed(st.Folder, tx, e)
 			err = errors.Join(err, failure)
 			return sealed
@@ -109,5 +125,8 @@ func hasBegun(ctx context.Context, st *store.Store, a acm.Authority, agent strin
 	for i, m := range a.Mandates {
 		begun = begun && scope.Unchanged(ctx, st.Code(ctx, ""), m, entry.Mandates[i].Commit)
 	}
-	return begun, err
+	if !begun {
+		id = ""
+	}
+	return id, err
 }

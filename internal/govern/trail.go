@@ -29,7 +29,8 @@ func Log(ctx context.Context, st *store.Store, agent string, compose func(acm.Au
 	agent = cmp.Or(agent, st.User(ctx))
 	e, w, err := addToTrail(ctx, st, agent, text, entry)
 	if err == nil && entry.Step != acm.Review {
-		if begun, err := hasBegun(ctx, st, a, agent); err == nil && (!begun || a.Err() != nil) {
+		inAnySession := func(*event.Event, acm.Entry) bool { return true }
+		if id, err := begunBy(ctx, st, a, agent, inAnySession); err == nil && (id == "" || a.Err() != nil) {
 			st.Notify(fault.New("%s %w, so a check will report this entry", agent, acm.ErrNotBegun).Next(`"engram9 acm begin" comes before any work`))
 		}
 	}

@@ -18,6 +18,8 @@ type Begun struct {
 	ID     string `json:"id"`
 	Agent  string `json:"agent"`
 	Digest string `json:"digest"`
+	// Session is the token that later calls carry, by memory.WithSession.
+	Session string `json:"session"`
 	Written
 }
 

@@ -118,6 +118,7 @@ func (s *Server) handler() http.Handler {
 			s.failure(r, err).send(w)
 			return
 		}
+		r = r.WithContext(memory.WithSession(r.Context(), strings.TrimSpace(r.Header.Get(sessionHeader))))
 		r.Body = http.MaxBytesReader(w, r.Body, bodyLimit(r))
 		path := strings.TrimSuffix(r.URL.Path, "/")
 		switch i := slices.IndexFunc(routes, func(rt route) bool { return rt.match(r, path) }); {

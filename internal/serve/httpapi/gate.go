@@ -11,6 +11,9 @@ import (
 	"github.com/engram9/engram9/memory"
 )
 
+// sessionHeader carries the token that /acm/begin gave.
+const sessionHeader = "Engram9-Session"
+
 // gate refuses a write by an agent that has not begun, if there is a mandate.
 func (s *Server) gate(rt route, r *http.Request) error {
 	if rt.ungated {
@@ -21,7 +24,7 @@ func (s *Server) gate(rt route, r *http.Request) error {
 		return err
 	}
 	return surface.Advise(s.Store.Gate(r.Context(), agent),
-		`POST /acm/begin with no body to read the mandate, then with {"actor": %q, "digest": "…", "interpretation": "…"}, and send this again`, agent)
+		`POST /acm/begin with no body to read the mandate, then with {"actor": %q, "digest": "…", "interpretation": "…"}, and send this again with the reply's session in the %s header`, agent, sessionHeader)
 }
 
 // actorOf reads who a body says it is from. What else is wrong with it is for its route to say.

@@ -63,3 +63,18 @@ func TestTheConventionsOfV1(t *testing.T) {
 	send(http.StatusNotFound, "influence/requests", "4", fmt.Sprintf(proposal, "none", "none"))
 	s.has(s.ok("GET /v1/health", "")["data"], `{"status": "ok"}`)
 }
+
+func TestATokenKeepsASessionToItself(t *testing.T) {
+	s := start(t, Server{})
+	s.mandate("Keep the API small.\n")
+	begin := fmt.Sprintf(`{"actor": "bot", "digest": %q, "interpretation": "Small"}`, s.ok("POST /acm/begin", "")["digest"])
+	token := s.ok("POST /acm/begin", begin)["session"].(string)
+	const entry = `{"actor": "bot", "text": "Keep one route"}`
+	s.want(http.StatusForbidden, "POST /acm/log", entry, sessionHeader, "another")
+	s.want(http.StatusOK, "POST /acm/log", entry, sessionHeader, token)
+	s.want(http.StatusForbidden, "POST /acm/log", entry)
+	s.want(http.StatusForbidden, "POST /acm/log", `{"actor": "other", "text": "Add a route"}`, sessionHeader, token)
+	if strings.Contains(fmt.Sprint(s.events()), token) {
+		t.Error("the log has the token")
+	}
+}

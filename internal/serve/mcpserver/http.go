@@ -31,6 +31,9 @@ func Handler(store *memory.Store, sets Sets, version string) http.Handler {
 		if name := clientName(r); name != "" {
 			w.Header().Set(sessionHeader, rand.Text()+"."+base64.RawURLEncoding.EncodeToString([]byte(name)))
 		}
+		if session := r.Header.Get(sessionHeader); session != "" {
+			r = r.WithContext(memory.WithSession(r.Context(), session))
+		}
 		inner.ServeHTTP(w, r)
 	})
 }

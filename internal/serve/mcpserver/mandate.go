@@ -99,7 +99,7 @@ func begin(ctx context.Context, c *call, in beginArgs) (result, error) {
 	}
 	b, err := c.store.Begin(ctx, memory.Interpretation{Agent: cmp.Or(in.Agent, c.actor), Text: in.Interpretation, Digest: in.Digest})
 	c.notice(b.Notices...)
-	return &beginResult{reply{Next: "you may write until the mandate changes; record decisions with acm_log"}, b.ID, b.Agent, b.Commit},
+	return &beginResult{reply{Next: "you may write in this session, until the mandate changes; record decisions with acm_log"}, b.ID, b.Agent, b.Commit},
 		surface.Advise(err, "call acm_begin with no arguments, read the mandate, and give the digest that comes with it")
 }
 

@@ -3,16 +3,20 @@ package mcpserver
 import (
 	"bufio"
 	"context"
+	"crypto/rand"
 	"io"
 	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/engram9/engram9/memory"
 )
 
 // Serve answers one client, a message a line, until in ends.
 func Serve(ctx context.Context, open Opener, sets Sets, version string, in io.Reader, out io.Writer) error {
+	ctx = memory.WithSession(ctx, rand.Text())
 	shared := &sharedWriter{w: out}
 	messages := io.NopCloser(&lineFilter{in: bufio.NewReader(in), out: shared})
 	return newServer(open, sets, version).Run(ctx, draining{&mcp.IOTransport{Reader: messages, Writer: shared, MaxLineLength: -1}})
