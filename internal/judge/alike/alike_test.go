@@ -59,6 +59,7 @@ func TestCompare(t *testing.T) {
 		},
 		Unrelated: {
 			{"Billing is owned by Dana", "Billing accepts Visa"},
+			{"sftp connections: 5", "b2 connections: 5"},
 			{"The read timeout is 5 seconds", "The write timeout is 30 seconds"},
 			{"Staging uses port 8081", "Production uses port 443"},
 			{"Host db1 runs nightly", "Host db2 runs nightly"},

@@ -82,7 +82,7 @@ func Judge(pairs []Pair) []Verdict {
 }
 
 // A signal is some evidence that a claim replaces an older one. The weights are those of a
-// logistic regression; docs/facts.md says on what.
+// logistic regression; docs/evaluation.md says on what.
 type signal struct{ weight, value float64 }
 
 func (d difference) signals(nearness, runnerUp float64) []signal {
