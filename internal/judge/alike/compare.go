@@ -232,7 +232,18 @@ func (d difference) contradicts() bool {
 // bothMayHold reports whether the words themselves leave room for both claims.
 func (d difference) bothMayHold() bool {
 	numbered := d.onlyValue && d.sameStart == 1 && len(d.olderHead) > 2 && len(d.gone) == 1 && isAmount(d.gone[0]) && d.gone[0].unit == "" && d.gone[0].joins // "Shard 1 is in Oslo"
-	return d.newer.adds || numbered || d.onlySubject() && d.sameStart == 1
+	return d.newer.adds || numbered || d.repeats() || d.onlySubject() && d.sameStart == 1
+}
+
+// repeats reports whether the newer claim has the older whole among other words, and tells of no change.
+func (d difference) repeats() bool {
+	was, is := d.older.terms, d.newer.terms
+	for i := 0; i+len(was) <= len(is) && len(was) > 1; i++ {
+		if slices.EqualFunc(was, is[i:i+len(was)], term.is) {
+			return !d.newer.changed && d.older.denied == d.newer.denied
+		}
+	}
+	return false
 }
 
 // rivals reports whether a term that is gone and one that has come meet a condition.
