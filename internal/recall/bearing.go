@@ -14,6 +14,7 @@ const (
 	relevant      = 0.2 // of the best hit's score
 	nearBest      = 0.5 // the same, for the repository's text in a hook: there is always more of that
 	leastBits     = 3   // of bearing, for a hook to speak
+	hintBits      = 1   // the same, for a rule of the user's that is weighed alone
 	leastKeywords = 3   // in a prompt, for its meaning to bring back a session
 	fewRules      = 32  // a rule for agents is weighed as one of so many at most, and not of all the sections
 )
@@ -34,7 +35,14 @@ func (t Task) worthServing(s served, q request) bool {
 }
 
 // bearsOn reports whether s matches a prompt too well for chance.
-func (s served) bearsOn(prompt *rank.Question) bool {
+func (s served) bearsOn(prompt *rank.Question) bool { return s.reaches(leastBits, prompt, s.among) }
+
+// hintsAt reports whether s matches a prompt better than most texts would.
+func (s served) hintsAt(prompt *rank.Question) bool {
+	return s.reaches(hintBits, prompt, func(int) int { return 1 })
+}
+
+func (s served) reaches(least float64, prompt *rank.Question, among func(docs int) int) bool {
 	if s.Flagged("archived") || (s.inRepo && !s.Rule || s.source.digests()) && s.match.Score < nearBest {
 		return false
 	}
@@ -47,8 +55,8 @@ func (s served) bearsOn(prompt *rank.Question) bool {
 	}
 	ask.Others = slices.DeleteFunc(ask.Others, func(index *cache.Index) bool { return index == s.source.tx.Index })
 	enough := func(d search.Document, likeness float64) bool {
-		bits, err := rank.Bearing(s.source.tx, ask, d, likeness, s.among)
-		return err == nil && bits >= leastBits // the search has read the same lists, and would have failed first
+		bits, err := rank.Bearing(s.source.tx, ask, d, likeness, among)
+		return err == nil && bits >= least // the search has read the same lists, and would have failed first
 	}
 	if s.source.digests() {
 		if len(prompt.Keywords) < leastKeywords { // "go on" means much the same as many an earlier prompt

@@ -155,11 +155,13 @@ func (r Reader) noteServed(ctx context.Context, session string, ids ...string) {
 	})
 }
 
-// mostReplies is how many of an agent's replies a context has at most. They are long, and are only its word.
-const mostReplies = 4
+const (
+	mostReplies = 4 // of an agent's, in a context. They are long, and are only its word.
+	mostHints   = 2 // rules that a hook gives on slight evidence, since one that is missed must be said again
+)
 
 // worthOfSessions drops the items of sessions that are not worth their room. Any but a remark must
-// bear on the question, or amend one that does.
+// bear on the question, or amend one that does. In a hook so must a remark, but for the best few rules.
 func (c choice) worthOfSessions(items []served, q request) []served {
 	keep, worth, bears := make(map[string]bool), false, false
 	for _, it := range slices.Backward(items) {
@@ -172,13 +174,19 @@ func (c choice) worthOfSessions(items []served, q request) []served {
 		}
 		keep[it.ID] = bears || worth && cache.IsRemark(it.match.Event)
 	}
-	replies := 0
+	replies, hints := 0, 0
 	return slices.DeleteFunc(items, func(it served) bool {
-		if it.source.digests() && it.Actor != naming.User && keep[it.ID] {
+		switch {
+		case !it.source.digests():
+			return false
+		case it.Actor != naming.User && keep[it.ID]:
 			replies++
 			return replies > mostReplies
+		case c.Unasked && hints < mostHints && rank.IsRule(it.match) && it.hintsAt(q.question):
+			hints++
+			return false
 		}
-		return it.source.digests() && !keep[it.ID]
+		return !keep[it.ID]
 	})
 }
 

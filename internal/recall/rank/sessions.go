@@ -18,6 +18,8 @@ const (
 	interim = 0.5 // a reply before the last
 	closing = 0.9 // the last
 	spelled = 0.2 // what a remark gains of its reply's score
+
+	mostFavour = 2 // to a rule
 )
 
 const (
@@ -67,6 +69,7 @@ func Said(tx *cache.Tx, q Query, keep func(cache.Match) bool) ([]cache.Match, er
 		weighPart(&matches[i])
 	}
 	recency(matches)
+	favourRules(matches)
 	sort(matches)
 	if matches, err = laterFirst(tx, scope, matches, keep); err != nil {
 		return nil, err
@@ -117,6 +120,23 @@ func throughReplies(tx *cache.Tx, matches []cache.Match) ([]cache.Match, error) 
 		}
 	}
 	return matches, nil
+}
+
+// IsRule reports whether m is a remark that goes beyond the task of its session.
+func IsRule(m cache.Match) bool { return m.Actor == naming.User && search.Generalises(m.Content) }
+
+// favourRules moves each rule towards the best match, since a task has less in common with a rule
+// for it than with an earlier task. None goes beyond the best, which would make the rest seem worse.
+func favourRules(matches []cache.Match) {
+	best := 0.0
+	for _, m := range matches {
+		best = max(best, m.Score)
+	}
+	for i, m := range matches {
+		if IsRule(m) {
+			matches[i].Weigh("rule", min(mostFavour, math.Sqrt(best/m.Score)))
+		}
+	}
 }
 
 func closes(m cache.Match) bool { return m.Section.Status == naming.Closing }

@@ -65,3 +65,13 @@ func TestOnlyALongPromptHasEnds(t *testing.T) {
 		t.Errorf("the ends are %q", got)
 	}
 }
+
+func TestALongTextStandsOnItsBestSentence(t *testing.T) {
+	const prompt, rule = "Retry a refund when the bank times out", "The bank pays a retried refund twice. "
+	filler := strings.Repeat("Several modules were moved, and their imports were sorted to match the layout that was agreed on. ", 12)
+	apart := "The bank is named. " + filler + "A refund is shown. " + filler[:98] + "Uploads are retried."
+	together, scattered := bearing(prompt, filler+rule+filler[:98], 400, 0.002), bearing(prompt, apart, 400, 0.002)
+	if together < 3 || together < scattered+3 {
+		t.Errorf("%.1f bits in one sentence, and %.1f scattered", together, scattered)
+	}
+}
