@@ -245,3 +245,22 @@ func TestQueueHonoursAnEarlierStatusFile(t *testing.T) {
 	q.run("compile", "model: 1 integrated.")
 	q.run("status", "evt_1 failed: too odd")
 }
+
+func TestAModelDistilsWhatAHookQueued(t *testing.T) {
+	q := newQueueRig(t)
+	q.run("init")
+	file := filepath.Join(t.TempDir(), "one.jsonl")
+	testenv.Write(t, filepath.Dir(file), "one.jsonl", `{"type":"user","sessionId":"one","message":{"content":"The trucks refuel in Ghent."}}
+{"type":"user","sessionId":"one","promptSource":"sdk","message":{"content":"This was piped in."}}
+`)
+	hook := q.command("hook", "session-end")
+	hook.Stdin = strings.NewReader(fmt.Sprintf(`{"session_id":"one","transcript_path":%q}`, file))
+	if out, err := hook.CombinedOutput(); err != nil || len(out) > 0 {
+		t.Fatalf("%v: %s", err, out)
+	}
+	q.run("compile")
+	q.run("inbox", "The trucks refuel in Ghent")
+	if sent := q.model.Requests(); len(sent) != 1 || strings.Contains(sent[0].Text(), "piped in") {
+		t.Errorf("the model was sent %+v", sent)
+	}
+}

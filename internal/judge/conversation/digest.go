@@ -2,7 +2,9 @@ package conversation
 
 import (
 	"cmp"
+	"hash/crc32"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/engram9/engram9/compiler/event"
@@ -29,6 +31,7 @@ type Digester struct {
 
 	digests []sessions.Digest
 	reply   transcript.Message // the latest since the last prompt
+	printed map[uint32]bool // the lines of tools' output since then, by their checksums
 }
 
 // maxExchanges is how many of a session's latest exchanges its digest has.
@@ -57,15 +60,36 @@ func (d *Digester) Add(m transcript.Message) {
 		d.put(sessions.Exchange{ID: d.Last, Time: d.timeOf(m), Prompt: d.words(m, event.T1, m.Headless)})
 	case transcript.Assistant:
 		d.reply, d.reply.Fetched = m, d.SecondHand
+	case transcript.Tool:
+		d.notePrinted(m.Text)
+	}
+}
+
+const (
+	maxPrinted = 100_000 // lines
+	leastQuote = 16      // bytes; a shorter line may be the same by chance
+)
+
+func checksum(line string) uint32 { return crc32.ChecksumIEEE([]byte(strings.TrimSpace(line))) }
+
+func (d *Digester) notePrinted(output string) {
+	for line := range strings.Lines(output) {
+		if d.printed == nil || len(d.printed) == maxPrinted {
+			d.printed = make(map[uint32]bool)
+		}
+		if line = strings.TrimSpace(line); len(line) >= leastQuote && !strings.HasPrefix(line, "```") {
+			d.printed[checksum(line)] = true
+		}
 	}
 }
 
 // close adds the reply that ended the work on the last prompt. A subagent's transcript has no prompt.
 func (d *Digester) close() {
 	if m := d.reply; m.Text != "" && d.Last != "" {
+		m.Text = strings.Join(slices.DeleteFunc(strings.Split(m.Text, "\n"), func(line string) bool { return d.printed[checksum(line)] }), "\n")
 		d.put(sessions.Exchange{ID: d.Last, Time: d.timeOf(m), Reply: d.words(m, event.T2, m.Fetched)})
 	}
-	d.reply = transcript.Message{}
+	d.reply, d.printed = transcript.Message{}, nil
 }
 
 func (d *Digester) put(x sessions.Exchange) { Merge(&d.digests[len(d.digests)-1], x) }

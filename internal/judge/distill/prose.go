@@ -29,6 +29,10 @@ var (
 	bullet   = compile(`^ {0,3}(?:[-*•+]|\d{1,2}[.)]) +`)
 	openTag  = compile(`^<([A-Za-z][\w-]*)(?: [^>]*)?>`)
 	document = compile(`^(?:#{1,6} \S|---$|diff --git |@@ |Traceback |(?:From|Subject|Dear):? [A-Z]|commit [0-9a-f]{7})`)
+	greeting = compile(`^(?:Hi|Hello|Hey)\b[\pL@ -]{0,30}[,!]`)
+	// showing is a request to read something, which follows it even with no colon.
+	showing = compile(`\b(?:(?:make of|think (?:of|about)|thoughts on|read|summari[sz]e|translate|proofread|triage|(?:reply|respond) to) (?:this|these|the following)\b|` +
+		`(?:this|these|following) (?:\w+ )?(?:e-?mail|ticket|thread|article|post|report|feedback)s?\b)[^.!?]{0,40}[.?]?$`)
 	pasting  = words(`(?:here'?s|here is|here are|this is what|below|following|summari[sz]e|translate|proofread|rewrite|review|explain|` +
 		`paste[ds]?|says?|said|wrote|sent|reads|output|logs?|errors?|trace|readme|docs?|email|ticket|article|draft|example|prompt|spec|requirements|criteria|got|get|getting|found|this|from)\b.*:$`)
 	rulesNext = words(`rules?|conventions?|preferences?|constraints?|decisions?|from now on|going forward|remember|in mind`)
@@ -97,14 +101,19 @@ func ownLines(lines []string, pastes bool) (own []string) {
 		case len(line) > maxTyped:
 		case containsAny(line, "[", "evt_", "x-engram9-") && ours.MatchString(line) || hit.MatchString(line) && isHit(lines[i+1:]):
 			recalled = true
+		case !pastes && strings.HasPrefix(line, "    ") && !bullet.MatchString(trimmed): // Markdown's other kind of code block
 		case !pastes:
 			own, recalled = append(own, line), false
 		case document.MatchString(line) && (trimmed != "---" || len(own) == 0):
 			return own // nothing shows where it ends
+		case len(own) > 0 && greeting.MatchString(line):
+			return own // a letter
 		case indented && len(own) > 0 && !bullet.MatchString(line):
 		default:
 			own, recalled = append(own, line), false
-			if lower := strings.ToLower(trimmed); strings.HasSuffix(lower, ":") && pasting.MatchString(lower) && !rulesNext.MatchString(lower) && !fencedNext(lines[i+1:]) {
+			lower := strings.ToLower(trimmed)
+			introduces := strings.HasSuffix(lower, ":") && pasting.MatchString(lower) || len(own) == 1 && showing.MatchString(lower)
+			if introduces && !rulesNext.MatchString(lower) && !fencedNext(lines[i+1:]) {
 				return own
 			}
 		}

@@ -78,7 +78,7 @@ var (
 	pointing = words(`(?:this|that|these|those) (?:one|ones|file|files|test|tests|function|method|class|line|lines|bug|error|issue|pr|branch|commit|change|changes|task|ticket|` +
 		`case|part|bit|script|query|variable|loop|block|thing|stuff|way|approach|fix|run|step|page|component|endpoint|refactor|session|conversation|chat|story|response|answer|feature)|` +
 		`the (?:other|first|second|third|last|latter|former|same|previous|old|new) (?:one|version|option|approach|way|thing|idea)|the (?:latter|former)|` +
-		`the (?:\w+ ones?$|next|current|rest|wrong)|your (?:\w+ )?(?:version|suggestion|approach|idea|plan|fix|change)|like (?:this|that)|above|` + numbered + `|(?:variable|function|file) name`)
+		`the (?:\w+ ones?$|next|current|rest|wrong)|your (?:\w+ )?(?:version|suggestion|approach|idea|plan|fix|change)|like (?:this|that)|(?:use|follow) (?:that|those)|above|` + numbered + `|(?:variable|function|file) name`)
 	// dangling finds a pronoun before anything that it could stand for.
 	dangling = compile(`^(?:it|its|it'?s|that|that'?s|this|these|those|they|he|she|there)\b|` +
 		`^(?:(?:we|i|you|let'?s|we'll|i'd|always|never|ever|not|should|must|will|to|can'?t|` + dont + `) )*\w+ (?:with |on |to )?(?:it|that|this|them|those|these|so)\b`)
