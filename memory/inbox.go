@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"slices"
 
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/judge"
@@ -40,6 +41,7 @@ func (s *Store) inboxRemark(ctx context.Context) string {
 		return ""
 	}
 	in, _ := s.inbox(ctx, many)
+	in.Items = slices.DeleteFunc(in.Items, func(o fact.Offer) bool { return o.Why == fact.Credited }) // nearly every session adds some
 	count := wording.Count(min(len(in.Items), many), "item")
 	if len(in.Items) > many {
 		count = "more than " + count

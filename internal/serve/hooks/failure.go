@@ -37,5 +37,5 @@ func LastError(ctx context.Context, store string) error {
 		return err
 	}
 	return fault.New("%s", strings.TrimSpace(string(text))).
-		Next(`mend the cause, run "engram9 compile" to finish what is queued, and delete %s`, name)
+		Next(`mend the cause, and run "engram9 compile" to finish what is queued; this is reported until a session has been digested`)
 }

@@ -141,7 +141,7 @@ func exclusively(ctx context.Context, dir string, patience time.Duration, work f
 	}
 	defer lock.Unlock()
 	if err = work(); err != nil {
-		err = errors.Join(err, os.WriteFile(filepath.Join(dir, "last-error"), fmt.Appendln(nil, time.Now().Format(time.RFC3339), err), 0o666))
+		err = errors.Join(err, noteFailure(dir, err))
 	}
 	return true, err
 }
@@ -187,6 +187,9 @@ func work(ctx context.Context, store, dir string) error {
 		failure := do(ctx, s, name)
 		if err = errors.Join(err, failure); failure == nil || fault.IsUsage(failure) {
 			os.Remove(name) // anything else may work next time
+		}
+		if err == nil {
+			os.Remove(filepath.Join(dir, failureFile))
 		}
 	}
 	return err
