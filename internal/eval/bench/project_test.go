@@ -76,11 +76,15 @@ type sample struct {
 func (p *project) time(want, program string, args ...string) sample {
 	cmd := exec.Command(program, args...)
 	cmd.Dir = p.dir
+	return timed(p.b, cmd, want)
+}
+
+func timed(b *testing.B, cmd *exec.Cmd, want string) sample {
 	start := time.Now()
 	out, err := cmd.CombinedOutput()
 	took := time.Since(start)
 	if err != nil || !bytes.Contains(out, []byte(want)) {
-		p.b.Fatalf("%s %q: %v, and no %q in:\n%.2000s", program, args, err, want, out)
+		b.Fatalf("%q: %v, and no %q in:\n%.2000s", cmd.Args, err, want, out)
 	}
 	return sample{took, cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), peakMemory(cmd)}
 }
