@@ -32,7 +32,7 @@ func BenchmarkDigests(b *testing.B) {
 	for b.Loop() {
 		var hook, recall []sample
 		for i := range writes {
-			hook = append(hook, s.sample(fmt.Sprintf(`{"session_id":"new-%d","prompt":%q}`, i, prompt), "the user said", "hook", "user-prompt-submit"))
+			hook = append(hook, s.sample(fmt.Sprintf(`{"session_id":"new-%d","prompt":%q}`, i, prompt), "(sessions, ", "hook", "user-prompt-submit"))
 			recall = append(recall, s.sample("", "sessions", "recall", prompt))
 		}
 		compareCPU(b, "hook-to-recall", hook, recall, 1.5)

@@ -31,7 +31,7 @@ type Digester struct {
 
 	digests []sessions.Digest
 	reply   transcript.Message // the latest since the last prompt
-	printed map[uint32]bool // the lines of tools' output since then, by their checksums
+	printed map[uint32]bool    // the lines of tools' output since then, by their checksums
 }
 
 // maxExchanges is how many of a session's latest exchanges its digest has.

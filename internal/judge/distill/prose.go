@@ -33,7 +33,7 @@ var (
 	// showing is a request to read something, which follows it even with no colon.
 	showing = compile(`\b(?:(?:make of|think (?:of|about)|thoughts on|read|summari[sz]e|translate|proofread|triage|(?:reply|respond) to) (?:this|these|the following)\b|` +
 		`(?:this|these|following) (?:\w+ )?(?:e-?mail|ticket|thread|article|post|report|feedback)s?\b)[^.!?]{0,40}[.?]?$`)
-	pasting  = words(`(?:here'?s|here is|here are|this is what|below|following|summari[sz]e|translate|proofread|rewrite|review|explain|` +
+	pasting = words(`(?:here'?s|here is|here are|this is what|below|following|summari[sz]e|translate|proofread|rewrite|review|explain|` +
 		`paste[ds]?|says?|said|wrote|sent|reads|output|logs?|errors?|trace|readme|docs?|email|ticket|article|draft|example|prompt|spec|requirements|criteria|got|get|getting|found|this|from)\b.*:$`)
 	rulesNext = words(`rules?|conventions?|preferences?|constraints?|decisions?|from now on|going forward|remember|in mind`)
 	machine   = compile(`^(?:[>$|{}\["<#]|//|/\*|\* @|-- |[+-]\S|\d{4}-\d\d-\d\d|\d\d:\d\d|\S+:\d+|\w*(?i:error|exception|warning|fatal|panic|hint|usage)(?:\[\w+\])?:|E {2,})`)

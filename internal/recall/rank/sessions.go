@@ -19,7 +19,8 @@ const (
 	closing = 0.9 // the last
 	spelled = 0.2 // what a remark gains of its reply's score
 
-	mostFavour = 2 // to a rule
+	alikeTask  = 0.5 // on the meaning of anything but a rule: to a model, one task is much like another
+	mostFavour = 2   // to a rule
 )
 
 const (
@@ -58,8 +59,12 @@ func Said(tx *cache.Tx, q Query, keep func(cache.Match) bool) ([]cache.Match, er
 		return nil, err
 	}
 	for i := range matches {
-		add(&matches[i], "words", found(ev.words, matches[i].Doc, (*search.List).Score))
-		ev.addMeaning(thread{}, &matches[i])
+		m, share := &matches[i], alikeTask
+		if m.Likeness = ev.near.likeness[m.Doc]; IsRule(*m) {
+			share = 1
+		}
+		add(m, "words", found(ev.words, m.Doc, (*search.List).Score))
+		add(m, "meaning", share*meant*ev.rarest*ev.near.lead(m.Doc))
 	}
 	if matches, err = throughReplies(tx, matches); err != nil {
 		return nil, err
