@@ -24,6 +24,7 @@ type api struct {
 
 var (
 	openAI    = api{"system", "messages", readOpenAI}
+	responses = api{"instructions", "input", readResponses}
 	anthropic = api{"system", "messages", readAnthropic}
 	gemini    = api{"systemInstruction", "contents", readGemini}
 )
@@ -37,6 +38,8 @@ func apiOf(r *http.Request) (_ *api, model string) {
 	case r.Method != http.MethodPost:
 	case r.URL.Path == "/v1/chat/completions":
 		return &openAI, ""
+	case r.URL.Path == "/v1/responses":
+		return &responses, ""
 	case r.URL.Path == "/v1/messages":
 		return &anthropic, ""
 	case m != nil:
@@ -46,7 +49,7 @@ func apiOf(r *http.Request) (_ *api, model string) {
 }
 
 // harmlessRoute matches the requests that only list models or count tokens.
-var harmlessRoute = lazy.Regexp(`^(GET /v1(beta)?/models(/\w[\w.-]*)?|POST /v1/messages/count_tokens|POST /v1(beta)?/models/[\w.-]+:countTokens)$`)
+var harmlessRoute = lazy.Regexp(`^(GET /v1(beta)?/models(/\w[\w.-]*)?|POST /v1/messages/count_tokens|POST /v1/responses/input_tokens|POST /v1(beta)?/models/[\w.-]+:countTokens)$`)
 
 // prompt returns the model that a request names, and the hash of what it asks.
 func (a *api) prompt(body []byte) (model, hash string, err error) {
@@ -66,6 +69,7 @@ type reply struct {
 	model       string
 	text, think passages
 	calls       []*call
+	items       int // that a stream of the Responses API has finished
 	ended       bool
 	failure     string // the upstream's own report of one
 }

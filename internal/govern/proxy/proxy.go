@@ -112,7 +112,7 @@ func (p *Proxy) answer(w http.ResponseWriter, r *http.Request) error {
 		}
 	default:
 		return refusal{http.StatusNotFound, fault.New("%s %s cannot be recorded, so it is not passed on", r.Method, r.URL.EscapedPath()).
-			Next("POST to /v1/chat/completions, /v1/messages or /v1beta/models/MODEL:generateContent")}
+			Next("POST to /v1/chat/completions, /v1/responses, /v1/messages or /v1beta/models/MODEL:generateContent")}
 	}
 	relay.ServeHTTP(w, r)
 	return nil

@@ -80,6 +80,16 @@ var apis = map[string]struct {
 			`{"choices":[{"delta":{"tool_calls":[{"index":0,"function":{"arguments":":1}"}}]}}]}`, "[DONE]",
 		},
 	},
+	"/v1/responses": {
+		`{"status":"completed","error":null,"output":[{"type":"reasoning","summary":[]},{"type":"message","content":[{"text":"Hello"}]},{"type":"function_call","name":"ls","arguments":"{\"a\":1}"}]}`,
+		[]string{
+			`{"type":"response.output_text.delta","output_index":0,"delta":"Hello"}`,
+			`{"type":"response.output_item.added","output_index":1,"item":{"type":"function_call","name":"ls","arguments":""}}`,
+			`{"type":"response.function_call_arguments.delta","output_index":1,"delta":"{\"a\""}`,
+			`{"type":"response.output_item.done","output_index":1,"item":{"type":"function_call","name":"ls","arguments":"{\"a\":1}"}}`,
+			`{"type":"response.completed","response":{"output":[{"type":"message","content":[{"text":"Hello"}]},{"type":"function_call","name":"ls","arguments":"{\"a\":1}"}]}}`,
+		},
+	},
 	"/v1/messages": {
 		`{"content":[{"type":"text","text":"Hello"},{"type":"tool_use","name":"ls","input":{"a":1}}]}`,
 		[]string{
@@ -172,7 +182,23 @@ func TestWhatCannotBeRecordedIsNotAsked(t *testing.T) {
 	})
 	r.post("/v1/messages")
 	os.WriteFile(r.file, []byte(strings.Replace(string(must(os.ReadFile(r.file))), "Hello", "Howdy", 1)), 0o666)
-	if a, b := r.post("/v1/messages").StatusCode, r.post("/v1/responses").StatusCode; a != http.StatusConflict || b != http.StatusNotFound || asked.Load() != 1 {
+	if a, b := r.post("/v1/messages").StatusCode, r.post("/v1/embeddings").StatusCode; a != http.StatusConflict || b != http.StatusNotFound || asked.Load() != 1 {
 		t.Errorf("got %d and %d, after %d requests to the model", a, b, asked.Load())
+	}
+}
+
+func TestEveryKindOfResponseItemIsRecorded(t *testing.T) {
+	var r reply
+	for _, event := range []string{
+		`{"type":"response.output_item.done","item":{"type":"reasoning","summary":[{"text":"Look first"}]}}`,
+		`{"type":"response.output_item.done","item":{"type":"custom_tool_call","name":"exec","input":"ls()"}}`,
+		`{"type":"response.output_item.done","item":{"type":"local_shell_call","action":{"command":["pwd"]}}}`,
+		`{"type":"response.failed","response":{"error":{"message":"overloaded"}}}`,
+	} {
+		must(readResponses(&r, []byte(event)))
+	}
+	if len(r.calls) != 2 || string(r.calls[0].input) != "ls()" || r.calls[1].name != "local_shell_call" || !strings.Contains(string(r.calls[1].input), "pwd") ||
+		r.think.String() != "Look first" || !strings.Contains(r.failure, "overloaded") {
+		t.Errorf("got %+v", r)
 	}
 }
