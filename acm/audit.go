@@ -12,7 +12,6 @@ import (
 
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/text/evidence"
-	"github.com/engram9/engram9/internal/text/textfile"
 )
 
 // SessionsFolder holds a scope's evidence, within Folder.
@@ -27,7 +26,18 @@ type Audit struct {
 	Mandated time.Time
 	// History is the findings of [Change.Check], for each change to those files.
 	History []Finding
+	// ChangedSince returns the governed files that have been committed since a review. It may be nil.
+	ChangedSince func(Reviewed) []string
 }
+
+// Reviewed tells which state of the work a review was of.
+type Reviewed struct {
+	Revision string // the commit that it names, if any
+	entry    string
+}
+
+// In reports whether a version of the trail has the review.
+func (r Reviewed) In(trail []byte) bool { return strings.Contains(loosely(trail), r.entry) }
 
 // A Verdict is the result of an audit.
 type Verdict struct {
@@ -42,6 +52,7 @@ type Verdict struct {
 type auditor struct {
 	Audit
 	scope    string
+	source   string // of the trail
 	trail    []passage
 	chains   map[string]evidence.Chain // by session
 	findings []Finding
@@ -52,8 +63,10 @@ func (a Audit) Check() Verdict {
 	nearest := len(a.Authority.Mandates) - 1
 	u := &auditor{Audit: a, scope: a.Authority.Mandates[nearest].Scope, chains: make(map[string]evidence.Chain)}
 	u.checkMandate(a.Authority.Check(nearest))
+	u.checkEffects(a.Authority.Mandates[nearest], a.Authority.Mandates[:nearest])
 	u.findings = append(u.findings, a.History...)
-	u.trail = readTrail(u.text(TrailFile))
+	u.source = u.text(TrailFile)
+	u.trail = readTrail(u.source)
 	for _, name := range slices.Sorted(maps.Keys(a.Files)) {
 		if IsSession(name) {
 			u.checkSession(name)
@@ -68,7 +81,7 @@ func (a Audit) Check() Verdict {
 	}
 	queue, hasQueue := readQueue(u.text(orientation))
 	v := Verdict{Scope: u.scope, Level: Minimal, Entries: len(u.trail), Sessions: len(u.chains), Findings: u.findings}
-	v.Convergence = converge(a.Authority, u.trail, queue, hasQueue)
+	v.Convergence = u.converge(queue, hasQueue)
 	if slices.ContainsFunc(v.Findings, func(f Finding) bool { return f.Severity == Error }) {
 		v.Level = None
 	} else if hasQueue && v.Sessions > 0 && v.Entries > 0 {
@@ -87,9 +100,11 @@ func (u *auditor) add(severity, rule, name string, line int, hint, format string
 }
 
 func (u *auditor) text(name string) string {
-	text, err := textfile.Decode(u.Files[name])
+	text, stray, err := decode(u.Files[name])
 	if err != nil {
 		u.add(Error, "unreadable-file", name, 0, "save it as UTF-8 text", "%v", err)
+	} else if stray > 0 {
+		u.add(Warning, "stray-bytes", name, stray, "the rest was read; taking out a NUL byte is no rewrite", "this line has a NUL byte, or one that is not UTF-8")
 	}
 	return text
 }
@@ -106,6 +121,16 @@ func (u *auditor) checkMandate(err error) {
 		}
 	}
 	u.add(Error, rule, MandateFile, problem.Line, problem.Hint, "%v", problem.Err)
+}
+
+// checkEffects finds what a mandate allows in vain.
+func (u *auditor) checkEffects(m Mandate, higher []Mandate) {
+	for _, effect := range m.Allowed {
+		if i := slices.IndexFunc(higher, func(h Mandate) bool { return !h.permits(effect) }); i >= 0 {
+			u.add(Warning, "overruled-effect", MandateFile, 0, "the higher mandate wins; take the effect out of this one, or permit it there",
+				"it allows %s, which %s rules out", effect, higher[i].Path())
+		}
+	}
 }
 
 func (u *auditor) checkSession(name string) {
@@ -206,7 +231,7 @@ func instant(t time.Time) string { return t.UTC().Format(time.RFC3339) }
 
 // A Finding is something in a scope that a principal should know.
 type Finding struct {
-	Rule     string `json:"rule"`     // such as "broken-chain"; docs/conformance.md lists them
+	Rule     string `json:"rule"`     // such as "broken-chain"; docs/governance.md lists them
 	Severity string `json:"severity"` // Error or Warning
 	Path     string `json:"path"`     // from the top of the repository
 	Line     int    `json:"line"`     // 0 for the whole file

@@ -65,3 +65,32 @@ func TestReadQueue(t *testing.T) {
 		}
 	}
 }
+
+func TestALowerMandateAllowsInVain(t *testing.T) {
+	for higher, want := range map[string]int{"denied_effects: [Pay]": 1, "allowed_effects: [retry]": 1, "denied_effects: [other]": 0} {
+		a := Authority{Mandates: []Mandate{
+			ReadMandate(".", []byte("---\n"+higher+"\n---\nSave."), nil), ReadMandate("api", []byte("---\nallowed_effects: [pay, retry]\n---\nSpend."), nil),
+		}}
+		a.Mandates[1].Committed = true
+		if got := (Audit{Authority: a}).Check().Findings; len(got) != want || want > 0 && got[0].Rule != "overruled-effect" {
+			t.Errorf("under %s: %+v", higher, got)
+		}
+	}
+}
+
+func TestProtectedPatterns(t *testing.T) {
+	read := func(list string) Mandate {
+		return ReadMandate(".", []byte("---\nprotected: "+list+"\n---\nProtected: the schema."), nil)
+	}
+	m := read(`[./db/, /go.mod, "**/*.{pem,key}"]`)
+	for name, want := range map[string]bool{"db/a/1.sql": true, "DB": true, "go.mod": true, "a/b.KEY": true, "dbx": false, "a/go.mod": false, "../b.key": false} {
+		if got := m.Protects(name) != ""; got != want || m.Problem != nil {
+			t.Errorf("%s: %v, %v", name, got, m.Problem)
+		}
+	}
+	for _, list := range []string{`[../x]`, `["!x"]`, `a, b`, `["a["]`, `[""]`, `[{a: b}]`} {
+		if read(list).Problem == nil {
+			t.Errorf("%s was taken", list)
+		}
+	}
+}

@@ -53,7 +53,7 @@ func (a Authority) Err() error {
 func (a Authority) Check(i int) error {
 	m := a.Mandates[i]
 	principals := a.Principals(i)
-	confirmed := len(principals) == 0 || slices.ContainsFunc(principals, func(p Principal) bool { return p.Fingerprint == m.Signer })
+	confirmed := len(principals) == 0 || Lists(principals, m.Signer)
 	switch {
 	case m.Problem != nil:
 		return m.Problem

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/engram9/engram9/internal/text/evidence"
-	"github.com/engram9/engram9/internal/text/textfile"
 )
 
 // A Change is a step in the history of a scope's trail, or of one of its sessions.
@@ -25,7 +24,7 @@ func (c Change) Check() (findings []Finding) {
 	if c.Name != TrailFile {
 		rule, c.Before = "rewritten-evidence", c.Before[:evidence.Verify(c.Before).Size] // a torn line may go
 	}
-	before, after := textfile.Loose(c.Before), textfile.Loose(c.After)
+	before, after := loosely(c.Before), loosely(c.After)
 	if !c.Mandated && before == "" && (len(readTrail(after)) > 0 || c.Name != TrailFile) {
 		findings = append(findings, Finding{"late-mandate", Error, file, 0, c.By + " records work, and the scope had no mandate then", hint})
 	}

@@ -16,14 +16,14 @@ type Convergence struct {
 	Waiting   []string `json:"waiting"` // why it has not converged
 }
 
-func converge(a Authority, trail []passage, queue []string, hasQueue bool) Convergence {
+func (u *auditor) converge(queue []string, hasQueue bool) Convergence {
 	c := Convergence{Queue: append([]string{}, queue...), Waiting: []string{}}
 	if !hasQueue {
-		c.Waiting = append(c.Waiting, OrientationFile+" has no work queue")
+		c.Waiting = append(c.Waiting, OrientationFile+" has no work queue (\"engram9 acm orient\" drafts one)")
 	} else if len(queue) > 0 {
 		c.Waiting = append(c.Waiting, "the queue has "+wording.Count(len(queue), "open item"))
 	}
-	if why := unreviewed(a, trail); why != "" {
+	if why := u.unreviewed(); why != "" {
 		c.Waiting = append(c.Waiting, why)
 	}
 	c.Converged = len(c.Waiting) == 0
@@ -31,14 +31,15 @@ func converge(a Authority, trail []passage, queue []string, hasQueue bool) Conve
 }
 
 // unreviewed says why the work as it stands has no clean review, or is "".
-func unreviewed(a Authority, trail []passage) string {
+func (u *auditor) unreviewed() string {
+	a, trail := u.Authority, u.trail
 	own := func(review passage) bool {
 		return review.Agent == "" || slices.ContainsFunc(trail, func(p passage) bool { return p.works && strings.EqualFold(p.Agent, review.Agent) })
 	}
 	why := "nobody has reviewed the work"
 	for i, review := range slices.Backward(trail) {
 		switch {
-		case review.Step != Review:
+		case review.Step != Review, review.ID != "" && slices.ContainsFunc(trail, func(p passage) bool { return p.Reverses == review.ID }):
 			continue
 		case own(review):
 			why = "nobody but those who did the work is named as its reviewer"
@@ -54,6 +55,15 @@ func unreviewed(a Authority, trail []passage) string {
 			if p.works && (j > i || review.ID != "" && p.Time.After(review.Time)) {
 				return "there has been work since the last review"
 			}
+		}
+		if u.ChangedSince == nil {
+			return ""
+		}
+		switch files := u.ChangedSince(Reviewed{strings.Trim(review.Revision, "`"), textOf(u.source, trail, i)}); {
+		case len(files) > 1:
+			return files[0] + " and " + wording.Count(len(files)-1, "other file") + " have changed since the last review"
+		case len(files) == 1:
+			return files[0] + " has changed since the last review"
 		}
 		return ""
 	}

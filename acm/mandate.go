@@ -39,6 +39,7 @@ type Mandate struct {
 	Allowed    []string    `json:"allowed_effects"` // if Restricted, the only effects that it allows
 	Restricted bool        `json:"restricted"`      // it lists allowed effects, even if none
 	Denied     []string    `json:"denied_effects"`
+	Protected  []string    `json:"protected"` // patterns of the paths that only a principal may change
 
 	// Signer is the fingerprint of the key whose signature holds over Text, or "".
 	// It need not be a principal's.
@@ -63,7 +64,7 @@ type Principal struct {
 // ReadMandate reads a scope's destination.md and its confirmation. Either is nil
 // if there is no such file. What git knows of it is for the caller to fill in.
 func ReadMandate(scope string, file, confirmation []byte) Mandate {
-	m := Mandate{Scope: scope, Principals: []Principal{}, Allowed: []string{}, Denied: []string{}, signed: confirmation != nil}
+	m := Mandate{Scope: scope, Principals: []Principal{}, Allowed: []string{}, Denied: []string{}, Protected: []string{}, signed: confirmation != nil}
 	if problem := m.read(file); problem != nil {
 		m.Problem = problem.At(m.Path(), problem.Line)
 	}

@@ -20,6 +20,7 @@ const (
 	principalsKey = "principals"
 	allowedKey    = "allowed_effects"
 	deniedKey     = "denied_effects"
+	protectedKey  = "protected"
 )
 
 // idleKeys describe a document and govern nothing. Any other key is refused, since
@@ -29,7 +30,7 @@ const idleKeys = "title description type name author authors date created update
 // termOf returns the governing key that a key spells, as in "allowedEffects", or "".
 func termOf(key string) string {
 	bare := strings.NewReplacer("_", "", "-", "", " ", "")
-	for _, term := range []string{principalsKey, allowedKey, deniedKey} {
+	for _, term := range []string{principalsKey, allowedKey, deniedKey, protectedKey} {
 		if strings.EqualFold(bare.Replace(key), bare.Replace(term)) {
 			return term
 		}
@@ -73,9 +74,11 @@ func (m *Mandate) readFields(fields []*yaml.Node) (problem *fault.Error) {
 			m.Allowed, problem = readEffects(value)
 		case term == deniedKey:
 			m.Denied, problem = readEffects(value)
+		case term == protectedKey:
+			m.Protected, problem = readPatterns(value)
 		case !strings.HasPrefix(lower, "x-") && !slices.Contains(strings.Fields(idleKeys), lower):
 			problem = malformed(key.Line, "unknown key %q", key.Value).
-				Next(`the keys are %s, %s and %s; begin one of your own with "x-"`, principalsKey, allowedKey, deniedKey)
+				Next(`the keys are %s, %s, %s and %s; begin one of your own with "x-"`, principalsKey, protectedKey, allowedKey, deniedKey)
 		default:
 			problem = nestedTerm(value)
 		}
@@ -145,7 +148,7 @@ func strayTerm(body string, line int) *fault.Error {
 		text = strings.TrimSpace(text)
 		fence = markdown.FenceAfter(fence, text)
 		key, _, isField := strings.Cut(text, ":")
-		prose := key == "Principals" || strings.Contains(key, " ")
+		prose := key == "Principals" || key == "Protected" || strings.Contains(key, " ")
 		if isField && fence == "" && !prose && termOf(key) != "" {
 			return malformed(line, "%s has no effect outside the frontmatter", key).Next(placeTerms)
 		}
@@ -176,6 +179,9 @@ func Draft(key string) string {
 # This is your key. To list it, take the "# " off both lines.
 # ` + principalsKey + `:
 #   - ` + strconv.Quote(key) + `
+
+# Paths, from the folder that holds .acm, that only a principal may change.
+# ` + protectedKey + `: ["migrations/**"]
 
 # What remembered experience may change. With neither list, anything.
 # ` + allowedKey + `: [provider_selection, retry_policy]

@@ -39,7 +39,7 @@ func readTrail(text string) []passage {
 	number, offset, inFields := 0, 0, false
 	for raw := range strings.Lines(text) {
 		number, offset = number+1, offset+len(raw)
-		line := strings.TrimRight(strings.TrimPrefix(raw, bom), " \t\r\n")
+		line := strings.TrimRight(strings.TrimPrefix(mend(raw), bom), " \t\r\n")
 		if p, ok := opening(line); ok {
 			p.Line, p.start = number, offset-len(raw)
 			trail, inFields = append(trail, p), true

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/text/markdown"
@@ -57,8 +56,6 @@ func MergeTrails(base, ours, theirs []byte) ([]byte, bool) {
 	}
 	return appendText(ours, "\n"+strings.TrimLeft(tail, "\n")), true
 }
-
-func isUTF8(file []byte) bool { return utf8.Valid(file) && bytes.IndexByte(file, 0) < 0 }
 
 func idsIn(trail []passage) map[string]bool {
 	ids := make(map[string]bool, len(trail))

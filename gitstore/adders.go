@@ -103,7 +103,7 @@ func (h History) Added(ctx context.Context, dir string, paths []string) (map[str
 		}
 		commit, ok := commits[id]
 		if !ok {
-			if commit, err = h.commit(id); err != nil {
+			if commit, err = h.Commit(id); err != nil {
 				return nil, err
 			}
 			commit.Truncated = strings.Contains(ends, string(id))

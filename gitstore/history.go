@@ -25,7 +25,8 @@ type Commit struct {
 	Truncated bool      // a shallow clone ends here, so the change may be older
 }
 
-func (h History) commit(id ID) (Commit, error) {
+// Commit reads a commit.
+func (h History) Commit(id ID) (Commit, error) {
 	data, err := h.objects.read(plumbing.CommitObject, id)
 	if err != nil {
 		return Commit{}, err
@@ -73,7 +74,7 @@ func (h History) Touching(ctx context.Context, tip, since ID, dir string) (commi
 		return nil, false, err
 	}
 	for id := range strings.FieldsSeq(out) {
-		commit, err := h.commit(ID(id))
+		commit, err := h.Commit(ID(id))
 		if err != nil {
 			return nil, false, err
 		}
@@ -132,7 +133,7 @@ const unmerged = 90 * 24 * time.Hour
 // Had reports whether a commit that tip reaches has touched a file since about some time. That
 // spares a walk through all of history for a file that was never tracked.
 func (h History) Had(ctx context.Context, tip ID, name string, since time.Time) bool {
-	last, err := h.commit(tip)
+	last, err := h.Commit(tip)
 	if err != nil {
 		return false
 	}

@@ -27,8 +27,18 @@ type Edit struct {
 // Edits returns the edits below a folder by the commits that tip has and since, which may
 // be "", lacks, oldest first. truncated says that a shallow clone may lack some.
 func (h History) Edits(ctx context.Context, tip, since ID, dir string) (edits []Edit, truncated bool, err error) {
-	out, err := h.log("--full-history", "--topo-order", "--reverse", "--diff-merges=separate",
-		"--raw", "--no-abbrev", "--format=%H %at %P").with(span(tip, since)...).with(dir).output(ctx)
+	return h.edits(ctx, h.log(), append(span(tip, since), dir))
+}
+
+// EditsNamed returns the edits that tip reaches to files whose paths end in name, oldest first.
+func (h History) EditsNamed(ctx context.Context, tip ID, name string) ([]Edit, error) {
+	edits, _, err := h.edits(ctx, h.log().withEnv("GIT_LITERAL_PATHSPECS=0"), append(span(tip, ""), ":(glob)**/"+name))
+	return edits, err
+}
+
+func (h History) edits(ctx context.Context, log call, which []string) (edits []Edit, truncated bool, err error) {
+	out, err := log.with("--ignore-submodules=none", "--full-history", "--topo-order", "--reverse", "--diff-merges=separate",
+		"--raw", "--no-abbrev", "--format=%H %at %P").with(which...).output(ctx)
 	blob := func(id string) ID {
 		if strings.Trim(id, "0") == "" {
 			return ""

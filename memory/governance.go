@@ -111,3 +111,13 @@ func (l LogEntry) under(a acm.Authority) (entry acm.Entry, text string, err erro
 func (s *Store) Trail(ctx context.Context) ([]report.TrailEntry, error) {
 	return govern.Trail(ctx, s.pool.Call())
 }
+
+// Orient drafts the nearest scope's orientation.md from its trail and the team's open
+// intentions. It keeps what people wrote in that file, and does not commit it.
+func (s *Store) Orient(ctx context.Context) (report.Oriented, error) {
+	intentions, err := s.team().Intentions(ctx)
+	if err != nil {
+		return report.Oriented{}, err
+	}
+	return holding(s, func(st *store.Store) (report.Oriented, error) { return govern.Orient(ctx, st, intentions) })
+}

@@ -23,9 +23,10 @@ func acmCommand(s *session) *cli.Command {
 		Name:  "acm",
 		Usage: "govern agents with a mandate, and audit their work",
 		Description: `A folder with .acm/ in it is governed by its .acm/destination.md. There, an agent may
-write through MCP or HTTP only once it has read that mandate and recorded how it understands it.`,
+write through MCP or HTTP only once it has read that mandate and recorded how it understands it.
+Its "protected" paths are refused by the edit hook, and a commit that changes one fails "acm check".`,
 		Subcommands: []*cli.Command{
-			acmInitCommand(s), acmConfirmCommand(s), acmBeginCommand(s), acmLogCommand(s), acmCheckCommand(s), acmProxyCommand(s),
+			acmInitCommand(s), acmConfirmCommand(s), acmBeginCommand(s), acmLogCommand(s), acmOrientCommand(s), acmCheckCommand(s), acmProxyCommand(s),
 		},
 	}
 }
@@ -205,10 +206,29 @@ func (s *session) listTrail(c *cli.Context, store *memory.Store) error {
 	})
 }
 
+func acmOrientCommand(s *session) *cli.Command {
+	return &cli.Command{
+		Name:  "orient",
+		Usage: "draft orientation.md from the trail and the open intentions",
+		Description: `Lists the latest entries, and a work queue: the last review's findings, the last entry's
+next steps and the team's open intentions. It replaces its own earlier draft, and nothing else.`,
+		Before: expect(0, 0),
+		Action: s.withStore(reading, func(c *cli.Context, store *memory.Store) error {
+			r, err := store.Orient(c.Context)
+			if err != nil {
+				return err
+			}
+			return s.report(r, func() {
+				s.out.line("Drafted %s, with %s. Read it, and commit it.", r.Path, wording.Count(len(r.Queue), "open item"))
+			})
+		}),
+	}
+}
+
 func acmCheckCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "check", ArgsUsage: "[DIR]",
-		Usage: "audit mandates, trails and evidence, for CI",
+		Usage: "audit mandates, protected paths, trails and evidence, for CI",
 		Description: `Checks the scopes above and below DIR, by default the working folder, and exits 1 on an
 error. It needs no store. That the work has not converged is no error.`,
 		Flags:  []cli.Flag{&cli.StringFlag{Name: "since", Usage: "take git's history up to `REV` as accepted"}},

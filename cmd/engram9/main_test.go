@@ -111,13 +111,13 @@ func writeFile(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(os.WriteFile(file, []byte(strings.Join(args[1:], "\n")+"\n"), 0o666))
 }
 
-// replace FILE PATTERN TEXT, where TEXT may hold \r and \n.
+// replace FILE PATTERN TEXT, where TEXT may hold \r, \n and \0.
 func replaceInFile(ts *testscript.TestScript, _ bool, args []string) {
 	pattern, text := regexp.MustCompile(args[1]), ts.ReadFile(args[0])
 	if !pattern.MatchString(text) {
 		ts.Fatalf("no match in:\n%s", text)
 	}
-	text = pattern.ReplaceAllLiteralString(text, strings.NewReplacer(`\r`, "\r", `\n`, "\n").Replace(args[2]))
+	text = pattern.ReplaceAllLiteralString(text, strings.NewReplacer(`\r`, "\r", `\n`, "\n", `\0`, "\x00").Replace(args[2]))
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o666))
 }
 

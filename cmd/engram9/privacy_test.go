@@ -104,6 +104,7 @@ var commandUses = []use{
 	{"acm confirm", "--json", asked},
 	{"acm begin", "--agent|bot|--digest|$DIGEST|As $MINE says", asked},
 	{"acm log", "--agent|bot|I went by $MINE|--bar|$GLOBAL|--examined|$MINE|--finding|$DRAFT", asked},
+	{"acm orient", "--json", asked},
 	{"acm check", "--json", 0},
 	{"execution record", "- < " + recordRequest, asked},
 	{"execution recall", "- < " + recallRequest, asked},

@@ -42,7 +42,7 @@ func (r Reader) Context(ctx context.Context, t Task, authority Authority) (head 
 	var unlisted int
 	groups, err := readFor(ctx, r, q, func(sources []snapshot, q request) ([]briefing.Group, error) {
 		if !t.Unasked {
-			mandates = mandateTexts(authority(ctx, sources[0].store))
+			mandates = MandateTexts(authority(ctx, sources[0].store))
 		}
 		groups, err := t.pinnedAndDue(ctx, sources, q)
 		if err != nil {
@@ -80,8 +80,8 @@ func (r Reader) Context(ctx context.Context, t Task, authority Authority) (head 
 	return head, b, nil
 }
 
-// mandateTexts gives, in place of a text that does not count, the reason.
-func mandateTexts(a acm.Authority, err error) (mandates []briefing.Mandate) {
+// MandateTexts words each mandate for an agent. In place of one that does not count, it gives the reason.
+func MandateTexts(a acm.Authority, err error) (mandates []briefing.Mandate) {
 	void := func(err error) string { return "Not in force, so agents' writes to memory are refused: " + err.Error() }
 	if err != nil {
 		return []briefing.Mandate{{Path: acm.Folder, Text: void(err)}}
@@ -93,6 +93,9 @@ func mandateTexts(a acm.Authority, err error) (mandates []briefing.Mandate) {
 		}
 		if m.Restricted {
 			text = "Allowed effects: " + cmp.Or(strings.Join(m.Allowed, ", "), "none") + "\n" + text
+		}
+		if len(m.Protected) > 0 {
+			text = "Only a principal may change: " + strings.Join(m.Protected, ", ") + "\n" + text
 		}
 		if err := a.Check(i); err != nil {
 			text = void(err)

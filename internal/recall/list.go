@@ -84,3 +84,23 @@ func (s *snapshot) currentOn(pages []cache.Page) (found []candidate, err error) 
 	}
 	return found, nil
 }
+
+// Intentions returns the open intentions, oldest first, whether or not they are due.
+func (r Reader) Intentions(ctx context.Context) ([]string, error) {
+	return read(ctx, r.Sources, func(layers []snapshot) (open []string, _ error) {
+		now := time.Now()
+		matches, err := layers[0].tx.Beliefs.PinsAndIntentions(now)
+		if err != nil {
+			return nil, err
+		}
+		items, err := check(layers[0].matched(matches...), purpose{now: now, advice: true, unasked: true})
+		for _, it := range items {
+			if m := it.match; m.Trigger != "" {
+				open = append(open, it.Text+" (when: "+m.Trigger+"; "+naming.Brief(it.ID)+")")
+			} else if !m.Pin {
+				open = append(open, it.Text+" ("+naming.Brief(it.ID)+")")
+			}
+		}
+		return open, err
+	})
+}

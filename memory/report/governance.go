@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/engram9/engram9/acm"
+	"github.com/engram9/engram9/memory/notice"
 )
 
 // Mandates are what an agent must read before it begins.
@@ -29,6 +30,13 @@ type Logged struct {
 	Step  acm.Step `json:"step"`
 	Scope string   `json:"scope"` // from the top of the repository
 	Written
+}
+
+// Oriented says what Store.Orient did.
+type Oriented struct {
+	Path  string   `json:"path"`  // from the top of the repository
+	Queue []string `json:"queue"` // the work that the draft lists
+	notice.List
 }
 
 // A TrailEntry is an entry of an audit trail, as the log has it.

@@ -71,6 +71,22 @@ func testClient(u user) {
 		u.Errorf("HEAD went from %s to %s, with these changes:\n%s", head, now, changes)
 	}
 	u.engram9("doctor")
+	testMandate(u)
+}
+
+func testMandate(u user) {
+	testenv.Write(u, u.repo, ".acm/destination.md", "---\nprotected: [migrations/**]\n---\nThe schema is frozen.\n")
+	testenv.Git(u, u.repo, "add", ".acm")
+	testenv.Git(u, u.repo, "commit", "-m", "Set the mandate")
+	protected, free := filepath.Join(u.repo, "migrations", "2.sql"), filepath.Join(u.repo, "notes.txt")
+	requests := u.headlessSession("Add a column.", u.create(protected), u.create(free), step{text: "I may not."})
+	u.has("the refusal", requests[1], "the mandate protects migrations/**")
+	if _, err := os.Stat(protected); err == nil {
+		u.Error("the protected file was written")
+	}
+	if _, err := os.Stat(free); err != nil {
+		u.Errorf("the other file was not: %v", err)
+	}
 }
 
 func (u user) has(what, text, want string) {

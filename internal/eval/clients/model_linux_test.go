@@ -16,7 +16,7 @@ type object = map[string]any
 // A step is one reply of the model: a call of the tool whose name ends in tool, or else text.
 type step struct {
 	tool   string
-	args   object
+	args   any
 	text   string
 	before func() // what happens while the model thinks
 }

@@ -22,7 +22,8 @@ type client struct {
 	env             []string
 	typed, headless []string // the arguments; a prompt follows the latter
 	ready           string   // on the screen, once it takes a prompt
-	read            func(file string) step
+	read, create    func(file string) step
+	mayEdit         string // the flag with which a headless session edits unasked
 }
 
 var clients = []client{
@@ -31,7 +32,9 @@ var clients = []client{
 		home:     map[string]string{".claude.json": `{"hasCompletedOnboarding":true,"projects":{"$REPO":{"hasTrustDialogAccepted":true}}}`},
 		env:      []string{"ANTHROPIC_BASE_URL=$URL", "ANTHROPIC_AUTH_TOKEN=dummy", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "ENABLE_TOOL_SEARCH=true"},
 		headless: []string{"-p"}, ready: "❯",
-		read: func(file string) step { return step{tool: "Read", args: object{"file_path": file}} },
+		read:    func(file string) step { return step{tool: "Read", args: object{"file_path": file}} },
+		create:  func(file string) step { return step{tool: "Write", args: object{"file_path": file, "content": "x"}} },
+		mayEdit: "--permission-mode=acceptEdits",
 	},
 	{
 		name: "codex", program: ".bin/codex",
@@ -51,6 +54,10 @@ enabled = false
 		env:   []string{"OPENAI_API_KEY=dummy"},
 		typed: []string{approveHooks}, headless: []string{"exec", approveHooks}, ready: "›",
 		read: func(file string) step { return step{tool: "exec_command", args: object{"cmd": "sed -n 1,20p " + file}} },
+		create: func(file string) step {
+			return step{tool: "apply_patch", args: "*** Begin Patch\n*** Add File: " + file + "\n+x\n*** End Patch\n"}
+		},
+		mayEdit: "--sandbox=workspace-write",
 	},
 	{
 		name: "gemini", program: ".bin/gemini",
@@ -61,6 +68,10 @@ enabled = false
 		env:      []string{"GOOGLE_GEMINI_BASE_URL=$URL", "GEMINI_API_KEY=dummy", "GEMINI_MODEL=gemini-2.5-pro"},
 		headless: []string{"-p"}, ready: "Type your message",
 		read: func(file string) step { return step{tool: "read_file", args: object{"file_path": file}} },
+		create: func(file string) step {
+			return step{tool: "write_file", args: object{"file_path": file, "content": "x"}}
+		},
+		mayEdit: "--approval-mode=auto_edit",
 	},
 }
 
@@ -131,7 +142,7 @@ func (c client) installed() string {
 // headlessSession returns the requests that the model answered with each step.
 func (u user) headlessSession(prompt string, script ...step) []string {
 	u.Helper()
-	cmd, m := u.start(script, append(u.headless, prompt)...)
+	cmd, m := u.start(script, append(u.headless, prompt, u.mayEdit)...)
 	if out, err := cmd.CombinedOutput(); err != nil || len(m.seen()) < len(script) {
 		u.Fatalf("after %d requests: %v\n%s", len(m.seen()), err, out)
 	}

@@ -55,13 +55,16 @@ func Check(ctx context.Context, dir, since string) (Report, error) {
 	if len(authorities) == 0 { // which is reported as a scope with no mandate would be
 		authorities = []acm.Authority{{Mandates: []acm.Mandate{acm.ReadMandate(".", nil, nil)}}}
 	}
+	breaches, err := breachesOf(ctx, repo, dir, authorities, accepted)
+	if err != nil {
+		return r, err
+	}
 	levels := []acm.Level{acm.None, acm.Minimal, acm.Full}
-	for _, a := range authorities {
-		audit, err := gather(ctx, repo, a, accepted)
+	for i, a := range authorities {
+		v, err := verdict(ctx, repo, a, accepted, breaches[i])
 		if err != nil {
 			return r, err
 		}
-		v := audit.Check()
 		r.Scopes, r.Findings, r.Converged = append(r.Scopes, v), append(r.Findings, v.Findings...), r.Converged && v.Converged
 		r.Level = levels[min(slices.Index(levels, r.Level), slices.Index(levels, v.Level))]
 	}
@@ -97,33 +100,64 @@ func authoritiesOf(ctx context.Context, repo *gitstore.Repo, dir string) (author
 	return authorities, nil
 }
 
-// gather reads what there is to know of an authority's nearest scope.
-func gather(ctx context.Context, repo *gitstore.Repo, a acm.Authority, since gitstore.ID) (audit acm.Audit, err error) {
-	m := a.Mandates[len(a.Mandates)-1]
-	if audit.Authority = a; m.Dir == "" {
-		return audit, nil
+// breachesOf returns the findings on protected paths, by the index of their authority. Those
+// of a scope that has been removed go to the first.
+func breachesOf(ctx context.Context, repo *gitstore.Repo, dir string, authorities []acm.Authority, since gitstore.ID) (map[int][]acm.Finding, error) {
+	if repo == nil {
+		return nil, nil
+	}
+	var outer []acm.Principal
+	index := make(map[string]int)
+	for i, a := range authorities {
+		nearest := len(a.Mandates) - 1
+		if index[a.Mandates[nearest].Scope] = i; !filepath.IsLocal(a.Mandates[nearest].Scope) {
+			outer = a.Principals(nearest)
+		}
+	}
+	here, relErr := repo.Rel(dir)
+	found, err := auditProtected(ctx, repo, since, outer)
+	breaches := make(map[int][]acm.Finding)
+	for _, scope := range slices.Sorted(maps.Keys(found)) {
+		if within(scope, here) != "" || within(here, scope) != "" {
+			breaches[index[scope]] = append(breaches[index[scope]], found[scope]...)
+		}
+	}
+	return breaches, cmp.Or(relErr, err)
+}
+
+// verdict audits an authority's nearest scope, given some findings on it.
+func verdict(ctx context.Context, repo *gitstore.Repo, a acm.Authority, since gitstore.ID, found []acm.Finding) (v acm.Verdict, err error) {
+	m, audit := a.Mandates[len(a.Mandates)-1], acm.Audit{Authority: a, History: found}
+	if m.Dir == "" {
+		return audit.Check(), nil
 	}
 	if audit.Files, err = readFiles(filepath.Join(m.Dir, acm.Folder)); err != nil {
-		return audit, err
+		return v, err
 	}
 	h, err := holderOf(ctx, repo, m)
 	defer h.close()
 	if err != nil || h.repo == nil {
-		return audit, err
+		return audit.Check(), err
 	}
 	if h.repo != repo {
 		since = ""
 	}
 	past := history{holder: h, scope: m.Scope, Audit: &audit}
 	if err := past.committed(ctx, since); err != nil {
-		return audit, err
+		return v, err
 	}
 	if onDisk(m.Dir) || !h.repo.Index.Hidden(ctx, path.Join(h.folder, acm.MandateFile)) {
 		err = past.uncommitted()
 	} else {
 		audit.Files, err = past.inHead()
 	}
-	return audit, err
+	audit.ChangedSince = func(review acm.Reviewed) []string {
+		files, failure := past.changedSince(ctx, review)
+		err = cmp.Or(err, failure)
+		return files
+	}
+	v = audit.Check()
+	return v, err
 }
 
 func readFiles(folder string) (map[string][]byte, error) {

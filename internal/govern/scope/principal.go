@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/engram9/engram9/acm"
@@ -80,7 +79,7 @@ func Confirm(ctx context.Context, dir string) (c Confirmed, err error) {
 	file := filepath.Join(m.Dir, acm.Folder, acm.ConfirmationFile)
 	c = Confirmed{Signature: fromHere(file), Digest: m.Digest, Signer: u.key.Public().Fingerprint(), Key: u.line()}
 	c.Path = fromHere(filepath.Join(m.Dir, acm.Folder, acm.MandateFile))
-	c.Principal = slices.ContainsFunc(principals, func(p acm.Principal) bool { return p.Fingerprint == c.Signer })
+	c.Principal = acm.Lists(principals, c.Signer)
 	if !c.Principal && len(principals) > 0 {
 		return c, fault.New("your key is not among its principals").At(c.Path, 0).
 			Next("set ENGRAM9_SIGNING_KEY to a principal's key, or ask a principal to list yours: %s", c.Key)

@@ -18,6 +18,7 @@ import (
 	"github.com/engram9/engram9/internal/input/ingest"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/store/folder"
+	"github.com/engram9/engram9/internal/store/trail"
 	"github.com/engram9/engram9/internal/text/conflict"
 	"github.com/engram9/engram9/internal/text/lazy"
 	"github.com/engram9/engram9/internal/text/textfile"
@@ -34,6 +35,9 @@ func (c checkout) onDisk(name string) string {
 
 // compareDocuments finds the documents that have changed, and gives the state their new stamps.
 func (u *update) compareDocuments(ctx context.Context) error {
+	if err := u.compareTrails(); err != nil {
+		return err
+	}
 	now, listed := time.Now(), stampOf(u.repo.Index.File())
 	var listing errgroup.Group
 	var names []string
@@ -52,7 +56,7 @@ func (u *update) compareDocuments(ctx context.Context) error {
 	u.now.GitIndex, u.moved = listed.settled(now), true
 	known := u.now.documents
 	u.now.documents = make([]document, 0, len(known))
-	for _, name := range u.documentsAmong(names, known) {
+	for _, name := range u.documentsAmong(u.withLogged(names), known) {
 		for ; len(known) > 0 && known[0].name < name; known = known[1:] {
 			u.changed = append(u.changed, known[0].name)
 		}
@@ -87,7 +91,7 @@ func (u *update) documentsAmong(tracked []string, known []document) (names []str
 		for len(known) > 0 && known[0].name < name {
 			known = known[1:]
 		}
-		if len(known) > 0 && known[0].name == name || !u.inStore(name) && own(name) && filepath.IsLocal(name) {
+		if len(known) > 0 && known[0].name == name || trail.Is(name) || !u.inStore(name) && own(name) && filepath.IsLocal(name) {
 			names = append(names, name)
 		}
 	}
@@ -96,7 +100,7 @@ func (u *update) documentsAmong(tracked []string, known []document) (names []str
 	}
 	depth := make(map[string]int, len(names))
 	for _, name := range names {
-		if !ingest.IsRule(name) {
+		if !ingest.IsRule(name) && !trail.Is(name) {
 			depth[name] = 1 + strings.Count(name, "/")
 		}
 	}
@@ -168,10 +172,13 @@ var maxFile = textfile.Limit{MiB: MaxFileSize >> 20, Of: "a followed document"}
 
 func (u *update) prepareDocument(name string) reading {
 	r := reading{name: name}
-	if !u.now.has(name) || stampOf(u.onDisk(name)) == (stamp{}) { // such as a link, which may lead anywhere
+	if !u.now.has(name) {
 		return r
 	}
-	data, err := maxFile.ReadFile(u.onDisk(name))
+	data, err := u.readDocument(name)
+	if data == nil && err == nil {
+		return r
+	}
 	var doc ingest.Document
 	var sections []*event.Event
 	if err == nil {
@@ -206,6 +213,13 @@ func withoutOurOwn(data []byte) []byte {
 
 // sections reads one version of a document.
 func (u *update) sections(name string, data []byte) (ingest.Document, []*event.Event, error) {
+	if trail.Is(name) {
+		return ingest.Document{}, u.trailSections(name, data), nil
+	}
+	return u.documentSections(name, data)
+}
+
+func (u *update) documentSections(name string, data []byte) (ingest.Document, []*event.Event, error) {
 	in, bad, err := ingest.Read(name, withoutOurOwn(data), ingest.Auto, u.store.Redactor())
 	if len(bad) > 0 && conflict.Lines(textfile.Loose(data)) != nil { // any other bad block spoils only itself
 		return ingest.Document{}, nil, errors.New("it has an unresolved merge conflict")

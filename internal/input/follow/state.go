@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/input/ingest"
 	"github.com/engram9/engram9/internal/store/cache"
@@ -29,6 +30,7 @@ type state struct {
 	Rules      map[string]*ingest.Rule // by file
 	Decisions  map[string]decision     // by file, those that are retired or retire others
 	Skipped    map[string]string       // by file, why it could not be read
+	Logged     map[string]string       // by trail, a digest of the log's entries for it
 	Unreviewed unreviewed
 
 	documents []document // by name
@@ -106,10 +108,11 @@ type update struct {
 	now        *state // begins as that
 	fresh      bool   // nothing of the index can be kept
 	head       gitstore.Head
-	changed    []string // documents that are new, edited or gone
-	bytes      int64    // in those
-	moved      bool     // something else in the state has changed
-	tombstones [][]byte // that are new to the index
+	changed    []string                  // documents that are new, edited or gone
+	bytes      int64                     // in those
+	moved      bool                      // something else in the state has changed
+	tombstones [][]byte                  // that are new to the index
+	logged     map[string][]*event.Event // by trail
 
 	index  *cache.Followed
 	purged purged
@@ -130,7 +133,7 @@ func (c checkout) compare(ctx context.Context, tx *cache.Tx) (_ *update, err err
 		return nil, err
 	}
 	config := c.store.Config()
-	settings := fmt.Sprintln(c.store.Follows(folder.Docs), c.store.Follows(folder.Commits), config.RedactPersonalData, config.Publish,
+	settings := fmt.Sprintln("with trails", c.store.Follows(folder.Docs), c.store.Follows(folder.Commits), config.RedactPersonalData, config.Publish,
 		shortHash(c.repo.History.Shallow()))
 	if u.now = decodeState(u.stored); u.now.Settings != settings || len(u.tombstones) > 0 {
 		u.now, u.fresh = emptyState(), true

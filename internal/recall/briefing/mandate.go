@@ -4,10 +4,14 @@ import (
 	"strings"
 
 	"github.com/engram9/engram9/internal/text/inert"
+	"github.com/engram9/engram9/internal/wiki/naming"
 )
 
 // A Mandate is a text that governs the agent, under the name of its file.
 type Mandate struct{ Path, Text string }
+
+// ID names this text of the mandate among what a session has been given.
+func (m Mandate) ID() string { return "mandate_" + naming.Hash(m.Path+"\n"+m.Text, 12) }
 
 const (
 	cutShort = "  (cut short; \"engram9 acm begin\" gives all of it)\n"

@@ -122,7 +122,7 @@ func agents(tools string) []agent {
 			{path: ".cursor/mcp.json", holds: "MCP server", change: jsonServer("mcpServers", tools, editorServer)},
 			{path: ".cursor/hooks.json", holds: "hooks", change: versioned(hooks("cursor", cursorHook,
 				on{"sessionStart", "", "session-start"}, on{"beforeSubmitPrompt", "", "user-prompt-submit"},
-				on{"postToolUse", "", "post-tool-use"}, on{"postToolUseFailure", "", "post-tool-use"},
+				on{"preToolUse", "Write|Delete", "pre-tool-use"}, on{"postToolUse", "", "post-tool-use"}, on{"postToolUseFailure", "", "post-tool-use"},
 				on{"preCompact", "", "pre-compact"}, on{"sessionEnd", "", "session-end"}))},
 			skillFile(".cursor/rules/engram9.mdc", skillPurpose+"alwaysApply: true\n"), notes,
 		}, "Turn the engram9 server on in Cursor's MCP settings."},

@@ -125,6 +125,9 @@ func answer(ctx context.Context, c call, dir string) (r reply, err error) {
 	// A partial clone would fetch what it lacks. The queue's process still may.
 	q := queue{env: os.Environ()}
 	os.Setenv("GIT_ALLOW_PROTOCOL", "")
+	if r.Refusal, err = refusal(ctx, c); r.Refusal != "" || err != nil { // a mandate needs no store
+		return r, err
+	}
 	if q.store = dir; dir == "" {
 		for _, start := range []string{c.Dir, os.Getenv("CLAUDE_PROJECT_DIR"), "."} {
 			if start != "" && q.store == "" {

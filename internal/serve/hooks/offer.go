@@ -63,6 +63,10 @@ func offer(ctx context.Context, q queue, task memory.Task, in call) (string, err
 		if c, err = contextFor(ctx, store, task, in.Tool.Files); err == nil && ctx.Err() == nil {
 			agent.Gave(c.Facts...)
 		}
+		// What a hook says of an edit comes only with its result, so a read is the time for this.
+		if err == nil && len(in.Tool.Files) > 0 {
+			c.Mandate, _ = agent.Remind(ctx, in.Tool.Files...) // the start hook says what is wrong with one
+		}
 		return err
 	})
 	head := c.Mandate

@@ -113,7 +113,7 @@ func (w Workflow) explainUpgrade(f *folder.Folder, name string) error {
 	if err := os.MkdirAll(filepath.Dir(patch), 0o777); err != nil {
 		return err
 	}
-	f.Notify(fault.New("left as it is, since its edits are in the way of the new comment job and the check of merge queues").
+	f.Notify(fault.New("left as it is, since its edits are in the way of the new comment job and the checks of merge queues and mandates").
 		At(folder.ShortPath(f.InTree(name)), 0).Next("make the changes in %s by hand; its line \"# Revision 2\" ends this notice", folder.ShortPath(patch)))
 	return os.WriteFile(patch, []byte(textdiff.Unified(name, first, latest)), 0o666)
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/engram9/engram9/internal/text/lazy"
 )
 
-var patchHeader = lazy.Regexp(`^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?\n?$`)
+var patchHeader = lazy.Regexp(`^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\s*$`)
 
 // Patch returns the files that a patch in apply_patch's format changes, and the lines that it adds.
 func Patch(patch string) (files []string, added string) {

@@ -61,6 +61,9 @@ jobs:
           engram9 diff --data "$store" 'HEAD^1' 'HEAD^2' --format markdown --fail-on conflict >"$RUNNER_TEMP/report.md" || failed=1
           cat "$RUNNER_TEMP/report.md" >>"$GITHUB_STEP_SUMMARY"
           echo "report=$(base64 <"$RUNNER_TEMP/report.md" | tr -d '\n')" >>"$GITHUB_OUTPUT"
+          if [ -n "$(git ls-files --with-tree='HEAD^1' -- ':(glob)**/.acm/destination.md')" ]; then
+            engram9 acm check --since 'HEAD^1' || failed=1
+          fi
           exit "$failed"
 
   # This job may write, so it checks nothing out and builds nothing.

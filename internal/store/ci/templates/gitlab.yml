@@ -43,6 +43,9 @@
       engram9 validate "$store/wiki" || failed=1
       engram9 diff --data "$store" "$target" HEAD --format markdown --fail-on conflict >engram9-diff.md || failed=1
       cat engram9-diff.md
+      if [ -n "$(git ls-files --with-tree="$target" -- ':(glob)**/.acm/destination.md')" ]; then
+        engram9 acm check --since "$target" || failed=1
+      fi
       exit "$failed"
   artifacts:
     when: always
