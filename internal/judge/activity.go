@@ -9,6 +9,7 @@ import (
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/input/transcript"
+	"github.com/engram9/engram9/internal/judge/conversation"
 	"github.com/engram9/engram9/internal/judge/failure"
 	"github.com/engram9/engram9/internal/judge/work"
 	"github.com/engram9/engram9/internal/store"
@@ -126,7 +127,7 @@ func (a *Activity) Did(m transcript.Message) (failed failure.Fingerprint, err er
 }
 
 // InferCredit records, in the personal store, how each fact that a session was given has fared
-// in it. It writes only what it has not recorded before, and makes no store for nothing.
+// in it, and what the user said to correct one. It writes only what it has not recorded before, and makes no store for nothing.
 func InferCredit(ctx context.Context, personal *store.Call, session string) error {
 	var given work.Gifts
 	var steps []work.Step
@@ -148,6 +149,9 @@ func InferCredit(ctx context.Context, personal *store.Call, session string) erro
 			if news = true; d.Store != nil {
 				e := event.Event{Result: use.Result, Content: use.Why, SessionID: string(key), EvidenceKind: event.Inference, Actor: "engram9", Trust: event.T2}
 				err = errors.Join(err, d.Plan.Facts.Credit(e, b))
+				if use.Instead != "" {
+					conversation.Correct(d.Plan, conversation.Talk{ID: session, Actor: d.Actor(ctx, "")}, b, use.Instead)
+				}
 			}
 		}
 		return err

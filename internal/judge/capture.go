@@ -19,6 +19,7 @@ import (
 	"github.com/engram9/engram9/internal/store"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/store/sessions"
+	"github.com/engram9/engram9/internal/text/textfile"
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory/fact"
 	"github.com/engram9/engram9/memory/report"
@@ -129,6 +130,9 @@ func (c Capture) read(call *store.Call, mark *transcript.Bookmark, visit func([]
 	defer f.Close()
 	if transcript.InLines(f) {
 		return mark.ReadOn(f, visit)
+	}
+	if limit := textfile.PlainText.MiB; textfile.Size(f) > limit<<20 {
+		return fault.Usage("over the limit of %d MiB for a transcript that is not one record a line", limit)
 	}
 	var all []transcript.Message
 	labelled := func(text string) []transcript.Message { // with no speakers, it is nobody's word

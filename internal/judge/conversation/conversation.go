@@ -4,6 +4,7 @@ package conversation
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/engram9/engram9/compiler"
@@ -24,6 +25,8 @@ type Talk struct {
 	Ended    bool        // lessons may be drawn
 	Trust    event.Trust // the most that any finding gets; no cap if zero
 	Actor    string      // who the user is
+
+	corrects []string // the facts that its findings were said against
 }
 
 // A Kept is what became of a finding.
@@ -74,10 +77,24 @@ func Distill(p *plan.Planner, t Talk) []Kept {
 	return kept
 }
 
+// Correct plans what the user said against a fact as its probable replacement, unless
+// that is tentative or the talk has left those words already.
+func Correct(p *plan.Planner, t Talk, old *compiler.Belief, remark string) {
+	drawn, err := p.Cache.Log.From(naming.Compaction + ":" + t.ID + "#")
+	said := strings.ToLower(naming.Gist(remark))
+	if p.Check(err); !distill.Tentative(remark) && !slices.ContainsFunc(drawn, func(e *event.Event) bool {
+		return e.Is(event.ShapeStatement) && strings.Contains(said, strings.ToLower(naming.Gist(e.Content)))
+	}) {
+		t.Findings = []distill.Finding{{Kind: distill.Correction, Text: remark, Role: transcript.User, Time: p.Now}}
+		t.corrects = []string{old.Name}
+		Distill(p, t)
+	}
+}
+
 func (d *distillation) event(f distill.Finding) *event.Event {
 	e := &event.Event{
 		Content: f.Text, Subject: f.Subject(), Actor: d.Actor, SessionID: cmp.Or(f.Conversation, d.ID),
-		SourceType: naming.Compaction, Trust: max(d.Trust, event.T1),
+		SourceType: naming.Compaction, Trust: max(d.Trust, event.T1), MayReplace: d.corrects,
 	}
 	if f.Time.Before(d.p.Now) {
 		e.ValidFrom = f.Time.UTC().Truncate(time.Second)

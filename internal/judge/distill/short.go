@@ -78,3 +78,8 @@ func Standing(text string) (all []string) {
 	}
 	return all
 }
+
+// Tentative reports whether a text is a guess, or is meant only for the moment.
+func Tentative(text string) bool {
+	return unsure.MatchString(mask(text)) || passing.MatchString(mask(text))
+}

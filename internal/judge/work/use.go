@@ -14,6 +14,8 @@ import (
 type Use struct {
 	Result event.Result
 	Why    string // in our own words, since it outlives the session's records
+	// Instead is what the user said to correct it, if that can stand alone.
+	Instead string
 }
 
 // UseOf returns what the steps that followed a fact's being given show of it. files are those that it is tied to.
@@ -22,7 +24,7 @@ func UseOf(text string, files []string, steps []Step) (u Use) {
 	touched, inTurn := false, false
 	for _, s := range steps {
 		if s.Correction != "" && f.correctedBy(s.Correction, inTurn) {
-			return Use{event.Failure, "the user corrected it"}
+			return Use{Result: event.Failure, Why: "the user corrected it", Instead: f.standing(s.Correction)}
 		}
 		commands := commandsIn(s.Ran)
 		ran := slices.IndexFunc(commands, f.names)
@@ -31,15 +33,15 @@ func UseOf(text string, files []string, steps []Step) (u Use) {
 		isCheck := slices.ContainsFunc(commands, func(c command) bool { return c.role == checks })
 		switch {
 		case ran >= 0 && !s.Failed:
-			u = Use{event.Success, itPassed}
+			u = Use{Result: event.Success, Why: itPassed}
 		case u.Why == itPassed:
 		case ran >= 0 && !s.Error.InCode() && !slices.ContainsFunc(slices.Delete(commands, ran, ran+1), mayFail):
-			u = Use{event.Failure, "its command failed"}
+			u = Use{Result: event.Failure, Why: "its command failed"}
 		case u.Result == event.Failure || !touched || !isCheck:
 		case s.Failed:
 			u = Use{} // the last check counts
 		default:
-			u = Use{event.Success, "a check passed after its file or value was touched"}
+			u = Use{Result: event.Success, Why: "a check passed after its file or value was touched"}
 		}
 	}
 	return u
@@ -138,6 +140,15 @@ func (f fact) correctedBy(remark string, justUsed bool) bool {
 			alike.Updates(f.text, lead().ReplaceAllString(remark, ""))
 	}
 	return alike.Updates(f.text, lead().ReplaceAllString(remark, ""))
+}
+
+// standing returns a correction of f without its lead-in, if it is one short line that names what it corrects.
+func (f fact) standing(remark string) string {
+	remark = lead().ReplaceAllString(remark, "")
+	if len(remark) > maxRemark || strings.ContainsAny(remark, "\n?…«") || !slices.ContainsFunc(f.marks(), func(m string) bool { return strings.Contains(remark, m) }) {
+		return ""
+	}
+	return remark
 }
 
 var lead = lazy.Regexp(`(?i)^(?:\W*(?:no|nope|wrong|actually|(?:that|this|it)(?:['’]s| is) [^,.:;—]+)[,.:;!—\s]+)+`)
