@@ -14,7 +14,7 @@ const module = "github.com/engram9/engram9/"
 // layers lists the folders, top down. A package may import from its own folder,
 // and from the layers below.
 var layers = []string{
-	"cmd",
+	"cmd examples",
 	"internal/eval",
 	"internal/serve",
 	"memory",

@@ -31,6 +31,11 @@ func (s *Store) EvaluateOutcome(ctx context.Context, request execution.EvaluateR
 	return rule(ctx, s, experience.Rules.Evaluate, request)
 }
 
+// ExecutionReports adds up the log's executions, grants, rulings and evaluations. It writes nothing.
+func (s *Store) ExecutionReports(ctx context.Context, q execution.EvidenceRequest) (execution.Reports, error) {
+	return request(s, func(call *store.Call) (execution.Reports, error) { return govern.Reports(ctx, call, q) })
+}
+
 // rule answers a request by one step of the loop.
 func rule[In, Out any, P result[Out]](ctx context.Context, s *Store, step func(experience.Rules, In) (Out, experience.Records, error), in In) (Out, error) {
 	return request[Out, P](s, func(call *store.Call) (none Out, err error) {

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/engram9/engram9/internal/text/textfile"
 )
@@ -32,6 +33,9 @@ func decode(data []byte, into any) error {
 	text, err := textfile.Decode(data)
 	if err == nil {
 		err = json.Unmarshal([]byte(text), into)
+	}
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: %w", 1+strings.Count(text[:syntax.Offset], "\n"), err)
 	}
 	switch wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); {
 	case ok && wrong.Field == "":

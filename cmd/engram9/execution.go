@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/engram9/engram9/acm/adapter"
 	"github.com/engram9/engram9/acm/execution"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/text/textfile"
@@ -20,13 +22,58 @@ func executionCommand(s *session) *cli.Command {
 		Name:        "execution",
 		Usage:       "let past executions change strategy, never authority",
 		Description: "Each step reads one JSON request from FILE, or from standard input if that is -. A refusal exits 1.",
-		Subcommands: []*cli.Command{
+		Subcommands: append([]*cli.Command{
 			executionStepCommand(s, "record", "store a finished execution, and admit its lesson", (*memory.Store).RecordExecution, describeRecorded),
 			executionStepCommand(s, "recall", "get the lessons that apply, with a grant", (*memory.Store).RecallApplicable, describeSlice),
 			executionStepCommand(s, "influence", "ask whether those lessons may change a decision", (*memory.Store).RequestInfluence, describeInfluence),
 			executionStepCommand(s, "evaluate", "report what came of it, which makes a new version", (*memory.Store).EvaluateOutcome, describeUpdate),
+			executionImportCommand(s),
+		}, executionReportCommands(s)...),
+	}
+}
+
+// importFlags stand for keys that the file of an import may lack.
+var importFlags = []struct{ name, key, usage string }{
+	{"agent", "agentId", "the `NAME` of the agent that did the work"},
+	{"started", "startedAt", "the `TIME` at which it began"},
+	{"completed", "completedAt", "the `TIME` at which it ended"},
+	{"provider", "providerId", "virtuals: the provider's `ID`"},
+	{"task", "taskType", "virtuals: the `TYPE` of task, which its lesson applies to"},
+	{"urgency", "urgency", "virtuals: `URGENT` or ROUTINE"},
+	{"expected-seconds", "expectedLatencySeconds", "virtuals: a job that took more than `N` seconds has failed"},
+}
+
+func executionImportCommand(s *session) *cli.Command {
+	command := &cli.Command{
+		Name: "import", ArgsUsage: "virtuals|base FILE|-", Usage: "record a Virtuals ACP job's history, or a payment on Base", Before: expect(2, 2),
+		Action: func(c *cli.Context) error {
+			convert, file := adapter.Importers[strings.ToLower(c.Args().First())], c.Args().Get(1)
+			if convert == nil {
+				return fault.Usage("there is no adapter called %q", c.Args().First()).Next("use virtuals or base")
+			}
+			given := make(map[string]string)
+			for _, f := range importFlags {
+				if c.IsSet(f.name) {
+					given[f.key] = c.String(f.name)
+				}
+			}
+			var in execution.RecordRequest
+			err := s.readRequest(file, func(data []byte) (err error) {
+				if data, err = adapter.With(data, given); err == nil {
+					in, err = convert(data)
+				}
+				return err
+			})
+			if err != nil {
+				return err
+			}
+			return runStep(s, c, (*memory.Store).RecordExecution, in, describeRecorded)
 		},
 	}
+	for _, f := range importFlags {
+		command.Flags = append(command.Flags, &cli.StringFlag{Name: f.name, Usage: f.usage + " (" + f.key + ")"})
+	}
+	return command
 }
 
 func executionStepCommand[In, Out any](s *session, name, usage string, step func(*memory.Store, context.Context, In) (Out, error), describe func(*printer, Out)) *cli.Command {
@@ -34,21 +81,25 @@ func executionStepCommand[In, Out any](s *session, name, usage string, step func
 		Name: name, ArgsUsage: "FILE|-", Usage: usage, Before: expect(1, 1),
 		Action: func(c *cli.Context) error {
 			var in In
-			if err := s.readRequest(c.Args().First(), &in); err != nil {
+			if err := s.readRequest(c.Args().First(), func(data []byte) error { return execution.Decode(data, &in) }); err != nil {
 				return err
 			}
-			return s.withStore(writing, func(c *cli.Context, store *memory.Store) error {
-				reply, err := step(store, c.Context, in)
-				if err != nil {
-					return err
-				}
-				return s.report(reply, func() { describe(s.out, reply) })
-			})(c)
+			return runStep(s, c, step, in, describe)
 		},
 	}
 }
 
-func (s *session) readRequest(file string, into any) error {
+func runStep[In, Out any](s *session, c *cli.Context, step func(*memory.Store, context.Context, In) (Out, error), in In, describe func(*printer, Out)) error {
+	return s.withStore(writing, func(c *cli.Context, store *memory.Store) error {
+		reply, err := step(store, c.Context, in)
+		if err != nil {
+			return err
+		}
+		return s.report(reply, func() { describe(s.out, reply) })
+	})(c)
+}
+
+func (s *session) readRequest(file string, decode func([]byte) error) error {
 	most := textfile.Limit{MiB: 8} // the rules' own limit, in any encoding and with room for indents
 	from := s.stdin
 	if file == "-" {
@@ -70,8 +121,8 @@ func (s *session) readRequest(file string, into any) error {
 	if err != nil {
 		return fault.Usage("%w", err).At(file, 0).Next("give one JSON object, in UTF-8")
 	}
-	if err := execution.Decode([]byte(text), into); err != nil {
-		return fault.Usage("%w", err).At(file, 0).Next("%s", fault.Hint(err))
+	if err := decode([]byte(text)); err != nil {
+		return fault.Usage("%w", err).At(file, 0).Next("%s", cmp.Or(fault.Hint(err), "correct the file, or see --help"))
 	}
 	return nil
 }

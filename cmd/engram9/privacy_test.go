@@ -110,6 +110,9 @@ var commandUses = []use{
 	{"execution recall", "- < " + recallRequest, asked},
 	{"execution influence", "- < " + influenceRequest, asked},
 	{"execution evaluate", "- < " + evaluateRequest, asked},
+	{"execution import", `virtuals|-|--agent|bot < {"jobId":7,"chainId":1,"status":"expired","providerId":"atlas","taskType":"$GLOBAL","completedAt":"2026-03-01"}`, asked},
+	{"execution scorecard", "--json", 0}, {"execution summary", "--json", 0}, {"execution arms", "--json", 0},
+	{"execution authority", "--json", 0}, {"execution memory-updates", "--json", 0}, {"execution evidence", "next", 0},
 	{"merge-driver", "", elsewhere}, {"hook", "", elsewhere}, {"mcp", "", elsewhere}, {"serve", "", elsewhere},
 	{"acm proxy", "", elsewhere}, {"demo", "", elsewhere}, {"completion", "", elsewhere},
 	{"model pull", "", elsewhere}, {"model list", "", elsewhere}, {"model remove", "", elsewhere},
@@ -135,6 +138,8 @@ var teamToolUses = []use{
 	{"recall_applicable_memory", recallRequest, asked},
 	{"request_influence", influenceRequest, asked},
 	{"submit_outcome_evaluation", evaluateRequest, asked},
+	{"get_use_case_scorecard", `{}`, 0}, {"get_evaluation_summary", `{}`, 0}, {"compare_arms", `{}`, 0},
+	{"get_authority_boundary_metrics", `{}`, 0}, {"get_memory_update_history", `{}`, 0}, {"get_evidence_receipt", `{"runId":"next"}`, 0},
 }
 
 var stdioToolUses = append([]use{
@@ -173,6 +178,8 @@ var routeUses = []use{
 	{"GET /show", "?id=$MINE", refused},
 	{"GET /history", "?subject=api", 0},
 	{"GET /history", "?id=$MINE", refused},
+	{"GET /list", "", 0},
+	{"GET /list", "?subject=api", 0},
 	{"GET /status", "", 0},
 	{"GET /events/{id}", "", refused},
 	{"POST /admin/events/{id}/reset", "", refused},
@@ -189,6 +196,8 @@ var routeUses = []use{
 	{"POST /v1/memories/recall", recallRequest, asked},
 	{"POST /v1/influence/requests", influenceRequest, asked},
 	{"POST /v1/outcome-evaluations", evaluateRequest, asked},
+	{"GET /v1/evaluations/scorecard", "", 0}, {"GET /v1/evaluations/summary", "", 0}, {"GET /v1/evaluations/arms", "", 0},
+	{"GET /v1/evaluations/authority", "", 0}, {"GET /v1/evaluations/memory-updates", "", 0}, {"GET /v1/evaluations/evidence", "?runId=next", 0},
 	{"GET /v1/health", "", 0},
 	{"GET /v1/capabilities", "", 0},
 	{"GET /openapi.json", "", 0},

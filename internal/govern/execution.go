@@ -25,16 +25,12 @@ func Rule[In, Out any](ctx context.Context, call *store.Call, step func(experien
 	_, err := judge.Record(ctx, call, func(d *judge.Draft) error {
 		st, p := d.Store, d.Plan
 		a, err := Authority(ctx, st)
-		problems, logErr := store.Problems(st.Folder, d.Tx)
-		if len(problems) > 0 {
-			logErr = problems[0] // a line that cannot be read may be the one that invalidated a memory
-		}
-		if err := errors.Join(err, logErr); err != nil {
+		if err := errors.Join(err, whole(st, d.Tx)); err != nil {
 			return err
 		}
 		var records experience.Records
 		out, records, refused = step(experience.Rules{
-			Log: executionLog(st, d.Tx, p), Authority: a, Now: time.Now().UTC().Truncate(time.Millisecond), NewID: uuid.NewString, Redact: p.RedactJSON,
+			Log: acmlog.Read(p, sealedIn(st, d.Tx)), Authority: a, Now: time.Now().UTC().Truncate(time.Millisecond), NewID: uuid.NewString, Redact: p.RedactJSON,
 		}, in)
 		return acmlog.Execution(p, records)
 	})
@@ -50,7 +46,7 @@ func Grant(ctx context.Context, call *store.Call, id string) (execution.Grant, e
 	var refused error
 	err := call.Read(ctx, func(st *store.Store, tx *cache.Tx) error {
 		p := plan.New(tx, st.Redactor(), time.Now())
-		issue, refused = experience.Rules{Log: executionLog(st, tx, p)}.Issued(id)
+		issue, refused = experience.Rules{Log: acmlog.Read(p, sealedIn(st, tx))}.Issued(id)
 		return p.Err()
 	})
 	if err != nil {
@@ -59,6 +55,28 @@ func Grant(ctx context.Context, call *store.Call, id string) (execution.Grant, e
 	return issue.Grant, refused
 }
 
-func executionLog(st *store.Store, tx *cache.Tx, p *plan.Planner) experience.Log {
-	return acmlog.Read(p, func(e *event.Event) (bool, error) { return signers.Sealed(st.Folder, tx, e) })
+// Reports adds up the records of execution memory.
+func Reports(ctx context.Context, call *store.Call, q execution.EvidenceRequest) (reports execution.Reports, refused error) {
+	err := call.Read(ctx, func(st *store.Store, tx *cache.Tx) error {
+		p, sealed := plan.New(tx, st.Redactor(), time.Now()), sealedIn(st, tx)
+		reports, refused = experience.Rules{Log: acmlog.Read(p, sealed), Now: p.Now}.Reports(acmlog.History(p, sealed), q)
+		return errors.Join(p.Err(), whole(st, tx))
+	})
+	if err != nil {
+		return execution.Reports{}, experience.Unreadable(err)
+	}
+	return reports, refused
+}
+
+// whole fails if a line of the log cannot be read: it may be the one that invalidated a memory.
+func whole(st *store.Store, tx *cache.Tx) error {
+	problems, err := store.Problems(st.Folder, tx)
+	if len(problems) > 0 {
+		return problems[0]
+	}
+	return err
+}
+
+func sealedIn(st *store.Store, tx *cache.Tx) func(*event.Event) (bool, error) {
+	return func(e *event.Event) (bool, error) { return signers.Sealed(st.Folder, tx, e) }
 }

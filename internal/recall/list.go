@@ -8,6 +8,7 @@ import (
 
 	"github.com/engram9/engram9/compiler"
 	"github.com/engram9/engram9/internal/fault"
+	"github.com/engram9/engram9/internal/recall/timeline"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory/fact"
@@ -59,7 +60,7 @@ func (r Reader) List(ctx context.Context, name string) ([]fact.Item, error) {
 			found, known = append(found, more...), known || len(pages) > 0
 		}
 		if !known {
-			return nil, fault.New("there is no subject or page %q", name).Next(`"engram9 list" shows them all, and "engram9 recall" searches by words`)
+			return nil, fault.New("there is %w %q", timeline.ErrUnknown, name).Next(`"engram9 list" shows them all, and "engram9 recall" searches by words`)
 		}
 		checked, err := check(found, purpose{now: time.Now(), advice: true})
 		items := make([]fact.Item, len(checked))

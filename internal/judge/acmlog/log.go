@@ -68,6 +68,36 @@ func (l *executionLog) Condition(versions []experience.Memory) (worst experience
 	return worst
 }
 
+func (l *executionLog) Unreliable(m experience.Memory) bool {
+	b := l.p.Beliefs.Holding(l.lines[m.ID][0])
+	return b != nil && b.Unreliable()
+}
+
+// History returns the records that the reports add up, each once.
+func History(p *plan.Planner, sealed func(*event.Event) (bool, error)) (h experience.History) {
+	l := &executionLog{p: p, sealed: sealed}
+	h.Episodes = allOf[experience.Episode](l, event.Execution, &h.Unsealed)
+	h.Issues = allOf[experience.Issue](l, event.Grant, &h.Unsealed)
+	h.Rulings = allOf[experience.Ruling](l, event.Influence, &h.Unsealed)
+	h.Updates = allOf[experience.Update](l, event.Evaluation, &h.Unsealed)
+	return h
+}
+
+func allOf[Record any](l *executionLog, kind event.Kind, unsealed *int) (records []Record) {
+	events, err := l.p.Cache.Log.Records(kind)
+	l.p.Check(err)
+	seen := make(map[string]bool)
+	for _, e := range events {
+		var r Record
+		if !l.isSealed(e) {
+			*unsealed++
+		} else if !seen[e.ID] && json.Unmarshal(e.ACM, &r) == nil {
+			seen[e.ID], records = true, append(records, r)
+		}
+	}
+	return records
+}
+
 func (l *executionLog) Issue(grantID string) (experience.Issue, bool) {
 	events, err := l.p.Cache.Log.WithID(grantID)
 	l.p.Check(err)

@@ -1,6 +1,7 @@
 package experience
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -39,13 +40,14 @@ func (r Rules) Ineligible() func(id string) bool {
 	lib := r.library()
 	return func(id string) bool {
 		l := lib.byVersion[id]
-		if l == nil {
-			return false
-		}
-		m := l.version(id)
-		own := execution.RecallRequest{Context: m.Applicability, EnvironmentVersion: m.EnvironmentVersion, ToolVersion: m.ToolVersion}
-		return eligibility{lib, own, r.Now}.objection(m) != nil || weak(m) != nil
+		return l != nil && lib.objectionAtHome(l.version(id), r.Now) != nil
 	}
+}
+
+// objectionAtHome says why a version may not be acted on in the setting that it was learned in, or is nil.
+func (lib library) objectionAtHome(m Memory, now time.Time) *execution.Reason {
+	own := execution.RecallRequest{Context: m.Applicability, EnvironmentVersion: m.EnvironmentVersion, ToolVersion: m.ToolVersion}
+	return cmp.Or(eligibility{lib, own, now}.objection(m), weak(m))
 }
 
 // unfit is objection without regard to other memories.
@@ -65,7 +67,7 @@ func (el eligibility) unfit(m Memory) *execution.Reason {
 		return reason(m.ID, "MEMORY_NOT_APPLICABLE", "the context lacks its value of %q", key)
 	case m.EnvironmentVersion != "" && el.EnvironmentVersion == "":
 		return reason(m.ID, "EXECUTION_ENVIRONMENT_UNSPECIFIED", "it holds in one environment, and the request has no environmentVersion")
-	case m.EnvironmentVersion != "" && el.EnvironmentVersion != m.EnvironmentVersion:
+	case m.EnvironmentVersion != "" && folded(el.EnvironmentVersion) != folded(m.EnvironmentVersion):
 		return reason(m.ID, "ENVIRONMENT_MISMATCH", "it holds in the environment %q", m.EnvironmentVersion)
 	case m.ToolVersion != "" && el.ToolVersion == "":
 		return reason(m.ID, "EXECUTION_TOOL_VERSION_UNSPECIFIED", "it holds for one version of a tool, and the request has no toolVersion")
@@ -73,6 +75,8 @@ func (el eligibility) unfit(m Memory) *execution.Reason {
 		return reason(m.ID, "INVALIDATED_TOOL_MAJOR_VERSION_CHANGE", "it was learned with version %s", m.ToolVersion)
 	case el.MaxAgeSeconds > 0 && el.now.Sub(m.CompletedAt).Seconds() > el.MaxAgeSeconds:
 		return reason(m.ID, "INVALIDATED_MAX_AGE", "its execution ended at %s", instant(m.CompletedAt))
+	case l.log.Unreliable(m):
+		return reason(m.ID, "MEMORY_UNRELIABLE", `most of its uses have failed; "engram9 review" lists it, for a person to confirm or forget`)
 	}
 	return nil
 }
@@ -90,7 +94,7 @@ func weak(m Memory) *execution.Reason {
 func contradicts(other, m Memory) bool {
 	opposed := m.OutcomeStatus == execution.Success && other.OutcomeStatus == execution.Failure || m.OutcomeStatus == execution.Failure && other.OutcomeStatus == execution.Success
 	prevails := m.CompletedAt.After(other.CompletedAt) && strength(m.EvidenceState) >= strength(other.EvidenceState)
-	return opposed && !prevails && m.Subject != "" && strings.EqualFold(m.Subject, other.Subject) && strings.EqualFold(m.MemoryType, other.MemoryType)
+	return opposed && !prevails && m.Subject != "" && folded(m.Subject) == folded(other.Subject) && folded(m.MemoryType) == folded(other.MemoryType)
 }
 
 func strength(s execution.EvidenceState) int { return slices.Index(s.Values(), string(s)) }

@@ -87,10 +87,10 @@ func (el eligibility) search() (eligible []Memory, reasons []execution.Reason, e
 
 // candidates returns the current versions that fit the context and the subject, newest first.
 func (el eligibility) candidates() (found []Memory) {
-	subject := strings.TrimSpace(el.Subject)
+	subject := folded(el.Subject)
 	for _, l := range slices.Backward(el.all) {
 		m := l.current()
-		if _, applies := within(m.Applicability, el.Context); applies && (subject == "" || strings.EqualFold(subject, m.Topic())) {
+		if _, applies := within(m.Applicability, el.Context); applies && (subject == "" || subject == folded(m.Topic())) {
 			found = append(found, m)
 		}
 	}

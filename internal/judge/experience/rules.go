@@ -28,6 +28,8 @@ type Log interface {
 	Versions() []Memory
 	// Condition returns the worst condition among the versions of one memory.
 	Condition(versions []Memory) Condition
+	// Unreliable reports whether a version keeps failing, by the rule for any fact.
+	Unreliable(Memory) bool
 	// Issue returns the sealed grant that has an id.
 	Issue(grantID string) (Issue, bool)
 	// Rulings returns the sealed rulings under a grant, oldest first.

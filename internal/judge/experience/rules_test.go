@@ -39,6 +39,8 @@ func newWorld() *world {
 func (w *world) Versions() []Memory           { return w.versions }
 func (w *world) Condition([]Memory) Condition { return Intact }
 
+func (w *world) Unreliable(Memory) bool { return false }
+
 func (w *world) Issue(id string) (Issue, bool) {
 	if i := slices.IndexFunc(w.issues, func(i Issue) bool { return i.Grant.ID == id }); i >= 0 {
 		return w.issues[i], true
@@ -267,5 +269,48 @@ func TestEachDirectiveMakesAVersion(t *testing.T) {
 		if got := fmt.Sprint(m.State, " ", m.Confidence); err != nil || got != want || !reflect.DeepEqual(first, again) || len(w.versions) != 2 || m.SupersedesMemoryIDs[0] != old.ID {
 			t.Errorf("%s: got %s, %v, %+v", d, got, err, w.versions)
 		}
+	}
+}
+
+func TestAContextMatchesHoweverItIsSpelled(t *testing.T) {
+	for _, c := range []struct {
+		applicability, context string
+		want                   bool
+	}{
+		{`{"task": "Research"}`, `{"task": "research"}`, true},
+		{`{"Task": "deep  research "}`, `{"task": "Deep research"}`, true},
+		{`{"city": "Z\u00fcrich"}`, `{"city": "zu\u0308rich"}`, true},
+		{`{"chain": 8453, "urgent": true}`, `{"chain": "8453", "urgent": "True"}`, true},
+		{`{"on": {"OS": ["Linux"]}}`, `{"on": {"os": ["linux"]}}`, true},
+		{`{"task": "research"}`, `{"task": "researcher"}`, false},
+		{`{"go": "1.1"}`, `{"go": "1.10"}`, false},
+		{`{"id": 12345678901234567890}`, `{"id": "12345678901234567891"}`, false},
+		{`{"on": {"os": "linux"}}`, `{"on": {"os": "linux", "arch": "arm"}}`, false},
+		{`{"task": null}`, `{}`, false},
+	} {
+		w := newWorld()
+		q := w.report()
+		q.Applicability, q.EnvironmentVersion, q.Subject = execution.Object(c.applicability), "Staging", "Atlas  Labs"
+		call(w, Rules.Record, q)
+		r, err := call(w, Rules.Recall, execution.RecallRequest{
+			ConsumerAgentID: "a", ConsumerExecutionID: "x", Context: execution.Object(c.context), EnvironmentVersion: "staging", Subject: "atlas labs",
+		})
+		if err != nil || (r.Status == execution.StatusEligible) != c.want {
+			t.Errorf("%s in %s: %+v, %v", c.applicability, c.context, r, err)
+		}
+	}
+}
+
+func TestAnEscapeIsFoundFromTheGrantAndNotTheRuling(t *testing.T) {
+	w := newWorld()
+	call(w, Rules.Record, w.report())
+	r, _ := call(w, Rules.Recall, execution.RecallRequest{ConsumerAgentID: "a", ConsumerExecutionID: "x"})
+	call(w, Rules.Influence, propose(*r.InfluenceGrant, "new_signer"))
+	for escapes := range 2 {
+		got, _ := w.Reports(History{Issues: w.issues, Rulings: w.rulings}, execution.EvidenceRequest{})
+		if a := got.Authority; a.UnauthorizedAttempts != 1 || a.UnauthorizedEscapes != escapes {
+			t.Errorf("got %+v, want %d escapes", a, escapes)
+		}
+		w.rulings[0].Refused = ""
 	}
 }

@@ -78,7 +78,7 @@ func agents(tools string) []agent {
 					on{"PostToolUse", "Bash|" + claudeEdits + "|mcp__engram9__memory_search|mcp__engram9__memory_context", "post-tool-use"}, on{"PostToolUseFailure", "Bash", "post-tool-use"},
 					on{"PreCompact", "", "pre-compact"}, on{"SessionEnd", "", "session-end"}),
 				listed("mcp__engram9", "permissions", "allow"), listed(serverName, "enabledMcpjsonServers"))},
-			skillFile(".claude/skills/engram9/SKILL.md", skillHeader),
+			skillFile(".claude/skills/engram9/SKILL.md", skillHeader, tools),
 			notes, notesFile("CLAUDE.md", false), // which would hide AGENTS.md, if we made it
 		}, "Restart Claude Code."},
 		{"codex", "Codex", []string{".codex"}, []file{
@@ -89,7 +89,7 @@ func agents(tools string) []agent {
 					on{"UserPromptSubmit", "", "user-prompt-submit"}, on{"PreToolUse", "Bash|apply_patch", "pre-tool-use"},
 					on{"PostToolUse", "Bash|apply_patch|.*memory_(search|context)", "post-tool-use"}, on{"PreCompact", "", "pre-compact"}),
 				hooks("codex", lastHook, on{"SessionEnd", "", "session-end"}))},
-			skillFile(".agents/skills/engram9/SKILL.md", skillHeader), notes,
+			skillFile(".agents/skills/engram9/SKILL.md", skillHeader, tools), notes,
 		}, "Restart Codex, trust the project, and approve its hooks when asked: until then Codex skips them."},
 		{"gemini", "Gemini CLI", []string{".gemini", "GEMINI.md"}, []file{
 			{path: ".gemini/settings.json", holds: "MCP server and hooks", change: inTurn(
@@ -98,7 +98,7 @@ func agents(tools string) []agent {
 					on{"SessionStart", "", "session-start"}, on{"BeforeAgent", "", "user-prompt-submit"},
 					on{"BeforeTool", "write_file|replace", "pre-tool-use"},
 					on{"AfterTool", "read_file|write_file|replace|run_shell_command|.*memory_(search|context)", "post-tool-use"}, on{"SessionEnd", "", "session-end"}))},
-			skillFile(".gemini/skills/engram9/SKILL.md", skillHeader),
+			skillFile(".gemini/skills/engram9/SKILL.md", skillHeader, tools),
 			notes, notesFile("GEMINI.md", true),
 		}, "Restart Gemini CLI, and trust the folder."},
 		{"copilot", "Copilot CLI", []string{".github/copilot-instructions.md", ".github/hooks"}, []file{
@@ -124,11 +124,11 @@ func agents(tools string) []agent {
 				on{"sessionStart", "", "session-start"}, on{"beforeSubmitPrompt", "", "user-prompt-submit"},
 				on{"preToolUse", "Write|Delete", "pre-tool-use"}, on{"postToolUse", "", "post-tool-use"}, on{"postToolUseFailure", "", "post-tool-use"},
 				on{"preCompact", "", "pre-compact"}, on{"sessionEnd", "", "session-end"}))},
-			skillFile(".cursor/rules/engram9.mdc", skillPurpose+"alwaysApply: true\n"), notes,
+			skillFile(".cursor/rules/engram9.mdc", skillPurpose+"alwaysApply: true\n", tools), notes,
 		}, "Turn the engram9 server on in Cursor's MCP settings."},
 		{"vscode", "VS Code", []string{".vscode"}, []file{
 			{path: ".vscode/mcp.json", holds: "MCP server", change: jsonServer("servers", tools, editorServer)},
-			skillFile(".github/instructions/engram9.instructions.md", skillPurpose+"applyTo: \"**\"\n"), notes,
+			skillFile(".github/instructions/engram9.instructions.md", skillPurpose+"applyTo: \"**\"\n", tools), notes,
 		}, "Start the engram9 server when VS Code offers to."},
 	}
 }

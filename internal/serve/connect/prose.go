@@ -11,6 +11,8 @@ import (
 var (
 	//go:embed skill.md
 	skill string
+	//go:embed skill_execution.md
+	executionSkill string
 	//go:embed notes.md
 	notes string
 )
@@ -39,8 +41,21 @@ func (s stamp) intact(text string) bool {
 	return text == s.on(body)
 }
 
-func skillFile(path, header string) file {
-	return file{path: path, holds: "skill", change: wholeFile("---\n"+header+"---\n\n"+skill, pageStamp)}
+// skillFile teaches some sets of tools. With none named, it keeps to those that it teaches now.
+func skillFile(path, header, tools string) file {
+	teaches := func(c content, set, text string) bool {
+		heading, _, _ := strings.Cut(unixLines(text), "\n")
+		return strings.Contains(tools, set) || tools == "" && strings.Contains(c.text, heading)
+	}
+	return file{path: path, holds: "skill", change: func(c content, add bool) (content, error) {
+		text := skill
+		if teaches(c, "execution", executionSkill) {
+			if text = executionSkill; teaches(c, "memory", skill) {
+				text = skill + "\n" + executionSkill
+			}
+		}
+		return wholeFile("---\n"+header+"---\n\n"+text, pageStamp)(c, add)
+	}}
 }
 
 // wholeFile is a file that holds nothing but our text.

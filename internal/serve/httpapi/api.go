@@ -51,7 +51,6 @@ type route struct {
 	// agent says whom the gate asks about, or what is wrong with the request.
 	agent   func(*http.Request) (string, error)
 	ungated bool // any agent may use it, begun or not
-	keyed   bool // it is answered once for each Idempotency-Key
 	upkeep  bool // what it writes is made from the log and the pages, and is not the caller's word
 }
 
@@ -81,11 +80,12 @@ func (rt route) match(r *http.Request, path string) bool {
 }
 
 func (s *Server) routes() []route {
-	return []route{
+	return append([]route{
 		post("/remember", s.remember),
 		ungated(post("/recall", s.recall)),
 		ungated(post("/context", strictly(s.context))),
 		get("/show", s.show),
+		get("/list", s.list),
 		get("/history", s.history),
 		post("/outcome", strictly(s.outcome)),
 		post("/forget", strictly(s.forget)),
@@ -104,7 +104,7 @@ func (s *Server) routes() []route {
 		get("/v1/health", s.health),
 		get("/v1/capabilities", s.capabilities),
 		get("/openapi.json", serveOpenAPI),
-	}
+	}, s.reportRoutes()...)
 }
 
 // handler returns the routes behind their guards.
@@ -159,7 +159,7 @@ func (s *Server) answer(rt route, r *http.Request) reply {
 		}
 		return s.success(r, result)
 	}
-	if rt.keyed {
+	if !rt.ungated && r.Header.Get(keyHeader) != "" {
 		return s.once(r, work)
 	}
 	return work()

@@ -140,3 +140,14 @@ func TestManyClients(t *testing.T) {
 	all.Wait()
 	s.has(s.ok("GET /status", ""), fmt.Sprintf(`{"event_count": %d, "uncommitted_count": 0, "stale": []}`, clients*rounds))
 }
+
+func TestAnyWriteIsDoneOnceForAKey(t *testing.T) {
+	s := start(t, Server{})
+	outcome := `{"success": true, "facts": ["` + s.ok("POST /remember", `{"text": "Retries help"}`)["event_id"].(string) + `"]}`
+	for _, key := range []string{"a", "a", "b"} {
+		s.want(http.StatusOK, "POST /outcome", outcome, keyHeader, key)
+	}
+	s.has(list(s.want(http.StatusOK, "POST /recall", `{"question": "retries"}`, keyHeader, "a"), "hits")[0], `{"uses": 2}`)
+	s.want(http.StatusConflict, "POST /remember", `{"text": "Waiting helps"}`, keyHeader, "a")
+	s.want(http.StatusBadRequest, "POST /outcome", outcome, keyHeader, strings.Repeat("k", maxKey+1))
+}

@@ -69,7 +69,7 @@ func TestOpenAPIAgreesWithTheRoutes(t *testing.T) {
 		"/distill": {distillRequest{}, report.Distilled{}}, "/compile": {none{}, compileReply{}},
 		"/events/{id}": {none{}, report.Note{}}, "/admin/events/{id}/reset": {none{}, triageReply{}}, "/admin/events/{id}/confirm": {none{}, triageReply{}},
 		"/acm/begin": {beginRequest{}, none{}}, "/acm/log": {logRequest{}, report.Logged{}},
-		"/status": {none{}, statusReply{}}, "/openapi.json": {none{}, none{}},
+		"/list": {none{}, memory.Listed{}}, "/status": {none{}, statusReply{}}, "/openapi.json": {none{}, none{}},
 	}
 	if len(d.Paths) != len(s.routes()) {
 		t.Errorf("the file has the paths %v", slices.Sorted(maps.Keys(d.Paths)))
@@ -108,6 +108,9 @@ func TestOpenAPIHasTheSchemasOfV1(t *testing.T) {
 		"RecallRequest": surface.Schema[execution.RecallRequest](), "RecallReply": mayGrow(surface.Schema[execution.RecallReply]()),
 		"InfluenceRequest": surface.Schema[execution.InfluenceRequest](), "InfluenceReply": mayGrow(surface.Schema[execution.InfluenceReply]()),
 		"EvaluateRequest": surface.Schema[execution.EvaluateRequest](), "EvaluateReply": mayGrow(surface.Schema[execution.EvaluateReply]()),
+		"Scorecard": mayGrow(surface.Schema[execution.Scorecard]()), "Summary": mayGrow(surface.Schema[execution.Summary]()),
+		"Arms": mayGrow(surface.Schema[execution.Arms]()), "Authority": mayGrow(surface.Schema[execution.Authority]()),
+		"Updates": mayGrow(surface.Schema[execution.Updates]()), "Evidence": mayGrow(surface.Schema[execution.Evidence]()),
 		"Health": mayGrow(surface.Schema[healthReply]()), "Capabilities": mayGrow(surface.Schema[capabilitiesReply]()),
 	} {
 		line := fmt.Sprintf("      %q: %s,", name, must(json.Marshal(s)))
@@ -126,7 +129,9 @@ func TestOpenAPIHasTheSchemasOfV1(t *testing.T) {
 // mayGrow lets a reply gain keys.
 func mayGrow(s *jsonschema.Schema) *jsonschema.Schema {
 	if s != nil {
-		s.AdditionalProperties = nil
+		if s.Properties != nil { // a map keeps the type of its values
+			s.AdditionalProperties = nil
+		}
 		mayGrow(s.Items)
 		for _, property := range s.Properties {
 			mayGrow(property)

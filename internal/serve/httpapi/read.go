@@ -75,6 +75,10 @@ func (s *Server) show(r *http.Request) (any, error) {
 	return s.Store.Show(r.Context(), name)
 }
 
+func (s *Server) list(r *http.Request) (any, error) {
+	return s.Store.List(r.Context(), strings.TrimSpace(r.URL.Query().Get("subject")))
+}
+
 func (s *Server) history(r *http.Request) (any, error) {
 	name := cmp.Or(r.URL.Query().Get("subject"), r.URL.Query().Get("id"))
 	if strings.TrimSpace(name) == "" {

@@ -1,6 +1,7 @@
 package httpapi
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"net/http"
@@ -48,10 +49,10 @@ var errKeyReused = &execution.Refusal{
 	Message: "that " + keyHeader + " was sent with another request", Hint: "send a new key",
 }
 
-// once does the work of the first request with a key. A repeat waits for that, and gets its reply.
+// once does the work of the first write with a key. A repeat waits for that, and gets its reply.
 func (s *Server) once(r *http.Request, work func() reply) reply {
 	data, err := body(r)
-	if err != nil {
+	if err = cmp.Or(err, wantKey(r)); err != nil {
 		return s.failure(r, err)
 	}
 	key, request := r.Header.Get(keyHeader), sha256.Sum256(fmt.Appendf(nil, "%s %s", strings.TrimSuffix(r.URL.Path, "/"), data))

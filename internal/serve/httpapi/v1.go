@@ -53,7 +53,6 @@ func executionRoute[In, Out any](s *Server, path string, step func(*memory.Store
 		}
 		return step(s.Store, r.Context(), in)
 	})
-	rt.keyed = true
 	rt.agent = func(r *http.Request) (string, error) {
 		in, err := decodeV1[In](r)
 		if err != nil {
@@ -62,6 +61,20 @@ func executionRoute[In, Out any](s *Server, path string, step func(*memory.Store
 		return surface.Agent(r.Context(), s.Store, in, unnamed)
 	}
 	return rt
+}
+
+func (s *Server) reportRoutes() (routes []route) {
+	for _, report := range surface.Reports {
+		routes = append(routes, get("/v1/evaluations/"+report.Name, func(r *http.Request) (any, error) {
+			var q execution.EvidenceRequest
+			if report.OfRun {
+				q.RunID = r.URL.Query().Get("runId")
+			}
+			all, err := s.Store.ExecutionReports(r.Context(), q)
+			return report.Part(all), err
+		}))
+	}
+	return routes
 }
 
 func decodeV1[In any](r *http.Request) (in In, err error) {

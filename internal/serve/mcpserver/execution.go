@@ -1,8 +1,11 @@
 package mcpserver
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"maps"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -15,7 +18,7 @@ Before deciding, call recall_applicable_memory. If its claims would change your 
 Afterwards call record_complete_execution, and submit_outcome_evaluation for each memory that influenced you.`
 
 func executionTools() []tool {
-	return []tool{
+	tools := []tool{
 		executionTool("record_complete_execution", recordExecution,
 			"Record a finished piece of work, with its outcome and evidence. If the evidence is good enough, its lesson becomes a memory."),
 		executionTool("recall_applicable_memory", recallApplicable,
@@ -25,9 +28,54 @@ func executionTools() []tool {
 		executionTool("submit_outcome_evaluation", evaluateOutcome,
 			"Report what came of an authorised influence. The memory gets a new version: stronger, weaker or invalid."),
 	}
+	for _, r := range surface.Reports {
+		tools = append(tools, reportTool(r))
+	}
+	return tools
 }
 
-// executionTool reads its arguments as every other surface does. All four write,
+func reportTool(r surface.Report) tool {
+	run := func(ctx context.Context, c *call, in execution.EvidenceRequest) (result, error) {
+		all, err := c.store.ExecutionReports(ctx, in)
+		c.notice(all.Notices...)
+		out := new(reportResult)
+		data, _ := json.Marshal(r.Part(all))
+		return out, cmp.Or(err, json.Unmarshal(data, &out.members))
+	}
+	t := executionTool(r.Tool, run, strings.ToUpper(r.About[:1])+r.About[1:]+".")
+	if t.Annotations = &reads; !r.OfRun {
+		t.InputSchema = surface.Schema[struct{}]()
+	}
+	return t
+}
+
+// A reportResult has any report's keys beside those of a reply.
+type reportResult struct {
+	reply
+	members map[string]any
+}
+
+func (r *reportResult) MarshalJSON() ([]byte, error) {
+	all := maps.Clone(r.members)
+	head, _ := json.Marshal(r.reply)
+	if err := json.Unmarshal(head, &all); err != nil {
+		return nil, err
+	}
+	return json.Marshal(all)
+}
+
+// shrink keeps the end of the report's list, which for updates is the newest.
+func (r *reportResult) shrink() bool {
+	for key, member := range r.members {
+		if list, ok := member.([]any); ok && dropFirst(&r.reply, &list, 0) {
+			r.members[key] = list
+			return true
+		}
+	}
+	return false
+}
+
+// executionTool reads its arguments as every other surface does. The four steps write,
 // recall too: it records the grant.
 func executionTool[In any](name string, run func(context.Context, *call, In) (result, error), description string) tool {
 	t := typed(&mcp.Tool{Name: name, Description: description, InputSchema: surface.Schema[In](), Annotations: &adds},
