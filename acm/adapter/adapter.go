@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/engram9/engram9/internal/text/textfile"
@@ -44,4 +45,15 @@ func decode(data []byte, into any) error {
 		return fmt.Errorf("%s cannot be a JSON %s", wrong.Field, wrong.Value)
 	}
 	return err
+}
+
+// A chainID is a number, or one as text: a node gives it in hex.
+type chainID uint64
+
+func (id *chainID) UnmarshalJSON(data []byte) error {
+	n, err := strconv.ParseUint(strings.TrimSuffix(strings.Trim(string(data), `"`), ".0"), 0, 64)
+	if *id = chainID(n); err != nil {
+		return fmt.Errorf("chainId cannot be %.40s", data)
+	}
+	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -80,11 +79,14 @@ func ImportJob(data []byte) (execution.RecordRequest, error) {
 	ending := execution.Outcome{Status: execution.Failure, FailureType: job.FailureType, EvidenceState: observed}
 	switch status := strings.ToLower(strings.TrimSpace(job.Status)); {
 	case job.FailureType == "SLA_BREACH":
-		ending.Summary = fmt.Sprintf("%s took %v s over a %s job that was due in %v s", job.ProviderID, *job.ObservedLatencySeconds, job.TaskType, expected)
+		ending.Summary = fmt.Sprintf("%s took %.0f s over the %s job, which was due in %.0f s", job.ProviderID, *job.ObservedLatencySeconds, job.TaskType, expected)
 	case job.FailureType != "":
-		ending.Summary = fmt.Sprintf("A %s job with %s ended as %s", job.TaskType, job.ProviderID, status)
+		ending.Summary = fmt.Sprintf("The %s job with %s ended as %s", job.TaskType, job.ProviderID, status)
+		if job.FailureType == "UNKNOWN_FAILURE" { // a status that we cannot read is no lesson against the provider
+			ending.EvidenceState = execution.Inferred
+		}
 	case status == "completed":
-		ending.Status, ending.Summary = execution.Success, fmt.Sprintf("%s completed a %s job", job.ProviderID, job.TaskType)
+		ending.Status, ending.Summary = execution.Success, fmt.Sprintf("%s completed the %s job", job.ProviderID, job.TaskType)
 	default:
 		return execution.RecordRequest{}, refuse("VIRTUALS_JOB_NOT_TERMINAL", "job %s is %s, and has not ended", job.JobID, status)
 	}
@@ -105,23 +107,23 @@ func ImportSettlement(data []byte) (execution.RecordRequest, error) {
 	const code = "BASE_SETTLEMENT_INVALID"
 	var in struct {
 		run
-		Decision, Receipt, ChainID json.RawMessage
-		Addresses                  map[string]string
-		Provenance                 Provenance
-		Payer                      string
+		Decision, Receipt json.RawMessage
+		ChainID           chainID
+		Addresses         map[string]string
+		Provenance        Provenance
+		Payer             string
 	}
 	if err := decode(data, &in); err != nil {
 		return execution.RecordRequest{}, refuse(code, "cannot read the settlement: %v", err)
 	}
-	chain, err := strconv.ParseUint(strings.Trim(string(in.ChainID), `"`), 0, 64) // a node gives it in hex
-	if err != nil || in.Decision == nil || in.Receipt == nil {
+	if in.ChainID == 0 || in.Decision == nil || in.Receipt == nil {
 		return execution.RecordRequest{}, refuse(code, "the settlement needs a decision, a receipt, and the chainId of the node that gave that")
 	}
 	intent, err := NewIntent(in.Decision, in.Addresses, in.Provenance)
 	if err = cmp.Or(err, in.check(code)); err != nil {
 		return execution.RecordRequest{}, err
 	}
-	paid, err := intent.Verify(in.Receipt, chain, in.Payer)
+	paid, err := intent.Verify(in.Receipt, uint64(in.ChainID), in.Payer)
 	if err != nil {
 		return execution.RecordRequest{}, err
 	}

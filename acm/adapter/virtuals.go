@@ -53,7 +53,7 @@ type JobSource struct {
 
 type jobHistory struct {
 	JobID      jobID             `json:"jobId"`
-	ChainID    uint64            `json:"chainId"`
+	ChainID    chainID           `json:"chainId"`
 	Status     string            `json:"status"`
 	Protocol   string            `json:"protocol"`
 	Legacy     bool              `json:"legacy"`
@@ -89,7 +89,7 @@ func ObserveJob(history []byte, task Task) (Observation, error) {
 	}
 	job := Job{
 		SourceSystem: source, ProviderID: task.ProviderID, TaskType: task.TaskType, Urgency: strings.ToUpper(task.Urgency),
-		JobID: string(h.JobID), ChainID: h.ChainID, Protocol: cmp.Or(h.Protocol, "v2"), Status: h.Status,
+		JobID: string(h.JobID), ChainID: uint64(h.ChainID), Protocol: cmp.Or(h.Protocol, "v2"), Status: h.Status,
 		ExpectedLatencySeconds: task.ExpectedLatencySeconds, HistoryEntryCount: *cmp.Or(h.EntryCount, new(uint(len(h.Entries)))),
 	}
 	if !task.StartedAt.IsZero() && !task.CompletedAt.IsZero() {

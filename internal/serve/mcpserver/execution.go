@@ -42,10 +42,14 @@ func reportTool(r surface.Report) tool {
 		data, _ := json.Marshal(r.Part(all))
 		return out, cmp.Or(err, json.Unmarshal(data, &out.members))
 	}
-	t := executionTool(r.Tool, run, strings.ToUpper(r.About[:1])+r.About[1:]+".")
-	if t.Annotations = &reads; !r.OfRun {
-		t.InputSchema = surface.Schema[struct{}]()
+	about := strings.ToUpper(r.About[:1]) + r.About[1:] + "."
+	t := newTool(r.Tool, reads, run, about)
+	if !r.OfRun {
+		t = newTool(r.Tool, reads, func(ctx context.Context, c *call, _ struct{}) (result, error) {
+			return run(ctx, c, execution.EvidenceRequest{})
+		}, about)
 	}
+	t.coded = true
 	return t
 }
 
