@@ -160,3 +160,9 @@ func TestAStoreThatCannotBeReadRefuses(t *testing.T) {
 	_, err := b.recall("research")
 	b.wantCode(err, "MEMORY_UNAVAILABLE")
 }
+
+func TestAnIDThatIsRedactedIsRefused(t *testing.T) {
+	b := newBuyer(t)
+	_, err := b.RecallApplicable(t.Context(), execution.RecallRequest{ConsumerAgentID: "buyer", ConsumerExecutionID: "ghp_" + strings.Repeat("aB3dE6gH9", 4)})
+	b.wantCode(err, "INVALID_REQUEST")
+}

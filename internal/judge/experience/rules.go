@@ -84,7 +84,7 @@ func name(key, text string) error {
 	switch {
 	case len(text) > maxName:
 		return invalid("%s is over the limit of %d bytes", key, maxName).Next("use a shorter one")
-	case strings.Contains(text, "[REDACTED"):
+	case strings.Contains(text, "«redacted"):
 		return invalid("%s looks like a secret or personal data, which the log does not keep", key).Next("use another")
 	}
 	return required(key, text)
