@@ -58,7 +58,8 @@ func describeInit(out *printer, c *cli.Context, r report.Initialised) {
 		out.line("Before you push, set these in the repository's CI settings:")
 		out.line("")
 		out.line("  ENGRAM9_SIGNING_KEY  secret: a private SSH key with no passphrase")
-		out.line("  ENGRAM9_SOURCE       variable: a git URL of engram9's source, unless runners have engram9")
+		out.line("  ENGRAM9_ARCHIVE      variable: the URL of a release archive for Linux, with its checksum in ENGRAM9_SHA256")
+		out.line("  ENGRAM9_SOURCE       variable, instead: a git URL of engram9's source; set neither if runners have engram9")
 		out.line("  ENGRAM9_PUSH_TOKEN   secret: a token that may push to %s, unless the job's own may", r.Publish)
 		if strings.EqualFold(strings.TrimSpace(c.String("ci")), "gitlab") {
 			out.line("")

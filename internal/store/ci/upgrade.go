@@ -96,6 +96,11 @@ func (w Workflow) upgrade(text string) (merged string, ok bool, err error) {
 	if runner := runsOn().FindString(edited); runner != "" {
 		first, latest = runsOn().ReplaceAllLiteralString(first, runner), runsOn().ReplaceAllLiteralString(latest, runner)
 	}
+	// A team that lets nothing push has deleted the last job, and needs no changes to it.
+	if publish := "\n  publish:\n"; w.Host == GitHub && !strings.Contains(edited, publish) {
+		first, _, _ = strings.Cut(first, publish)
+		latest, _, _ = strings.Cut(latest, publish)
+	}
 	if merged, ok = mergeYAML(first, edited, latest); edited != text {
 		merged = strings.ReplaceAll(merged, "\n", "\r\n")
 	}
@@ -113,7 +118,7 @@ func (w Workflow) explainUpgrade(f *folder.Folder, name string) error {
 	if err := os.MkdirAll(filepath.Dir(patch), 0o777); err != nil {
 		return err
 	}
-	f.Notify(fault.New("left as it is, since its edits are in the way of the new comment job and the checks of merge queues and mandates").
+	f.Notify(fault.New("left as it is, since its edits are in the way of this release's changes").
 		At(folder.ShortPath(f.InTree(name)), 0).Next("make the changes in %s by hand; its line \"# Revision 2\" ends this notice", folder.ShortPath(patch)))
 	return os.WriteFile(patch, []byte(textdiff.Unified(name, first, latest)), 0o666)
 }

@@ -18,6 +18,9 @@ env:
   # Pull requests from forks get no variables. If you take any, write the values here.
   ENGRAM9_SOURCE: ${{ vars.ENGRAM9_SOURCE }}
   ENGRAM9_REF: ${{ vars.ENGRAM9_REF }}
+  # Or, in place of a build, the URL of a release's archive for Linux and its checksum.
+  ENGRAM9_ARCHIVE: ${{ vars.ENGRAM9_ARCHIVE }}
+  ENGRAM9_SHA256: ${{ vars.ENGRAM9_SHA256 }}
 
 defaults:
   run:
@@ -44,6 +47,11 @@ jobs:
         run: |
           merge=$(git -c user.name=engram9 -c user.email=engram9@localhost commit-tree -m 'Trial merge' -p "$BASE" -p HEAD 'HEAD^{tree}')
           git checkout --quiet --detach "$merge"
+      - uses: actions/cache@v4
+        if: env.ENGRAM9_ARCHIVE == '' && env.ENGRAM9_SOURCE != ''
+        with:
+          path: ${{ runner.temp }}/engram9-build
+          key: engram9-${{ runner.os }}-${{ runner.arch }}-${{ env.ENGRAM9_REF }}
       - name: Install engram9
         run: |
           <% script "install.sh" 10 %>
@@ -109,6 +117,12 @@ jobs:
       - name: Install engram9
         run: |
           <% script "install.sh" 10 %>
+      # This job is given the key, so it fills the cache for pull requests and never reads it.
+      - uses: actions/cache/save@v4
+        if: env.ENGRAM9_ARCHIVE == '' && env.ENGRAM9_SOURCE != ''
+        with:
+          path: ${{ runner.temp }}/engram9-build
+          key: engram9-${{ runner.os }}-${{ runner.arch }}-${{ env.ENGRAM9_REF }}
       - name: Compile and push
         env:
           ENGRAM9_SIGNING_KEY: ${{ secrets.ENGRAM9_SIGNING_KEY }}

@@ -1,6 +1,8 @@
 # Checks changes to the engram9 store, and publishes its pages after a merge.
 # Unless engram9 is on PATH, it is built from the git URL in the CI/CD variable
 # ENGRAM9_SOURCE, at the tag or commit in ENGRAM9_REF.
+# In place of a build, set ENGRAM9_ARCHIVE to the URL of a release's archive,
+# and ENGRAM9_SHA256 to its checksum.
 <% stamp %>
 
 .<% .Name %>:
@@ -18,6 +20,8 @@
 
 <% .Name %>-check:
   extends: .<% .Name %>
+  # No other job reads this, since they are given secrets.
+  cache: {key: engram9-build, paths: [.engram9-build]}
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   script:
