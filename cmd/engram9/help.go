@@ -23,7 +23,7 @@ func (s *session) groups() []group {
 		under("SHARE", inboxCommand(s), shareCommand(s), diffCommand(s), verifyCommand(s), syncCommand(s)),
 		under("AGENTS", connectCommand(s), doctorCommand(s), mcpCommand(s), serveCommand(s), hookCommand(s), acmCommand(s), executionCommand(s)),
 		under("OKF BUNDLES", validateCommand(s), migrateCommand(s), importCommand(s), exportCommand(s)),
-		under("OTHER", modelCommand(s), demoCommand(s), evalCommand(s), completionCommand(s), mergeDriverCommand(s)),
+		under("OTHER", modelCommand(s), demoCommand(s), evalCommand(s), completionCommand(s), manCommand(s), mergeDriverCommand(s)),
 	}
 }
 

@@ -103,7 +103,13 @@ func addCommonParts(c *cli.Command, above string) {
 	}
 }
 
+// release is set by the linker, in a released program.
+var release string
+
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "(devel)" && info.Main.Version != "" {
 		return info.Main.Version
 	}

@@ -114,7 +114,7 @@ var commandUses = []use{
 	{"execution scorecard", "--json", 0}, {"execution summary", "--json", 0}, {"execution arms", "--json", 0},
 	{"execution authority", "--json", 0}, {"execution memory-updates", "--json", 0}, {"execution evidence", "next", 0},
 	{"merge-driver", "", elsewhere}, {"hook", "", elsewhere}, {"mcp", "", elsewhere}, {"serve", "", elsewhere},
-	{"acm proxy", "", elsewhere}, {"demo", "", elsewhere}, {"completion", "", elsewhere},
+	{"acm proxy", "", elsewhere}, {"demo", "", elsewhere}, {"completion", "", elsewhere}, {"man", "", elsewhere},
 	{"model pull", "", elsewhere}, {"model list", "", elsewhere}, {"model remove", "", elsewhere},
 	{"eval causal", "", elsewhere}, {"eval evolution", "", elsewhere}, {"eval locomo", "", elsewhere}, {"eval sde-bench", "", elsewhere}, {"eval sessions", "", elsewhere}, {"eval weeks", "", elsewhere},
 }
