@@ -251,7 +251,7 @@ func (c *Copies) unmapped(e *event.Event) *Outdated {
 // a function's signature is compared, and only if the map has kept all of it.
 func shows(section string, s symbols.Symbol) bool {
 	abridged := func(mark string) bool { return strings.Contains(s.Signature, mark) }
-	if s.Kind != symbols.Func && s.Kind != symbols.Method || strings.Contains(section, "…") || strings.Contains(section, "[REDACTED") ||
+	if s.Kind != symbols.Func && s.Kind != symbols.Method || strings.Contains(section, "…") || len(redact.Marked(section)) > 0 ||
 		slices.ContainsFunc([]string{"//", "/*", "#"}, abridged) || !strings.HasPrefix(section, "```") {
 		return true
 	}
