@@ -9,7 +9,7 @@ import (
 	"github.com/engram9/engram9/internal/store"
 )
 
-// A Diff is what a merge would change. docs/diff.md lists its fields.
+// A Diff is what a merge would change. docs/teams.md lists its fields.
 type Diff = compare.Report
 
 // Diff says what merging the revision head, by default HEAD, into base would

@@ -233,13 +233,13 @@ func TestRequestsThatCannotBeMet(t *testing.T) {
 }
 
 func TestTheManualListsEveryRule(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/validate.md")
+	manual, err := os.ReadFile("../../docs/bundles.md")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, rule := range Rules() {
-		if !regexp.MustCompile("(?m)^\\| `" + rule.ID + "` \\| " + string(rule.Severity)).Match(manual) {
-			t.Errorf("no row for %s as %s", rule.ID, rule.Severity)
+		if !regexp.MustCompile("(?m)^\\| " + string(rule.Severity) + " \\|.*`" + rule.ID + "`").Match(manual) {
+			t.Errorf("%s is not in the row for %s", rule.ID, rule.Severity)
 		}
 	}
 }

@@ -53,7 +53,7 @@ type decl struct {
 	attributes           []string
 }
 
-// collect runs the query. docs/languages.md lists the captures.
+// collect runs the query. queries/README.md lists the captures.
 func (o *outline) collect(query *sitter.Query) {
 	names := make([]string, query.CaptureCount())
 	for i := range names {

@@ -21,7 +21,7 @@ type Limit struct {
 	Hint string // what to do about a larger one
 }
 
-// The limits that several commands share. docs/format.md lists them all.
+// The limits that several commands share. docs/format.md lists them.
 var (
 	Document   = Limit{16, "a document", "split it into smaller files"}
 	PlainText  = Limit{64, "plain text", "split it into smaller files"}
