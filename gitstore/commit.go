@@ -48,6 +48,8 @@ func (r *Repo) Commit(ctx context.Context, c Change) (ID, error) {
 	if err := r.Index.checkUnmerged(ctx, c.Files); err != nil {
 		return "", err
 	}
+	stage, abandon := r.Index.beginUpdate(context.WithoutCancel(ctx), u.settings, c.Files)
+	defer abandon()
 	base, err := r.objects.rootTree(c.Parent.Commit)
 	if err != nil {
 		return "", err
@@ -60,7 +62,7 @@ func (r *Repo) Commit(ctx context.Context, c Change) (ID, error) {
 		return "", err
 	}
 	u.objects.deferTrees()
-	if err := u.publish(ctx, u.writeFiles); err != nil {
+	if err := u.publish(ctx, func(ctx context.Context) error { return u.writeFiles(ctx, stage) }); err != nil {
 		return "", err
 	}
 	return u.to, nil
@@ -68,11 +70,11 @@ func (r *Repo) Commit(ctx context.Context, c Change) (ID, error) {
 
 // writeFiles brings the change's files into the work tree and the index, and stores
 // the commit's trees meanwhile.
-func (u *update) writeFiles(ctx context.Context) error {
+func (u *update) writeFiles(ctx context.Context, stage func() error) error {
 	var treesErr error
 	var saving sync.WaitGroup
 	saving.Go(func() { treesErr = u.objects.saveTrees(ctx) })
-	err := u.repo.writeThen(u.Files, func() error { return u.repo.Index.update(ctx, u.settings, u.Files) })
+	err := u.repo.writeThen(u.Files, stage)
 	saving.Wait()
 	return cmp.Or(err, treesErr)
 }

@@ -77,7 +77,7 @@ func TestKilledTransactionLeavesNoLock(t *testing.T) {
 			r := f.open()
 			must(r.Lock(t.Context()))()
 			f.beforeGit("update-ref", "printf $$ >pid")
-			transaction := must(must(r.newUpdate(t.Context(), f.change(r))).lockHead(t.Context()))
+			transaction := must(must(r.newUpdate(t.Context(), f.change(r))).lockHead(t.Context(), func() error { return nil }))
 			f.ok(syscall.Kill(must(strconv.Atoi(f.read("pid"))), syscall.SIGKILL))
 			f.equal("git held a lock", strings.Contains(f.debris(), ".lock"), true)
 			if weDieToo {

@@ -1,12 +1,15 @@
 package gitstore
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
 )
@@ -51,11 +54,72 @@ func (x Index) update(ctx context.Context, settings config, files []File) error 
 	return x.edit(func(index string) error { return x.setEntries(ctx, settings, index, files) })
 }
 
-func (x Index) setEntries(ctx context.Context, settings config, index string, files []File) error {
-	update := git(x.root, "update-index", "--add").onIndex(index).withConfig(settings.hooksOff()...).
+// beginUpdate is update, for files that are yet to be written: git starts and reads its copy of
+// the index meanwhile. Call finish once they are, and abandon in any case.
+func (x Index) beginUpdate(ctx context.Context, settings config, files []File) (finish func() error, abandon func()) {
+	written, done := make(chan bool, 1), make(chan error, 1)
+	await := sync.OnceValue(func() error {
+		if !<-written {
+			return context.Canceled
+		}
+		return nil
+	})
+	go func() {
+		done <- x.edit(func(index string) error {
+			if index != x.File() {
+				return x.setEntriesWhen(ctx, settings, index, files, await)
+			} else if err := await(); err != nil { // git would hold the user's lock meanwhile
+				return err
+			}
+			return x.setEntries(ctx, settings, index, files)
+		})
+	}()
+	over := false
+	finish = func() error {
+		if over {
+			return x.update(ctx, settings, files)
+		}
+		over = true
+		written <- true
+		return <-done
+	}
+	return finish, func() {
+		if !over {
+			close(written)
+			<-done
+		}
+	}
+}
+
+func (x Index) updateCall(settings config, index string) call {
+	return git(x.root, "update-index", "--add").onIndex(index).withConfig(settings.hooksOff()...).
 		withConfig("core.autocrlf=false", "core.safecrlf=false")
-	if args, ok := x.arguments(files); ok {
-		_, err := update.with(args...).output(ctx)
+}
+
+// setEntriesWhen takes the second step once await has returned. It is for a copy of the index, which
+// is of no account if we are killed while naming the paths.
+func (x Index) setEntriesWhen(ctx context.Context, settings config, index string, files []File, await func() error) error {
+	args, paths, ok := x.arguments(files)
+	if !ok {
+		if err := await(); err != nil {
+			return err
+		}
+		return x.setEntries(ctx, settings, index, files)
+	}
+	d, err := x.updateCall(settings, index).with(args...).with("-z", "--stdin").start(ctx)
+	if err != nil {
+		return err
+	}
+	if err = await(); err == nil {
+		_, err = io.WriteString(d.requests, strings.Join(paths, "\x00"))
+	}
+	return cmp.Or(d.end(), err)
+}
+
+func (x Index) setEntries(ctx context.Context, settings config, index string, files []File) error {
+	update := x.updateCall(settings, index)
+	if args, paths, ok := x.arguments(files); ok {
+		_, err := update.with(args...).with(paths...).output(ctx)
 		return err
 	}
 	var entries, paths strings.Builder
@@ -77,19 +141,20 @@ func (x Index) setEntries(ctx context.Context, settings config, index string, fi
 }
 
 // arguments spells both steps for one process, if a command line can hold them.
-func (x Index) arguments(files []File) (args []string, ok bool) {
+func (x Index) arguments(files []File) (args, paths []string, ok bool) {
 	size := 0
 	for _, file := range files {
 		if size += 2*len(file.Path) + 2*x.format.size + 40; size > maxArgumentBytes {
-			return nil, false
+			return nil, nil, false
 		}
 		if file.Data == nil {
 			args = append(args, "--force-remove", "./"+file.Path, "--no-force-remove")
 		} else {
-			args = append(args, "--cacheinfo", "100644", string(x.format.blobID(file.Data)), file.Path, "./"+file.Path)
+			args = append(args, "--cacheinfo", "100644", string(x.format.blobID(file.Data)), file.Path)
+			paths = append(paths, "./"+file.Path)
 		}
 	}
-	return args, true
+	return args, paths, true
 }
 
 // Staged returns the blob that the index has for a file, or "" if it has none or a

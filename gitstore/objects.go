@@ -10,17 +10,12 @@ import (
 	"fmt"
 	"hash"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/cache"
-	"github.com/go-git/go-git/v5/storage/filesystem"
 
 	"github.com/engram9/engram9/internal/fault"
 )
@@ -30,47 +25,19 @@ func (r *Repo) Read(blob ID) ([]byte, error) { return r.objects.read(plumbing.Bl
 
 var errUnreadable = errors.New("cannot read")
 
-const (
-	// go-git loads every pack index whole, where git maps them. Past this size
-	// starting git is the quicker way.
-	maxPackIndexBytes = 128 << 10
-	// fetchPatience bounds a read that a partial clone passes on to its remote.
-	fetchPatience = 2 * time.Minute
-)
+// fetchPatience bounds a read that a partial clone passes on to its remote.
+const fetchPatience = 2 * time.Minute
 
-// An objectReader reads with go-git for as long as that works. From the first packed
-// object that go-git cannot reach (it is named by SHA-256, was repacked, is borrowed from
-// an alternate or was left out of a partial clone) one "git cat-file" serves those.
+// An objectReader reads loose objects and the first few packed ones with go-git. One "git cat-file"
+// serves the rest, and those that are borrowed from an alternate or left out of a partial clone.
 type objectReader struct {
 	layout
 	trees    treeCache
 	lastRoot atomic.Pointer[commitRoot] // what rootTree last found
 
-	mu      sync.Mutex
-	storage *filesystem.Storage // nil when git serves the reads
-	batch   *dialogue           // nil until needed
-}
-
-func newObjectReader(l layout) *objectReader {
-	o := &objectReader{layout: l}
-	if l.format == sha1Format && packIndexBytes(l.objectsDir()) <= maxPackIndexBytes { // go-git is built for one hash
-		o.storage = filesystem.NewStorageWithOptions(osfs.New(l.commonDir),
-			cache.NewObjectLRU(16*cache.MiByte), filesystem.Options{MaxOpenDescriptors: 8})
-	}
-	return o
-}
-
-func packIndexBytes(objects string) (total int64) {
-	files, _ := os.ReadDir(filepath.Join(objects, "pack")) // no folder, no packs
-	for _, file := range files {
-		if !strings.HasSuffix(file.Name(), ".idx") {
-			continue
-		}
-		if info, err := file.Info(); err == nil {
-			total += info.Size()
-		}
-	}
-	return total
+	mu       sync.Mutex
+	unpacked int64     // of unpackBudget
+	batch    *dialogue // nil until needed
 }
 
 func (o *objectReader) read(kind plumbing.ObjectType, id ID) ([]byte, error) {
@@ -82,12 +49,10 @@ func (o *objectReader) read(kind plumbing.ObjectType, id ID) ([]byte, error) {
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.storage != nil {
-		if data, err := o.readInProcess(kind, id); err == nil {
+	if o.batch == nil {
+		if data, ok := o.readPacked(kind, id); ok {
 			return data, nil
 		}
-		o.storage.Close()
-		o.storage = nil
 	}
 	data, err := o.readThroughGit(kind, id)
 	if err != nil {
@@ -95,21 +60,6 @@ func (o *objectReader) read(kind plumbing.ObjectType, id ID) ([]byte, error) {
 			Next(`run "git fsck"; in a partial clone, check that the remote can be reached`)
 	}
 	return data, nil
-}
-
-func (o *objectReader) readInProcess(kind plumbing.ObjectType, id ID) ([]byte, error) {
-	object, err := o.storage.EncodedObject(kind, plumbing.NewHash(string(id)))
-	if err != nil {
-		return nil, err
-	}
-	content, err := object.Reader()
-	if err != nil {
-		return nil, err
-	}
-	defer content.Close()
-	data := make([]byte, object.Size())
-	_, err = io.ReadFull(content, data)
-	return data, err
 }
 
 func (o *objectReader) readThroughGit(kind plumbing.ObjectType, id ID) (_ []byte, err error) {
@@ -149,9 +99,6 @@ func (o *objectReader) endBatch() error {
 func (o *objectReader) close() error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.storage != nil {
-		return o.storage.Close()
-	}
 	return o.endBatch()
 }
 

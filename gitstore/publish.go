@@ -67,31 +67,33 @@ func (u *update) publish(ctx context.Context, checkOut func(context.Context) err
 // cannot get as far as pruning, as it needs the same lock to expire the reflog.
 // So this is the moment to look for one that started before.
 func (u *update) prepare(ctx context.Context) (*dialogue, error) {
-	if err := u.objects.save(ctx); err != nil {
-		return nil, err
-	}
-	transaction, err := u.lockHead(ctx)
-	if !u.objects.exposed() {
+	var saveErr error
+	transaction, err := u.lockHead(ctx, func() error {
+		saveErr = u.objects.save(ctx)
+		return saveErr
+	})
+	if saveErr != nil || !u.objects.exposed() {
 		return transaction, err
 	}
 	if err == nil {
 		transaction.end()
 	}
-	if err := u.objects.savePack(ctx); err != nil {
-		return nil, err
-	}
-	return u.lockHead(ctx)
+	return u.lockHead(ctx, func() error { return u.objects.savePack(ctx) })
 }
 
 // lockHead prepares a transaction that moves HEAD from Parent to u.to. Ending
-// the dialogue without "commit" aborts it.
-func (u *update) lockHead(ctx context.Context) (*dialogue, error) {
+// the dialogue without "commit" aborts it. It calls save while git starts.
+func (u *update) lockHead(ctx context.Context, save func() error) (*dialogue, error) {
 	subject, _, _ := strings.Cut(cleanMessage(u.Message), "\n")
 	patience := fmt.Sprint(lockPatience.Milliseconds())
 	transaction, err := git(u.repo.root, "update-ref", "-m", fmt.Sprintf("engram9: %.200s", subject), "--stdin").
 		withEnv(u.settings.identity(committer).variables()...).withConfig(u.settings.hooksOff()...).
 		withConfig("core.fsync=reference", "core.fsyncMethod=fsync", "core.filesRefLockTimeout="+patience, "reftable.lockTimeout="+patience).start(ctx)
 	if err != nil {
+		return nil, err
+	}
+	if err := save(); err != nil {
+		transaction.end()
 		return nil, err
 	}
 	prepared := u.repo.head.claimLocks(transaction, u.Parent.Branch, u.to)

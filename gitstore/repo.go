@@ -52,6 +52,9 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	if err != nil {
 		return nil, err
 	}
+	if l, ok := plainLayout(start); ok {
+		return (&Repo{layout: l}).assemble(), nil
+	}
 	out, err := git(start, "rev-parse", "--path-format=absolute",
 		"--show-object-format", "--git-dir", "--git-common-dir", "--show-toplevel").output(ctx)
 	if err != nil {
@@ -78,7 +81,7 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 
 // assemble gives r the parts that follow from its layout.
 func (r *Repo) assemble() *Repo {
-	r.objects = newObjectReader(r.layout)
+	r.objects = &objectReader{layout: r.layout}
 	r.History, r.Index, r.head = History{r.layout, r.objects}, Index{r.layout}, headRef{r.layout}
 	return r
 }

@@ -13,6 +13,41 @@ import (
 // These read git's own files, where those are plain, to spare a process. Each must
 // save a command a tenth of its time in BenchmarkShortcuts.
 
+// plainLayout finds the work tree that holds a real folder, if it is of the usual kind: the
+// user's own, with a .git folder in the default format. Our state must be in that already,
+// which shows that git has accepted it before.
+func plainLayout(start string) (l layout, ok bool) {
+	device, _ := ownFolder(start)
+	own := func(dir string) bool {
+		on, ok := ownFolder(dir)
+		return ok && on == device // git does not look beyond a file system
+	}
+	root := start
+	for ; !exists(filepath.Join(root, ".git")); root = filepath.Dir(root) {
+		if !own(root) || exists(filepath.Join(root, "HEAD")) || root == filepath.Dir(root) {
+			return l, false
+		}
+	}
+	for _, ceiling := range filepath.SplitList(os.Getenv("GIT_CEILING_DIRECTORIES")) {
+		if real, _ := filepath.EvalSymlinks(ceiling); strings.HasPrefix(real, root) {
+			return l, false
+		}
+	}
+	gitDir := filepath.Join(root, ".git")
+	l = layout{root: root, gitDir: gitDir, commonDir: gitDir, format: sha1Format}
+	if !own(root) || !own(gitDir) || !l.has(stateFolder) || !l.has("objects") || l.has("commondir") {
+		return l, false
+	}
+	_, hasHead := headRef{l}.fromFiles()
+	data, _ := os.ReadFile(filepath.Join(gitDir, "config"))
+	config := strings.ToLower(string(data))
+	only := func(name, value string) bool {
+		return strings.Count(config, name) == 1 && strings.Contains(config, "\t"+name+" = "+value+"\n")
+	}
+	return l, hasHead && only("repositoryformatversion", "0") && only("bare", "false") &&
+		!strings.Contains(config, "worktree") && !strings.Contains(config, "extensions")
+}
+
 // fromFiles serves the usual case, where HEAD and its branch are
 // plain files. Git replaces those by renaming, and they outrank packed refs.
 func (h headRef) fromFiles() (head Head, ok bool) {

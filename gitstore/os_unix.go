@@ -20,3 +20,10 @@ func flush(f *os.File) error {
 		}
 	}
 }
+
+// ownFolder returns the device of a folder, and whether it is a real one that this user owns.
+func ownFolder(path string) (device uint64, ok bool) {
+	var stat syscall.Stat_t
+	err := syscall.Lstat(path, &stat)
+	return uint64(stat.Dev), err == nil && stat.Mode&syscall.S_IFMT == syscall.S_IFDIR && int(stat.Uid) == os.Geteuid()
+}

@@ -1,5 +1,0 @@
-package gitstore
-
-import "os"
-
-func flush(f *os.File) error { return f.Sync() }
