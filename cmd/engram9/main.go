@@ -22,12 +22,20 @@ import (
 )
 
 func main() {
-	// Most commands end before their garbage is worth collecting. This is never touched,
-	// so it takes no memory, but the collector counts it and starts later.
-	ballast := make([]byte, 12<<20)
-	status := run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
-	runtime.KeepAlive(ballast)
-	os.Exit(status)
+	delayCollection()
+	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// ballast is never touched, so it takes no memory, but the collector counts it and runs less often.
+var ballast []byte
+
+// delayCollection puts the first collection off until 32 MiB, before which most commands end.
+func delayCollection() {
+	usual := debug.SetGCPercent(800)
+	runtime.AddCleanup(new([16]byte), func(percent int) {
+		ballast = make([]byte, 12<<20)
+		debug.SetGCPercent(percent)
+	}, usual)
 }
 
 // A session is one run of the program.

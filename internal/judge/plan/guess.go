@@ -56,6 +56,9 @@ func (f *Facts) guess(e *event.Event, unplaced bool, keep func(*event.Event) boo
 	rivals, meant := f.rivals(e, func(o *event.Event) bool {
 		return pairable(o) && o.ID != e.ID && naming.Gist(o.Content) != naming.Gist(e.Content) && keep(o)
 	})
+	if !slices.ContainsFunc(rivals, func(r rival) bool { return !toldApart(e, r.Event, unplaced) }) {
+		return nil // which spares folding their pages
+	}
 	var pairs []alike.Pair
 	var all []guess
 	for _, r := range rivals {

@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"container/heap"
 	"iter"
 	"math"
 	"slices"
@@ -138,33 +137,36 @@ func (t *Tally) Add(lists []List) {
 // added. It sorts no more of them than are asked for.
 func (t *Tally) Best() iter.Seq[int32] {
 	return func(yield func(int32) bool) {
-		q := &queue{t.scores, make([]int32, 0, len(t.scores))}
-		for i, score := range t.scores {
-			if score > 0 {
-				q.order = append(q.order, int32(i))
+		for below, n := uint64(math.MaxUint64), 128; ; n *= 8 {
+			ranks := t.highest(n, below)
+			for _, below = range slices.Backward(ranks) {
+				if !yield(int32(uint32(below)) + t.low) {
+					return
+				}
 			}
-		}
-		for heap.Init(q); q.Len() > 0 && yield(heap.Pop(q).(int32)+t.low); {
+			if len(ranks) < n {
+				return
+			}
 		}
 	}
 }
 
-type queue struct {
-	scores []float32
-	order  []int32
-}
-
-func (q *queue) Len() int      { return len(q.order) }
-func (q *queue) Swap(i, j int) { q.order[i], q.order[j] = q.order[j], q.order[i] }
-func (q *queue) Push(x any)    { q.order = append(q.order, x.(int32)) }
-
-func (q *queue) Less(i, j int) bool {
-	a, b := q.order[i], q.order[j]
-	return q.scores[a] > q.scores[b] || q.scores[a] == q.scores[b] && a > b
-}
-
-func (q *queue) Pop() any {
-	last := q.order[len(q.order)-1]
-	q.order = q.order[:len(q.order)-1]
-	return last
+// highest returns, sorted, the n highest ranks below one. A rank is a document's score
+// and then its place; the bits of positive numbers sort as those do.
+func (t *Tally) highest(n int, below uint64) (ranks []uint64) {
+	trim := func() {
+		slices.Sort(ranks)
+		ranks = slices.Delete(ranks, 0, max(len(ranks)-n, 0))
+	}
+	var floor uint64
+	for i, score := range slices.Backward(t.scores) {
+		if rank := uint64(math.Float32bits(score))<<32 | uint64(i); rank > floor && rank < below && score > 0 {
+			if ranks = append(ranks, rank); len(ranks) == 2*n {
+				trim()
+				floor = ranks[0]
+			}
+		}
+	}
+	trim()
+	return ranks
 }
