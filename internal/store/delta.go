@@ -25,6 +25,7 @@ type delta struct {
 	trees   string // the ids of raw/ and wiki/ in HEAD
 	moved   bool   // the cache has read other trees
 	restart bool   // the cache must be emptied first
+	render  bool   // every page is about to be checked
 	logs    []changedLog
 	pages   map[string]string // the new stamps of changed pages
 }
@@ -51,6 +52,7 @@ func findDelta(ctx context.Context, v *folder.View, tx *cache.Tx, depth Depth) (
 	}
 	d.trees = string(raw.ID + " " + wiki.ID)
 	d.moved, d.restart = cached != d.trees, !filled || depth == Rebuild
+	d.render = depth == Rebuild
 	var logs, names []string // within raw/ and wiki/, what may have changed
 	if !d.restart {
 		logs, names, err = diffTrees(v.Folder, cached, raw.ID, wiki.ID)
@@ -168,6 +170,9 @@ func (d delta) apply(v *folder.View, tx *cache.Tx) error {
 	load, err := tx.Load()
 	if err != nil {
 		return err
+	}
+	if d.render {
+		load.BlobID = func(page []byte) string { return string(v.BlobID(page)) }
 	}
 	done := 0
 	for f, err := range checkLogs(v, d.logs) {

@@ -30,8 +30,8 @@ var schema string
 var pragmas = []string{
 	"busy_timeout(50)",
 	"synchronous(normal)", // unsynced, a power cut could mix old and new pages in a way that SQLite cannot see
-	"cache_size(-24000)",
-	"temp_store(memory)", // or a large load writes every statement's undo journal to a file
+	"cache_size(-400)",    // a read uses most pages once, and fresh memory for each costs more than reading it
+	"temp_store(memory)",  // or a large load writes every statement's undo journal to a file
 }
 
 // ErrDamaged marks a failure that a fresh cache might not have.
@@ -152,7 +152,7 @@ func (c *Cache) View(ctx context.Context, read func(*Tx) error) error {
 
 // Update runs write as one transaction, once other processes' have ended.
 func (c *Cache) Update(ctx context.Context, write func(*Tx) error) error {
-	return c.transact(ctx, `BEGIN IMMEDIATE`, write)
+	return c.transact(ctx, `PRAGMA cache_size = -24000; BEGIN IMMEDIATE`, write)
 }
 
 func (c *Cache) transact(ctx context.Context, begin string, run func(*Tx) error) error {

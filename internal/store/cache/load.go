@@ -19,7 +19,10 @@ type Load struct {
 	first, next int64 // the range of the events added
 	dirty       map[string]bool
 	tombstones  *compiler.Tombstones
-	dropped     []string // the statements that make the indexes again
+	dropped     map[string][]string // by table, the statements that make its indexes again
+
+	// BlobID, if set, has pages rendered as they are folded, which spares a compile folding them again.
+	BlobID func(page []byte) string
 }
 
 // Load begins a load. It counts for nothing until Finish.
@@ -36,10 +39,18 @@ func (tx *Tx) Load() (*Load, error) {
 // dropIndexes is for a load into an empty cache. Sorting all its events once is
 // quicker than putting each in its place.
 func (l *Load) dropIndexes() (err error) {
-	for _, name := range []string{"events_by_id", "events_by_topic", "events_by_gist"} {
-		var definition string
-		err = cmp.Or(err, l.tx.scan(`SELECT sql FROM sqlite_schema WHERE name = ?`, args{name}, &definition), l.tx.exec(`DROP INDEX `+name))
-		l.dropped = append(l.dropped, definition)
+	l.dropped = make(map[string][]string)
+	for _, name := range []string{"events_by_id", "events_by_topic", "events_by_gist", "events_by_place", "foremost_beliefs"} {
+		var table, definition string
+		err = cmp.Or(err, l.tx.scan(`SELECT tbl_name, sql FROM sqlite_schema WHERE name = ?`, args{name}, &table, &definition), l.tx.exec(`DROP INDEX `+name))
+		l.dropped[table] = append(l.dropped[table], definition)
+	}
+	return err
+}
+
+func (l *Load) restoreIndexes(table string) (err error) {
+	for _, definition := range l.dropped[table] {
+		err = cmp.Or(err, l.tx.exec(definition))
 	}
 	return err
 }
@@ -207,13 +218,12 @@ const newRefs = `WITH new (n, ties, topic) AS (
 
 // Finish folds every topic that the load touched, and records the tree that the
 // cache now reflects. It calls progress as it goes.
-func (l *Load) Finish(tree string, progress func(done, total int)) error {
-	for _, definition := range l.dropped {
-		if err := l.tx.exec(definition); err != nil {
-			return err
-		}
+func (l *Load) Finish(tree string, progress func(done, total int)) (err error) {
+	if err := l.restoreIndexes("events"); err != nil {
+		return err
 	}
-	err := l.checkTombstones()
+	defer func() { err = errors.Join(err, l.restoreIndexes("beliefs")) }() // after ErrPurged the transaction goes on
+	err = l.checkTombstones()
 	if err == nil && l.next > l.first {
 		err = errors.Join(
 			l.tx.exec(newRefs+`INSERT OR IGNORE INTO marks SELECT topic, n FROM new WHERE NOT ties`, l.first),
@@ -230,7 +240,7 @@ func (l *Load) Finish(tree string, progress func(done, total int)) error {
 	err = l.tx.Beliefs.eachCluster(slices.Sorted(maps.Keys(l.dirty)), func(c *cluster) error {
 		done += len(c.topics)
 		progress(min(done, len(l.dirty)), len(l.dirty))
-		return l.tx.save(c)
+		return l.tx.save(c, l.BlobID)
 	})
 	if err != nil {
 		return err

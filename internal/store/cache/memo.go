@@ -1,6 +1,8 @@
 package cache
 
 import (
+	"bytes"
+
 	"github.com/engram9/engram9/compiler/event"
 )
 
@@ -37,6 +39,7 @@ func (m *memo) keep(topic string, rows []row) {
 // extend adds a new row to its topic, if that is remembered.
 func (m *memo) extend(topic string, r row) {
 	if rows, ok := m.topics[topic]; ok && m.size < maxMemo {
+		r.event.Line = bytes.Clone(r.event.Line) // or it would keep its whole file in memory
 		m.topics[topic], m.size = append(rows, r), m.size+len(r.event.Line)
 	} else if ok {
 		for _, r := range rows {

@@ -56,7 +56,7 @@ func (v beliefRow) checksum() int64 {
 }
 
 // save records what changed among a cluster's beliefs, and lists its pages.
-func (tx *Tx) save(c *cluster) error {
+func (tx *Tx) save(c *cluster, blobID func([]byte) string) error {
 	if err := tx.Pages.forgetLinking(c); err != nil {
 		return err
 	}
@@ -100,18 +100,36 @@ func (tx *Tx) save(c *cluster) error {
 			return err
 		}
 	}
-	return tx.Pages.list(compiler.Pages(c.beliefs), listed)
+	return tx.Pages.list(compiler.Pages(c.beliefs), listed, blobID)
 }
 
 // list records a cluster's pages, given how it had listed them before.
-func (ps *Pages) list(pages []*compiler.Page, before map[string]compiler.Listing) (err error) {
+func (ps *Pages) list(pages []*compiler.Page, before map[string]compiler.Listing, blobID func([]byte) string) (err error) {
 	for _, p := range pages {
-		err = cmp.Or(err, ps.markUnchecked(p.Path, before[p.Path] != p.Listing), ps.exec(`REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, '')`,
-			p.Path, path.Dir(p.Path), p.Slug, path.Base(p.Slug), p.Subject, p.Title, p.Description, string(p.Status), p.HasProse()))
+		err = cmp.Or(err, ps.markUnchecked(p.Path, before[p.Path] != p.Listing), ps.exec(`REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			p.Path, path.Dir(p.Path), p.Slug, path.Base(p.Slug), p.Subject, p.Title, p.Description, string(p.Status), p.HasProse(), blobOf(p, blobID)))
 		delete(before, p.Path)
 	}
 	for gone := range before {
 		err = cmp.Or(err, ps.markUnchecked(gone, true))
 	}
 	return err
+}
+
+// blobOf returns "" without a blobID, or if p's bytes depend on other pages, which may not be listed yet.
+func blobOf(p *compiler.Page, blobID func([]byte) string) string {
+	if blobID == nil {
+		return ""
+	}
+	linked := false
+	note := func(string) bool {
+		linked = true
+		return false
+	}
+	p.Follow(note)
+	p.Unlink(note)
+	if data := p.Bytes(); !linked {
+		return blobID(data)
+	}
+	return ""
 }
