@@ -61,16 +61,16 @@ func TestBudgets(t *testing.T) {
 		budget cost
 		run    func(*memory.Store) error
 	}{
-		{"compile", cost{6000, 50, 3}, compile},
-		{"recall", cost{13_000, 16, 1}, func(s *memory.Store) error {
+		{"compile", cost{6000, 50, 2}, compile},
+		{"recall", cost{13_000, 16, 0}, func(s *memory.Store) error {
 			return failure(s.Recall(ctx, memory.Query{Question: "Which billing worker retries invoices?"}))
 		}},
-		{"history", cost{21_000, 24, 1}, func(s *memory.Store) error { return failure(s.History(ctx, facts.subject(7))) }},
-		{"remember", cost{16_000, 120, 4}, remember},
+		{"history", cost{21_000, 24, 0}, func(s *memory.Store) error { return failure(s.History(ctx, facts.subject(7))) }},
+		{"remember", cost{16_000, 120, 3}, remember},
 	} {
 		command(op.run) // the first may fill what later ones use
 		got := measure(t, repo, func() { command(op.run) })
-		if got.allocations > op.budget.allocations || got.files > op.budget.files || got.processes > op.budget.processes || got.files*got.processes == 0 {
+		if t.Logf("%s costs %+v", op.name, got); got.allocations > op.budget.allocations || got.files > op.budget.files || got.processes != op.budget.processes || got.files == 0 {
 			t.Errorf("%s costs %+v; the budget is %+v", op.name, got, op.budget)
 		}
 	}
@@ -94,6 +94,7 @@ func size(dir string) (bytes int) {
 
 func measure(t *testing.T, repo string, run func()) (c cost) {
 	trace := filepath.Join(t.TempDir(), "trace")
+	must(0, os.WriteFile(trace, nil, 0o600))
 	t.Setenv("GIT_TRACE", trace)
 	watch := must(unix.InotifyInit1(unix.IN_NONBLOCK | unix.IN_CLOEXEC))
 	defer unix.Close(watch)

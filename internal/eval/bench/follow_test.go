@@ -49,7 +49,9 @@ func BenchmarkFollow(b *testing.B) {
 			p.git("commit", "-qam", fmt.Sprint("Change ", i, "\n\n", p.sentence()))
 			after, idle = append(after, recall()), append(idle, recall())
 		}
-		compareCPU(b, "first-index", first, plain, maxFirstIndexRatio)
+		if elapsed, _ := compare(b, "first-index", first, plain); elapsed > maxFirstIndexRatio {
+			b.Errorf("the first index may take %v times as long as its baseline", maxFirstIndexRatio)
+		}
 		compareCPU(b, "catch-up", after, idle, maxCatchUpRatio)
 	}
 	b.ReportMetric(0, "ns/op")
@@ -57,6 +59,13 @@ func BenchmarkFollow(b *testing.B) {
 
 // compareCPU holds the ratio of two median CPU times, git's included, to a limit.
 func compareCPU(b *testing.B, name string, ours, other []sample, most float64) {
+	if _, cpu := compare(b, name, ours, other); cpu > most {
+		b.Errorf("%s: the ratio may be %v", name, most)
+	}
+}
+
+// compare reports the ratios of two median times, by the clock and by CPU time, and bounds our memory.
+func compare(b *testing.B, name string, ours, other []sample) (elapsed, cpu float64) {
 	medians := func(samples []sample) (m sample) {
 		var took, cpu []time.Duration
 		for _, s := range samples {
@@ -65,12 +74,14 @@ func compareCPU(b *testing.B, name string, ours, other []sample, most float64) {
 		return sample{median(took), median(cpu), m.peak}
 	}
 	x, y := medians(ours), medians(other)
-	ratio := float64(x.cpu) / float64(y.cpu)
-	b.ReportMetric(ratio, name+"-ratio")
+	elapsed, cpu = float64(x.took)/float64(y.took), float64(x.cpu)/float64(y.cpu)
+	b.ReportMetric(elapsed, name+"-ratio")
+	b.ReportMetric(cpu, name+"-cpu-ratio")
 	b.Logf("%s: %v of CPU against %v; %v elapsed against %v; %d MB", name, x.cpu, y.cpu, x.took, y.took, x.peak/1e6)
-	if ratio > most || x.peak > maxFullMemory {
-		b.Errorf("%s: the ratio may be %v, and the memory %d MB", name, most, int(maxFullMemory/1e6))
+	if x.peak > maxFullMemory {
+		b.Errorf("%s: the memory may be %d MB", name, int(maxFullMemory/1e6))
 	}
+	return elapsed, cpu
 }
 
 // comments returns lines of real prose, since the cost of an index depends on its vocabulary.

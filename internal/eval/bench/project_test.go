@@ -48,6 +48,20 @@ func newProject(b *testing.B, program, dir string, pages int) *project {
 	return p
 }
 
+// filledProject returns a settled project with ten facts a page. It uses one that an earlier run has kept.
+func filledProject(b *testing.B, program, root string, events int) (p *project) {
+	dir := filepath.Join(root, fmt.Sprint(events))
+	if _, err := os.Stat(dir); err == nil {
+		unused := rand.New(rand.NewPCG(rand.Uint64(), 9)) // or it would be told what it knows
+		p = &project{&store{b, program, dir, events / 10, unused}, must(signing.From(testenv.Key()))}
+	} else {
+		p = newProject(b, program, dir, events/10)
+		p.fill(events, events)
+	}
+	p.settle()
+	return p
+}
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)

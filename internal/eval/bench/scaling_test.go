@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"cmp"
 	"flag"
 	"os"
 	"slices"
@@ -11,10 +10,7 @@ import (
 	"github.com/engram9/engram9/internal/testenv"
 )
 
-var (
-	pages = flag.Int("pages", 1000, "the number of pages that both stores spread their events over")
-	batch = flag.Int("batch", 0, "the events in a batch; by default a tenth of the store")
-)
+var pages = flag.Int("pages", 1000, "the number of pages that both stores spread their events over")
 
 const (
 	writes = 41
@@ -34,7 +30,8 @@ func BenchmarkScaling(b *testing.B) {
 	program := buildProgram(b)
 	for b.Loop() {
 		small, large := newStore(b, program, *pages), newStore(b, program, *pages)
-		ingestSmall, ingestLarge := small.fill(10_000, cmp.Or(*batch, 1000)), large.fill(100_000, cmp.Or(*batch, 10_000))
+		ingestSmall, ingestLarge := small.fill(10_000, 1000), large.fill(100_000, 10_000)
+		oneBatch := newStore(b, program, *pages).fill(10_000, 10_000)
 
 		// Taking turns exposes both stores to the same noise.
 		var onSmall, onLarge []time.Duration
@@ -42,6 +39,7 @@ func BenchmarkScaling(b *testing.B) {
 			onSmall, onLarge = append(onSmall, small.remember(i)), append(onLarge, large.remember(i))
 		}
 		report(b, "ingest", ingestSmall, ingestLarge, maxIngestRatio)
+		report(b, "batches", oneBatch, ingestLarge, maxIngestRatio)
 		report(b, "remember", median(onSmall), median(onLarge), maxRememberRatio)
 	}
 	b.ReportMetric(0, "ns/op")

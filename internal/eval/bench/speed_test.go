@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"testing"
 	"text/tabwriter"
 	"time"
@@ -18,12 +17,17 @@ import (
 
 var (
 	million = flag.Bool("million", false, "also measure a store of 1,000,000 events")
-	keep    = flag.String("keep", "", "make the repositories in this new folder, and leave them for a profiler")
+	keep    = flag.String("keep", "", "leave the repositories in this folder, for a profiler or for BenchmarkEveryday to use again")
 )
 
 const (
-	turns         = 21
-	maxFullMemory = 500_000_000
+	turns = 21
+
+	maxWriteRatio    = 0.9 // at 10,000 events
+	maxReadRatio     = 0.6 // from 100,000
+	maxFullRatio     = 12
+	maxFullMemory    = 500_000_000
+	maxMillionMemory = 1_000_000_000
 )
 
 // questions pairs what someone would ask with what they would grep for instead. In
@@ -40,10 +44,21 @@ type race struct {
 	table *tabwriter.Writer
 }
 
+func newRace(b *testing.B) race {
+	if _, err := exec.LookPath("rg"); err != nil {
+		b.Skip("needs ripgrep")
+	}
+	testenv.NeedKeygen(b)
+	r := race{b, tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
+	fmt.Fprintln(r.table, "\noperation\tsize\tengram9\tbaseline\tratio\tlimit\tby CPU time\tpeak")
+	return r
+}
+
 // row reports a ratio. A limit of 0 is none.
 func (r race) row(name string, size int, ours, theirs sample, limit float64) {
 	ratio := float64(ours.took) / float64(theirs.took)
-	fmt.Fprintf(r.table, "%s\t%d\t%v\t%v\t%.3f\t%v\t%d MiB\n", name, size, ours.took.Round(100*time.Microsecond), theirs.took.Round(100*time.Microsecond), ratio, limit, ours.peak>>20)
+	fmt.Fprintf(r.table, "%s\t%d\t%v\t%v\t%.3f\t%v\t%.3f\t%d MiB\n", name, size, ours.took.Round(100*time.Microsecond), theirs.took.Round(100*time.Microsecond), ratio, limit,
+		float64(ours.cpu)/float64(theirs.cpu), ours.peak>>20)
 	if limit > 0 && ratio > limit {
 		r.Errorf("%s at %d: the ratio is %.3f, and must reach %v", name, size, ratio, limit)
 	}
@@ -62,16 +77,22 @@ func inTurn(n int, runners ...func(i int) sample) []sample {
 	return medians
 }
 
+// BenchmarkEveryday is the part of BenchmarkSpeed that times a write and a read.
+func BenchmarkEveryday(b *testing.B) {
+	r, program, root := newRace(b), buildProgram(b), cmp.Or(*keep, b.TempDir())
+	defer r.table.Flush()
+	small, large := filledProject(b, program, root, 10_000), filledProject(b, program, root, 100_000)
+	for b.Loop() {
+		r.remember(small, 10_000)
+		r.recall(large, 100_000)
+	}
+	b.ReportMetric(0, "ns/op")
+}
+
 // BenchmarkSpeed runs whole processes beside what a user would run instead.
 func BenchmarkSpeed(b *testing.B) {
-	if _, err := exec.LookPath("rg"); err != nil {
-		b.Skip("needs ripgrep")
-	}
-	testenv.NeedKeygen(b)
-	program, root := buildProgram(b), cmp.Or(*keep, b.TempDir())
-	r := race{b, tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)}
+	r, program, root := newRace(b), buildProgram(b), cmp.Or(*keep, b.TempDir())
 	defer r.table.Flush()
-	fmt.Fprintln(r.table, "\noperation\tsize\tengram9\tbaseline\tratio\tlimit\tpeak")
 	sizes := []int{10_000, 100_000}
 	if *million {
 		sizes = append(sizes, 1_000_000)
@@ -80,9 +101,7 @@ func BenchmarkSpeed(b *testing.B) {
 		var merged []sample
 		var rebuilds []func(int) sample
 		for _, events := range sizes {
-			p := newProject(b, program, filepath.Join(root, fmt.Sprint(events)), events/10)
-			p.fill(events, events)
-			p.settle()
+			p := filledProject(b, program, root, events)
 			merged, rebuilds = append(merged, r.store(p, events)), append(rebuilds, p.compile(`"pages_written":0`, "--full"))
 		}
 		full := inTurn(5, rebuilds[:2]...)
@@ -90,14 +109,13 @@ func BenchmarkSpeed(b *testing.B) {
 		for i, events := range sizes {
 			r.row("compile, one merged event / --full", events, merged[i], full[i], 0.05)
 		}
-		r.row("compile --full / at a tenth of the size", sizes[1], full[1], full[0], 12)
-		if full[1].peak > maxFullMemory {
-			b.Errorf("compile --full takes %d MiB", full[1].peak>>20)
+		for i, most := range []int64{maxFullMemory, maxMillionMemory}[:len(sizes)-1] {
+			r.row("compile --full / at a tenth of the size", sizes[i+1], full[i+1], full[i], maxFullRatio)
+			if full[i+1].peak > most {
+				b.Errorf("compile --full takes %d MiB at %d", full[i+1].peak>>20, sizes[i+1])
+			}
 		}
-		if *million {
-			r.row("compile --full / at a tenth of the size", sizes[2], full[2], full[1], 0)
-		}
-		r.history(newProject(b, program, filepath.Join(root, "history"), 1000), 10_000)
+		r.history(newProject(b, program, b.TempDir(), 1000), 10_000)
 	}
 	b.ReportMetric(0, "ns/op")
 }
@@ -110,26 +128,36 @@ func (p *project) compile(want string, flags ...string) func(int) sample {
 func (r race) store(p *project, events int) sample {
 	m := inTurn(turns, p.compile(`"pages_written":0`), func(int) sample { return p.time("nothing to commit", "git", "status") })
 	r.row("compile, idle / git status", events, m[0], m[1], 2)
+	r.recall(p, events)
+	r.remember(p, events)
+	return inTurn(turns, func(i int) sample { p.merge(i); return p.compile(`"pages_written":1`)(i) })[0]
+}
 
+func (r race) recall(p *project, events int) {
+	limit := 0.0
+	if events >= 100_000 {
+		limit = maxReadRatio
+	}
 	for _, q := range questions {
-		m = inTurn(turns,
+		m := inTurn(turns,
 			func(int) sample { return p.time("1. ", p.program, "recall", q[0]) },
 			func(int) sample { return p.time(q[1], "rg", "-i", q[1], "knowledge/wiki") })
-		r.row(fmt.Sprintf("recall / rg -i %q", q[1]), events, m[0], m[1], float64(min(events/100_000, 1)))
+		r.row(fmt.Sprintf("recall / rg -i %q", q[1]), events, m[0], m[1], limit)
 	}
+}
 
-	m = inTurn(turns,
+func (r race) remember(p *project, events int) {
+	m := inTurn(turns,
 		func(i int) sample {
 			return p.time(`"woven":true`, p.program, "remember", "--json", p.sentence(), "--subject", p.subject(i*37), "--key", "setting 1")
 		},
-		func(i int) sample {
+		func(int) sample {
 			testenv.Write(r, p.dir, "src/area0/part0/file0.go", p.sentence())
 			add := p.time("", "git", "add", "src/area0/part0/file0.go")
-			return sample{took: add.took + p.time("1 file changed", "git", "commit", "-S", "-m", "Edit a file").took}
+			commit := p.time("1 file changed", "git", "commit", "-S", "-m", "Edit a file")
+			return sample{took: add.took + commit.took, cpu: add.cpu + commit.cpu}
 		})
-	r.row("remember / git add, commit -S", events, m[0], m[1], 1)
-
-	return inTurn(turns, func(i int) sample { p.merge(i); return p.compile(`"pages_written":1`)(i) })[0]
+	r.row("remember / git add, commit -S", events, m[0], m[1], maxWriteRatio)
 }
 
 func (r race) history(p *project, commits int) {
