@@ -28,9 +28,9 @@ const (
 // A task is a prompt that cannot be done right without a rule that was stated earlier.
 type task struct {
 	ID, Kind, Prompt, File string
-	Commit                 string // the message that states the rule
-	Cause                  string // that of the later commit that broke it
-	Chats                  []chat // that state it instead, oldest first
+	Commit                 string         // the message that states the rule
+	Cause                  string         // that of the later commit that broke it
+	Chats                  []scratch.Chat // that state it instead, oldest first
 	Needs, Newer           []pattern
 	Outdated               *pattern // an earlier rule, which Newer replaced
 }
@@ -110,20 +110,30 @@ func SDEBench(ctx context.Context, name string, data []byte, dir, program string
 	return r, err
 }
 
-func inChats(ctx context.Context, program string, tasks []task, decoys []chat, progress func(task string, done, total int)) (score KindScore, err error) {
+func inChats(ctx context.Context, program string, tasks []task, decoys []scratch.Chat, progress func(task string, done, total int)) (score KindScore, err error) {
 	chats := slices.Clone(decoys)
 	for _, t := range tasks {
 		chats = append(chats, t.Chats...)
 	}
 	var texts []string
 	for _, c := range chats {
-		texts = append(texts, c.ends())
+		texts = append(texts, ends(c))
 	}
-	err = afterChats(ctx, program, chats, progress, func(a agent) (err error) {
-		score, err = measure(ctx, tasks, texts, func(i int) (offer, error) { return a.offered(ctx, tasks[i].Prompt) })
+	err = afterChats(ctx, program, chats, progress, func(user scratch.User) (err error) {
+		score, err = measure(ctx, tasks, texts, func(i int) (offer, error) { return offeredTo(ctx, user, tasks[i].Prompt) })
 		return err
 	})
 	return score, err
+}
+
+// ends returns c's first prompt and its last reply.
+func ends(c scratch.Chat) string {
+	for _, turn := range slices.Backward(c.Turns) {
+		if turn.Role == "assistant" {
+			return c.Turns[0].Content + "\n" + turn.Content
+		}
+	}
+	return ""
 }
 
 func inCommits(ctx context.Context, tasks []task, dir string, progress func(task string, done, total int)) (r SDEReport, err error) {
@@ -155,10 +165,10 @@ func inCommits(ctx context.Context, tasks []task, dir string, progress func(task
 }
 
 // parseTasks returns a file's tasks by their kinds, and the chats that bear on none.
-func parseTasks(data []byte) (kinds map[string][]task, decoys []chat, err error) {
+func parseTasks(data []byte) (kinds map[string][]task, decoys []scratch.Chat, err error) {
 	var file struct {
 		Tasks  []task
-		Decoys []chat
+		Decoys []scratch.Chat
 	}
 	if err := json.Unmarshal(data, &file); err != nil {
 		return nil, nil, fmt.Errorf("not a JSON object with a list of tasks: %w", err)

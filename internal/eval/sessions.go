@@ -1,108 +1,37 @@
 package eval
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/engram9/engram9/internal/eval/scratch"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/memory"
 )
 
-// A chat is a past session.
-type chat struct {
-	ID    string
-	Time  time.Time
-	Turns []memory.Message
-}
-
-// ends returns c's first prompt and its last reply.
-func (c chat) ends() string {
-	for _, turn := range slices.Backward(c.Turns) {
-		if turn.Role == "assistant" {
-			return c.Turns[0].Content + "\n" + turn.Content
-		}
-	}
-	return ""
-}
-
-// transcript returns c as Claude Code would have saved it.
-func (c chat) transcript() []byte {
-	var lines bytes.Buffer
-	for i, turn := range c.Turns {
-		json.NewEncoder(&lines).Encode(map[string]any{ // strings always marshal
-			"type": turn.Role, "sessionId": c.ID, "uuid": fmt.Sprint(c.ID, "-", i), "timestamp": c.Time.Add(time.Duration(i) * time.Second), "message": turn,
-		})
-	}
-	return lines.Bytes()
-}
-
-// An agent calls the program as a host does, in a repository and with private folders of its own.
-type agent struct{ program, top string }
-
-func (a agent) run(ctx context.Context, input any, args ...string) (string, error) {
-	own := filepath.Join(a.top, ".git", "user")
-	command := exec.CommandContext(ctx, a.program, args...)
-	command.Env = append(slices.DeleteFunc(os.Environ(), func(pair string) bool { // of the user's settings, only embeddings count
-		return strings.HasPrefix(pair, "GIT_") || strings.HasPrefix(pair, "CLAUDE_") || strings.HasPrefix(pair, "ENGRAM9_") && !strings.HasPrefix(pair, "ENGRAM9_EMBED")
-	}), "XDG_DATA_HOME="+own, "XDG_CONFIG_HOME="+own, "GIT_CONFIG_GLOBAL="+os.DevNull, "ENGRAM9_SCOPE=personal")
-	data, _ := json.Marshal(input) // strings always marshal
-	var problems bytes.Buffer
-	command.Dir, command.Stdin, command.Stderr = a.top, bytes.NewReader(data), &problems
-	out, err := command.Output()
-	if err != nil {
-		return "", fmt.Errorf("engram9 %s: %w: %s", args[0], err, bytes.TrimSpace(problems.Bytes()))
-	}
-	return string(out), nil
-}
-
-func (a agent) hook(ctx context.Context, prompt string) (string, error) {
-	out, err := a.run(ctx, map[string]string{"cwd": a.top, "prompt": prompt}, "hook", "user-prompt-submit")
-	var reply struct {
-		HookSpecificOutput struct{ AdditionalContext string }
-	}
-	if out != "" {
-		err = json.Unmarshal([]byte(out), &reply)
-	}
-	return reply.HookSpecificOutput.AdditionalContext, err
-}
-
-func (a agent) offered(ctx context.Context, prompt string) (offer, error) {
-	asked, err := a.run(ctx, nil, "context", "--budget", fmt.Sprint(contextBytes/memory.BytesPerToken), "--", prompt)
-	unasked, hookErr := a.hook(ctx, prompt)
-	return offer{asked, unasked}, cmp.Or(err, hookErr)
-}
-
-// afterChats puts chats through the hook for a session's end, oldest first, and then calls use.
-func afterChats(ctx context.Context, program string, chats []chat, progress func(task string, done, total int), use func(agent) error) error {
-	slices.SortStableFunc(chats, func(a, b chat) int { return a.Time.Compare(b.Time) })
+// afterChats calls use with a user whose sessions have ended. Of the real user's settings, only embeddings count.
+func afterChats(ctx context.Context, program string, chats []scratch.Chat, progress func(task string, done, total int), use func(scratch.User) error) error {
 	return scratch.With(ctx, nil, func(store *memory.Store, top string) error {
-		a := agent{program, top}
-		_, err := store.Compile(ctx, memory.CompileOptions{})
-		for i := 0; i < len(chats) && err == nil; i++ {
-			progress("Ending sessions", i, len(chats))
-			file := filepath.Join(top, ".git", fmt.Sprint("session-", i, ".jsonl"))
-			if err = os.WriteFile(file, chats[i].transcript(), 0o600); err == nil {
-				_, err = a.run(ctx, map[string]string{"cwd": top, "session_id": chats[i].ID, "transcript_path": file}, "hook", "session-end")
-			}
-		}
-		if err == nil {
-			_, err = a.run(ctx, nil, "compile") // which waits for the queue
-		}
-		if err != nil {
+		user := scratch.User{Program: program, Top: top, Env: scratch.Variables(
+			"HOME", "XDG_CACHE_HOME", "LOCALAPPDATA", // where the pulled model is
+			"ENGRAM9_EMBED_MODEL", "ENGRAM9_EMBED_URL", "ENGRAM9_EMBED_KEY", "ENGRAM9_EMBED_DIMENSIONS", "OPENAI_BASE_URL", "OPENAI_API_KEY")}
+		if _, err := store.Compile(ctx, memory.CompileOptions{}); err != nil {
 			return err
 		}
-		return use(a)
+		if err := user.End(ctx, chats, progress); err != nil {
+			return err
+		}
+		return use(user)
 	})
+}
+
+// offeredTo returns what the program offers a user's agent for a prompt.
+func offeredTo(ctx context.Context, user scratch.User, prompt string) (offer, error) {
+	asked, err := user.Run(ctx, "context", "--budget", fmt.Sprint(contextBytes/memory.BytesPerToken), "--", prompt)
+	unasked, hookErr := user.Prompt(ctx, prompt)
+	return offer{asked, unasked}, cmp.Or(err, hookErr)
 }
 
 // A SessionsReport is the result of a run of [Sessions].
@@ -117,7 +46,7 @@ type SessionsReport struct {
 // said comes back for a later prompt, and whether the prompt hook is silent when it should be.
 func Sessions(ctx context.Context, name string, data []byte, program string, progress func(task string, done, total int)) (r SessionsReport, err error) {
 	var file struct {
-		Sessions []chat
+		Sessions []scratch.Chat
 		Quiet    []string
 		Items    []struct {
 			Session, Later string
@@ -140,11 +69,11 @@ func Sessions(ctx context.Context, name string, data []byte, program string, pro
 		}
 	}
 	r.Sessions, r.Quiet = len(file.Sessions), len(file.Quiet)
-	err = afterChats(ctx, program, file.Sessions, progress, func(a agent) (err error) {
-		r.Items, err = measure(ctx, tasks, texts, func(i int) (offer, error) { return a.offered(ctx, tasks[i].Prompt) })
+	err = afterChats(ctx, program, file.Sessions, progress, func(user scratch.User) (err error) {
+		r.Items, err = measure(ctx, tasks, texts, func(i int) (offer, error) { return offeredTo(ctx, user, tasks[i].Prompt) })
 		for i := 0; i < len(file.Quiet) && err == nil; i++ {
 			var said string
-			if said, err = a.hook(ctx, file.Quiet[i]); said == "" {
+			if said, err = user.Prompt(ctx, file.Quiet[i]); said == "" {
 				r.Silent++
 			}
 		}
