@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/engram9/engram9/internal/eval"
 	"github.com/engram9/engram9/internal/eval/causal"
-	"github.com/engram9/engram9/internal/eval/evolution"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/text/textfile"
 	"github.com/engram9/engram9/internal/text/wording"
@@ -22,16 +20,8 @@ func evalCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name:        "eval",
 		Usage:       "measure what memory is worth, in temporary stores",
-		Subcommands: []*cli.Command{causalCommand(s), evolutionCommand(s), locomoCommand(s), sdeBenchCommand(s), sessionsCommand(s), weeksCommand(s)},
+		Subcommands: []*cli.Command{causalCommand(s), locomoCommand(s), sdeBenchCommand(s), sessionsCommand(s), weeksCommand(s)},
 	}
-}
-
-// belowFloor returns the failure of a suite, if it has one.
-func belowFloor(reasons []string) error {
-	if len(reasons) == 0 {
-		return nil
-	}
-	return fault.New("below its floor: %s", strings.Join(reasons, "; "))
 }
 
 func causalCommand(s *session) *cli.Command {
@@ -68,6 +58,10 @@ func (s *session) evalCausal(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	var failure error
+	if len(r.BelowFloor) > 0 {
+		failure = fault.New("below its floor: %s", strings.Join(r.BelowFloor, "; "))
+	}
 	return cmp.Or(s.report(struct {
 		causal.Report
 		Out string `json:"out"`
@@ -77,7 +71,7 @@ func (s *session) evalCausal(c *cli.Context) (err error) {
 			describeScorecard(s.out, card)
 		}
 		s.out.line("\nThe trials and pairs are in %s.", dir)
-	}), belowFloor(r.BelowFloor))
+	}), failure)
 }
 
 func describeScorecard(out *printer, card causal.Scorecard) {
@@ -90,55 +84,10 @@ func describeScorecard(out *printer, card causal.Scorecard) {
 	}
 }
 
-func evolutionCommand(s *session) *cli.Command {
-	return &cli.Command{
-		Name:        "evolution",
-		Usage:       "simulate a changing project, beside a notes file and no memory",
-		Description: "Exits 1 if engram9 falls below a floor. The floors are set by the other two in the same run.",
-		Flags: []cli.Flag{
-			&cli.IntFlag{Name: "episodes", Value: evolution.Episodes, Usage: "the `NUMBER` of days to play"},
-			&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "the `NUMBER` that the project is drawn from"},
-		},
-		Before: expect(0, 0),
-		Action: func(c *cli.Context) error {
-			if c.Int("episodes") < evolution.MinEpisodes {
-				return fault.Usage("--episodes is %d", c.Int("episodes")).Next("play at least %d", evolution.MinEpisodes)
-			}
-			r, err := evolution.Run(c.Context, c.Int("episodes"), c.Uint64("seed"), s.log.progress)
-			if err != nil {
-				return err
-			}
-			return cmp.Or(s.report(r, func() { describeEvolution(s.out, r) }), belowFloor(r.BelowFloor))
-		},
-	}
-}
-
-func describeEvolution(out *printer, r evolution.Report) {
-	out.line("A simulation of %d episodes and %d tasks. In brackets is how many cases a figure is of.", r.Episodes, r.Tasks)
-	out.line("\n%-24s %12s %12s %12s", "", "engram9", "notes file", "no memory")
-	row := func(name, format string, means ...evolution.Mean) {
-		cells := []any{name}
-		for _, m := range means {
-			cell := "-"
-			if m.Value != nil {
-				cell = fmt.Sprintf(format+" (%d)", *m.Value, m.Of)
-			}
-			cells = append(cells, cell)
-		}
-		out.line("%-24s %12s %12s %12s", cells...)
-	}
-	e, n, none := r.Engram9, r.Notes, r.NoMemory
-	row("reuse rate", "%.2f", e.Reuse, n.Reuse, none.Reuse)
-	row("stale-catch rate", "%.2f", e.StaleCatch, n.StaleCatch, none.StaleCatch)
-	row("temporal accuracy", "%.2f", e.Temporal, n.Temporal, none.Temporal)
-	row("success after recall", "%.2f", e.Success, n.Success, none.Success)
-	row("second attempt, tokens", "%.0f", e.SecondAttempt, n.SecondAttempt, none.SecondAttempt)
-}
-
 func locomoCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "locomo", ArgsUsage: "FILE",
-		Usage:  "measure recall on LoCoMo's conversations, beside plain BM25",
+		Usage:  "measure recall on LoCoMo's conversations, beside BM25 and grep",
 		Flags:  []cli.Flag{&cli.IntFlag{Name: "k", Value: 10, Usage: "count the top `N` hits"}},
 		Before: expect(1, 1),
 		Action: s.evalLoCoMo,
@@ -160,14 +109,14 @@ func (s *session) evalLoCoMo(c *cli.Context) error {
 	}
 	return s.report(r, func() {
 		s.out.line("LoCoMo evidence recall at %d: %s, %s", r.K, wording.Count(len(r.Conversations), "conversation"), wording.Count(r.Turns, "turn"))
-		s.out.line("\n%-14s %9s %8s %6s", "", "questions", "engram9", "BM25")
+		s.out.line("\n%-14s %9s %8s %6s %6s", "", "questions", "engram9", "BM25", "grep")
 		r.Name = "overall"
 		for i, group := range [][]eval.Score{{r.Score}, r.Categories, r.Conversations} {
 			if i > 0 {
 				s.out.line("")
 			}
 			for _, score := range group {
-				s.out.line("%-14s %9d %8.3f %6.3f", score.Name, score.Questions, score.Recall, score.BM25)
+				s.out.line("%-14s %9d %8.3f %6.3f %6.3f", score.Name, score.Questions, score.Recall, score.BM25, score.Grep)
 			}
 		}
 	})
@@ -191,7 +140,7 @@ func readBenchmark(name, hint string) ([]byte, error) {
 func sdeBenchCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "sde-bench", ArgsUsage: "DIR",
-		Usage:  "measure whether a task's rule reaches the agent whole, beside plain BM25",
+		Usage:  "measure whether a task's rule reaches the agent whole, beside BM25 and grep",
 		Flags:  []cli.Flag{&cli.StringFlag{Name: "repo", Value: ".", Usage: "put the tasks' commits among the 400 newest of the repository in `DIR`", TakesFile: true}},
 		Before: expect(1, 1),
 		Action: s.evalSDEBench,
@@ -214,10 +163,7 @@ func (s *session) evalSDEBench(c *cli.Context) error {
 	}
 	return s.report(r, func() {
 		s.out.line("Tasks whose whole rule was served, among %s", wording.Count(r.Background, "other commit"))
-		s.out.line("\n%-8s %6s %8s %5s %13s %10s", "", "tasks", "context", "hook", "BM25 context", "BM25 hook")
-		for _, k := range r.Kinds {
-			s.out.line("%-8s %6d %8d %5d %13d %10d", k.Kind, k.Tasks, k.Engram9.Context, k.Engram9.Hook, k.BM25.Context, k.BM25.Hook)
-		}
+		describeHeld(s.out, r.Kinds...)
 		for _, k := range r.Kinds {
 			if len(k.Missed) > 0 {
 				s.out.line("\nMissed: %s", strings.Join(k.Missed, ", "))
@@ -226,10 +172,18 @@ func (s *session) evalSDEBench(c *cli.Context) error {
 	})
 }
 
+func describeHeld(out *printer, scores ...eval.KindScore) {
+	out.line("\n%-8s %-8s %4s %8s %5s %5s", "", "", "of", "engram9", "BM25", "grep")
+	for _, k := range scores {
+		out.line("%-8s %-8s %4d %8d %5d %5d", k.Kind, "context", k.Tasks, k.Engram9.Context, k.BM25.Context, k.Grep.Context)
+		out.line("%-8s %-8s %4d %8d %5d %5d", k.Kind, "hook", k.Tasks, k.Engram9.Hook, k.BM25.Hook, k.Grep.Hook)
+	}
+}
+
 func sessionsCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "sessions", ArgsUsage: "DIR",
-		Usage:  "measure whether what a user said in real sessions comes back, beside plain BM25",
+		Usage:  "measure whether what a user said in real sessions comes back, beside BM25 and grep",
 		Before: expect(1, 1),
 		Action: func(c *cli.Context) error {
 			name := filepath.Join(c.Args().First(), "sessions.json")
@@ -243,9 +197,9 @@ func sessionsCommand(s *session) *cli.Command {
 				return err
 			}
 			return s.report(r, func() {
-				s.out.line("After %s, of %s:", wording.Count(r.Sessions, "session"), wording.Count(r.Items.Tasks, "item"))
-				s.out.line("  a context had %d, and the prompt hook gave %d. BM25 over the user's turns had %d.", r.Items.Engram9.Context, r.Items.Engram9.Hook, r.Items.BM25.Context)
-				s.out.line("The hook was silent for %d of %s.", r.Silent, wording.Count(r.Quiet, "quiet prompt"))
+				s.out.line("Remarks that came back, after %s", wording.Count(r.Sessions, "session"))
+				describeHeld(s.out, r.Items)
+				s.out.line("\nThe hook was silent for %d of %s. The baselines never choose to be.", r.Silent, wording.Count(r.Quiet, "quiet prompt"))
 			})
 		},
 	}

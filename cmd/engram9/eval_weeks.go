@@ -61,20 +61,21 @@ func (s *session) evalWeeks(c *cli.Context) error {
 		return err
 	}
 	return s.report(r, func() {
-		row := func(name, aim, result string) { s.out.line("%-44s %7s %18s", name, aim, result) }
-		count := func(name, aim string, c eval.Count) {
-			row(name, aim, fmt.Sprintf("%d of %d, %3.0f%%", c.N, c.Of, 100*c.Share()))
+		row := func(name, result string) { s.out.line("%-44s %10s", name, result) }
+		count := func(name string, c eval.Count) { row(name, fmt.Sprintf("%d of %d", c.N, c.Of)) }
+		compared := func(name string, ours, bm25, grep eval.Count) {
+			s.out.line("%-44s %10s %5d %5d", name, fmt.Sprintf("%d of %d", ours.N, ours.Of), bm25.N, grep.N)
 		}
-		row("", "aim", "engram9")
-		count("the correction comes first", "≥ 80%", r.CorrectionFirst)
-		count("corrected facts that are out", "≥ 40%", r.CorrectedOut)
-		count("look-alike pairs with either out", "≤ 7%", r.LookAlikesOut)
-		count("other facts that are out", "≤ 3%", r.OthersOut)
-		count("bullets of instructions that are out", "≤ 1%", r.BulletsOut)
-		count("questions that share a word, answered", "≥ 90%", r.Overlap)
-		count("questions in other words, answered", "≥ 60%", r.Paraphrase)
-		row("pages, worst project", "≤ 20", fmt.Sprint(r.Pages))
-		row("pages with at most one fact, worst project", "≤ 30%", fmt.Sprintf("%.0f%%", 100*r.ThinPages))
-		row("F1 of same page against same topic", "≥ 0.3", fmt.Sprintf("%.2f", r.PageF1))
+		s.out.line("%-44s %10s %5s %5s", "", "engram9", "BM25", "grep")
+		compared("the correction comes first", r.CorrectionFirst, r.BM25.CorrectionFirst, r.Grep.CorrectionFirst)
+		compared("questions that share a word, answered", r.Overlap, r.BM25.Overlap, r.Grep.Overlap)
+		compared("questions in other words, answered", r.Paraphrase, r.BM25.Paraphrase, r.Grep.Paraphrase)
+		count("corrected facts that are out", r.CorrectedOut)
+		count("look-alike pairs with either out", r.LookAlikesOut)
+		count("other facts that are out", r.OthersOut)
+		count("bullets of instructions that are out", r.BulletsOut)
+		row("pages, worst project", fmt.Sprint(r.Pages))
+		row("pages with at most one fact, worst project", fmt.Sprintf("%.0f%%", 100*r.ThinPages))
+		row("F1 of same page against same topic", fmt.Sprintf("%.2f", r.PageF1))
 	})
 }

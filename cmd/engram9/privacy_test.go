@@ -116,7 +116,7 @@ var commandUses = []use{
 	{"merge-driver", "", elsewhere}, {"hook", "", elsewhere}, {"mcp", "", elsewhere}, {"serve", "", elsewhere},
 	{"acm proxy", "", elsewhere}, {"demo", "", elsewhere}, {"completion", "", elsewhere}, {"man", "", elsewhere},
 	{"model pull", "", elsewhere}, {"model list", "", elsewhere}, {"model remove", "", elsewhere},
-	{"eval causal", "", elsewhere}, {"eval evolution", "", elsewhere}, {"eval locomo", "", elsewhere}, {"eval sde-bench", "", elsewhere}, {"eval sessions", "", elsewhere}, {"eval weeks", "", elsewhere},
+	{"eval causal", "", elsewhere}, {"eval locomo", "", elsewhere}, {"eval sde-bench", "", elsewhere}, {"eval sessions", "", elsewhere}, {"eval weeks", "", elsewhere},
 }
 
 var hookUses = []use{

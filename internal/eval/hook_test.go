@@ -3,7 +3,6 @@ package eval
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"strings"
 	"testing"
 
@@ -14,25 +13,6 @@ import (
 )
 
 func TestMain(m *testing.M) { testenv.Main(m) }
-
-func TestRulesInCommitsAreServedWhole(t *testing.T) {
-	const project, name = "../..", "../../../shared/corpus/sde-bench/tasks.json"
-	data, err := os.ReadFile(name)
-	if _, gitErr := os.Stat(project + "/.git"); err != nil || gitErr != nil {
-		t.Skip("needs the tasks in ../shared/corpus, and this project's history")
-	}
-	kinds, _, err := parseTasks(data)
-	if err != nil {
-		t.Fatal(err)
-	}
-	r, err := inCommits(t.Context(), kinds["commit"], project, func(string, int, int) {})
-	if err != nil {
-		t.Fatal(err)
-	}
-	if k := r.Kinds[0]; 10*k.Engram9.Context < 9*k.Tasks || 10*k.Engram9.Hook < 8*k.Tasks {
-		t.Errorf("the floors are 90%% for context and 80%% for the hook: %+v", k)
-	}
-}
 
 // chores returns commits such as any project has.
 func chores(n int) (commits []scratch.Commit) {

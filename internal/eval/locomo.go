@@ -15,13 +15,15 @@ type Score struct {
 	Name      string  `json:"name"`
 	Questions int     `json:"questions"`
 	Recall    float64 `json:"recall"`
-	BM25      float64 `json:"bm25"` // the same for plain BM25
+	BM25      float64 `json:"bm25"` // the same for the baselines
+	Grep      float64 `json:"grep"`
 }
 
-func (s *Score) add(recall, bm25 float64) {
+func (s *Score) add(recall, bm25, grep float64) {
 	s.Questions++
 	s.Recall += (recall - s.Recall) / float64(s.Questions)
 	s.BM25 += (bm25 - s.BM25) / float64(s.Questions)
+	s.Grep += (grep - s.Grep) / float64(s.Questions)
 }
 
 // A Report is the result of a run.
@@ -48,7 +50,7 @@ func LoCoMo(ctx context.Context, name string, data []byte, k int, progress func(
 		if err != nil {
 			return Report{}, err
 		}
-		plain, err := c.byBM25(ctx, k)
+		plain, err := c.baselines(ctx)
 		if err != nil {
 			return Report{}, err
 		}
@@ -56,7 +58,7 @@ func LoCoMo(ctx context.Context, name string, data []byte, k int, progress func(
 		for j, q := range c.questions {
 			byCategory[q.Category].Name = categories[q.Category]
 			for _, s := range []*Score{&r.Score, &own, &byCategory[q.Category]} {
-				s.add(q.recall(ours[j]), q.recall(plain[j]))
+				s.add(q.recall(ours[j]), q.recall(c.ids(firstOf(plain[j].bm25, k))), q.recall(c.ids(firstOf(plain[j].grep, k))))
 			}
 		}
 		r.Turns, r.Conversations = r.Turns+len(c.turns), append(r.Conversations, own)
@@ -75,8 +77,7 @@ func (q question) recall(found []string) float64 {
 	return float64(n) / float64(len(q.Evidence))
 }
 
-// byBM25 returns the ids of the baseline's top k turns for each question.
-func (c conversation) byBM25(ctx context.Context, k int) ([][]string, error) {
+func (c conversation) baselines(ctx context.Context) ([]ranking, error) {
 	var texts, questions []string
 	for _, t := range c.turns {
 		texts = append(texts, t.Actor+" "+t.Content)
@@ -84,14 +85,14 @@ func (c conversation) byBM25(ctx context.Context, k int) ([][]string, error) {
 	for _, q := range c.questions {
 		questions = append(questions, q.Question)
 	}
-	best, err := baseline(ctx, texts, questions, k)
-	found := make([][]string, len(best))
-	for i, turns := range best {
-		for _, n := range turns {
-			found[i] = append(found[i], c.turns[n].ID)
-		}
+	return baselines(ctx, texts, questions)
+}
+
+func (c conversation) ids(turns []int) (ids []string) {
+	for _, i := range turns {
+		ids = append(ids, c.turns[i].ID)
 	}
-	return found, err
+	return ids
 }
 
 // recalled returns the source events of the top k hits for each question.

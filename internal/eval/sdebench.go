@@ -80,6 +80,7 @@ type KindScore struct {
 	Tasks   int      `json:"tasks"`
 	Engram9 Held     `json:"engram9"`
 	BM25    Held     `json:"bm25"`
+	Grep    Held     `json:"grep"`
 	Missed  []string `json:"missed"` // the tasks that engram9 missed either way
 }
 
@@ -116,7 +117,7 @@ func inChats(ctx context.Context, program string, tasks []task, decoys []scratch
 		chats = append(chats, t.Chats...)
 	}
 	var texts []string
-	for _, c := range chats {
+	for _, c := range scratch.OldestFirst(chats) {
 		texts = append(texts, ends(c))
 	}
 	err = afterChats(ctx, program, chats, progress, func(user scratch.User) (err error) {
@@ -223,14 +224,14 @@ func interleave(background []string, tasks []task) (history []scratch.Commit) {
 	return history
 }
 
-// measure scores what ours offers for each task, beside BM25 over the same texts.
+// measure scores what ours offers for each task, beside the baselines over the same texts.
 func measure(ctx context.Context, tasks []task, texts []string, ours func(i int) (offer, error)) (KindScore, error) {
 	s := KindScore{Kind: tasks[0].Kind, Tasks: len(tasks), Missed: []string{}}
 	prompts := make([]string, len(tasks))
 	for i, t := range tasks {
 		prompts[i] = t.Prompt
 	}
-	best, err := baseline(ctx, texts, prompts, len(texts))
+	best, err := baselines(ctx, texts, prompts)
 	if err != nil {
 		return s, err
 	}
@@ -242,7 +243,8 @@ func measure(ctx context.Context, tasks []task, texts []string, ours func(i int)
 		if !s.Engram9.add(t, o) {
 			s.Missed = append(s.Missed, t.ID)
 		}
-		s.BM25.add(t, offer{fill(texts, best[i], contextBytes), fill(texts, best[i], hookBytes)})
+		s.BM25.add(t, offer{fill(texts, best[i].bm25, contextBytes), fill(texts, best[i].bm25, hookBytes)})
+		s.Grep.add(t, offer{fill(texts, best[i].grep, contextBytes), fill(texts, best[i].grep, hookBytes)})
 	}
 	return s, nil
 }

@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/engram9/engram9/internal/eval/scratch"
 	"github.com/engram9/engram9/internal/fault"
@@ -61,10 +63,10 @@ func Sessions(ctx context.Context, name string, data []byte, program string, pro
 		tasks = append(tasks, task{ID: it.Session, Kind: "item", Prompt: it.Later, Needs: it.Needs})
 	}
 	var texts []string
-	for _, c := range file.Sessions {
+	for _, c := range scratch.OldestFirst(file.Sessions) {
 		for _, turn := range c.Turns {
 			if turn.Role == "user" {
-				texts = append(texts, turn.Content)
+				texts = slices.AppendSeq(texts, strings.SplitSeq(turn.Content, "\n")) // both baselines do better by line than by turn
 			}
 		}
 	}

@@ -73,18 +73,23 @@ func (c *Count) add(holds, wanted bool, text string) {
 	}
 }
 
-// Share returns N out of Of, or 0 if there are no cases.
-func (c Count) Share() float64 { return float64(c.N) / float64(max(c.Of, 1)) }
+// Answers counts the questions that had a right fact in the top three, with no corrected one above it.
+type Answers struct {
+	CorrectionFirst Count `json:"correction_first"` // asked in the corrected fact's own words
+	Overlap         Count `json:"overlap_questions"`
+	Paraphrase      Count `json:"paraphrase_questions"`
+}
 
 // A WeeksReport is the result of [Weeks]. A fact is out if its own text does not find it as a hit.
 type WeeksReport struct {
-	CorrectionFirst Count `json:"correction_first"`
-	CorrectedOut    Count `json:"corrected_out"`
-	LookAlikesOut   Count `json:"look_alikes_out"`
-	OthersOut       Count `json:"others_out"`
-	BulletsOut      Count `json:"bullets_out"`
-	Overlap         Count `json:"overlap_questions"`
-	Paraphrase      Count `json:"paraphrase_questions"`
+	Answers
+	BM25 Answers `json:"bm25"`
+	Grep Answers `json:"grep"`
+
+	CorrectedOut  Count `json:"corrected_out"`
+	LookAlikesOut Count `json:"look_alikes_out"`
+	OthersOut     Count `json:"others_out"`
+	BulletsOut    Count `json:"bullets_out"`
 
 	Pages     int     `json:"pages"`      // of the worst project
 	ThinPages float64 `json:"thin_pages"` // the share with at most one fact that is not out, likewise
@@ -118,7 +123,7 @@ func Weeks(ctx context.Context, projects []Project, rules [][]string, progress f
 		}
 		err := withNoted(ctx, texts, func(n noted) error {
 			r.scoreFacts(p, n)
-			return errors.Join(r.scoreQuestions(ctx, p, n), r.scorePages(p, n))
+			return errors.Join(r.scoreQuestions(ctx, p, texts, n), r.scorePages(p, n))
 		})
 		if err != nil {
 			return r, fmt.Errorf("project %q: %w", p.Name, err)
@@ -129,7 +134,7 @@ func Weeks(ctx context.Context, projects []Project, rules [][]string, progress f
 		progress("Remembering instructions", i, len(rules))
 		err = withNoted(ctx, rules[i], func(n noted) error {
 			for j, text := range rules[i] {
-				r.BulletsOut.add(n.out(j), false, text)
+				r.BulletsOut.add(n.out[j], false, text)
 			}
 			return nil
 		})
@@ -141,9 +146,9 @@ func Weeks(ctx context.Context, projects []Project, rules [][]string, progress f
 type noted struct {
 	store *memory.Store
 	wiki  string
-	ids   [][]string     // of the facts that each text became
-	pages []string       // that each is on
-	hits  [][]memory.Hit // for each as a question
+	ids   [][]string // of the facts that each text became
+	pages []string   // that each is on
+	out   []bool     // whether its own text no longer finds it
 }
 
 func withNoted(ctx context.Context, texts []string, score func(noted) error) error {
@@ -161,10 +166,10 @@ func withNoted(ctx context.Context, texts []string, score func(noted) error) err
 			if err != nil {
 				return err
 			}
-			if at := n.rank(r.Hits, i); at < len(r.Hits) {
+			at := n.rank(r.Hits, i)
+			if n.out = append(n.out, at == len(r.Hits)); !n.out[i] {
 				n.pages[i] = r.Hits[at].Page // a later write may have moved it
 			}
-			n.hits = append(n.hits, r.Hits)
 		}
 		return score(n)
 	})
@@ -180,13 +185,6 @@ func (n noted) rank(hits []memory.Hit, facts ...int) int {
 	return len(hits)
 }
 
-func (n noted) out(i int) bool { return n.rank(n.hits[i], i) == len(n.hits[i]) }
-
-// leads reports whether a right fact is in the top three, with no wrong one above it.
-func (n noted) leads(hits []memory.Hit, right, wrong []int) bool {
-	return n.rank(hits, right...) < min(3, n.rank(hits, wrong...))
-}
-
 func (p Project) corrected() (facts []int) {
 	for _, f := range p.Facts {
 		if f.Replaces != nil {
@@ -198,12 +196,11 @@ func (p Project) corrected() (facts []int) {
 
 func (r *WeeksReport) scoreFacts(p Project, n noted) {
 	corrected := p.corrected()
-	lost := func(i int) bool { return n.out(i) && !slices.Contains(corrected, i) }
+	lost := func(i int) bool { return n.out[i] && !slices.Contains(corrected, i) }
 	counted := slices.Clone(corrected)
 	for i, f := range p.Facts {
 		if old := f.Replaces; old != nil {
-			r.CorrectionFirst.add(n.leads(n.hits[*old], []int{i}, []int{*old}), true, f.Text)
-			r.CorrectedOut.add(n.out(*old), true, p.Facts[*old].Text)
+			r.CorrectedOut.add(n.out[*old], true, p.Facts[*old].Text)
 		}
 		if f.Like != nil {
 			r.LookAlikesOut.add(lost(i) || lost(*f.Like), false, f.Text)
@@ -212,22 +209,68 @@ func (r *WeeksReport) scoreFacts(p Project, n noted) {
 	}
 	for i, f := range p.Facts {
 		if !slices.Contains(counted, i) {
-			r.OthersOut.add(n.out(i), false, f.Text)
+			r.OthersOut.add(n.out[i], false, f.Text)
 		}
 	}
 }
 
-func (r *WeeksReport) scoreQuestions(ctx context.Context, p Project, n noted) error {
+// A probe is a question, the facts that answer it and those that mislead.
+type probe struct {
+	question     string
+	right, wrong []int
+	count        func(*Answers) *Count
+}
+
+func (p Project) probes() (probes []probe) {
+	for i, f := range p.Facts {
+		if old := f.Replaces; old != nil {
+			probes = append(probes, probe{p.Facts[*old].Text, []int{i}, []int{*old}, func(a *Answers) *Count { return &a.CorrectionFirst }})
+		}
+	}
 	for _, q := range p.Questions {
-		found, err := n.store.Recall(ctx, memory.Query{Question: q.Question})
+		probes = append(probes, probe{q.Question, q.Answer, p.corrected(), func(a *Answers) *Count {
+			if q.Overlap {
+				return &a.Overlap
+			}
+			return &a.Paraphrase
+		}})
+	}
+	return probes
+}
+
+// answeredBy reports whether the reader of a baseline's best three is led right. Notes
+// have dates, so the reader believes the newest.
+func (q probe) answeredBy(found []int) bool {
+	newest := func(facts []int) int {
+		at := -1
+		for _, i := range firstOf(found, 3) {
+			if slices.Contains(facts, i) {
+				at = max(at, i)
+			}
+		}
+		return at
+	}
+	return newest(q.right) > newest(q.wrong)
+}
+
+func (r *WeeksReport) scoreQuestions(ctx context.Context, p Project, texts []string, n noted) error {
+	probes := p.probes()
+	var questions []string
+	for _, q := range probes {
+		questions = append(questions, q.question)
+	}
+	plain, err := baselines(ctx, texts, questions)
+	if err != nil {
+		return err
+	}
+	for i, q := range probes {
+		found, err := n.store.Recall(ctx, memory.Query{Question: q.question})
 		if err != nil {
 			return err
 		}
-		count := &r.Paraphrase
-		if q.Overlap {
-			count = &r.Overlap
-		}
-		count.add(n.leads(found.Hits, q.Answer, p.corrected()), true, q.Question)
+		q.count(&r.Answers).add(n.rank(found.Hits, q.right...) < min(3, n.rank(found.Hits, q.wrong...)), true, q.question)
+		q.count(&r.BM25).add(q.answeredBy(plain[i].bm25), true, q.question)
+		q.count(&r.Grep).add(q.answeredBy(plain[i].grep), true, q.question)
 	}
 	return nil
 }
@@ -235,7 +278,7 @@ func (r *WeeksReport) scoreQuestions(ctx context.Context, p Project, n noted) er
 func (r *WeeksReport) scorePages(p Project, n noted) error {
 	corrected, facts := p.corrected(), make(map[string]int)
 	for i, f := range p.Facts {
-		if !n.out(i) {
+		if !n.out[i] {
 			facts[n.pages[i]]++
 		}
 		for j, other := range p.Facts[:i] {

@@ -88,6 +88,11 @@ type Chat struct {
 	Turns []memory.Message
 }
 
+// OldestFirst returns a sorted copy of chats.
+func OldestFirst(chats []Chat) []Chat {
+	return slices.SortedStableFunc(slices.Values(chats), func(a, b Chat) int { return a.Time.Compare(b.Time) })
+}
+
 // transcript returns c as Claude Code would have saved it.
 func (c Chat) transcript() []byte {
 	var lines bytes.Buffer
@@ -101,7 +106,7 @@ func (c Chat) transcript() []byte {
 
 // End puts chats through the hook for a session's end, oldest first, and waits for its work in the background.
 func (u User) End(ctx context.Context, chats []Chat, progress func(task string, done, total int)) error {
-	for i, c := range slices.SortedStableFunc(slices.Values(chats), func(a, b Chat) int { return a.Time.Compare(b.Time) }) {
+	for i, c := range OldestFirst(chats) {
 		progress("Ending sessions", i, len(chats))
 		file := filepath.Join(u.Top, ".git", fmt.Sprint("session-", i, ".jsonl"))
 		err := os.WriteFile(file, c.transcript(), 0o600)
