@@ -65,11 +65,19 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-// lookup returns the value at a path such as hits.0.text in what was last printed.
-// A last step of "#" is the length of a list.
+// lookup returns the value at a path in what was last printed.
 func lookup(ts *testscript.TestScript, path string) string {
+	value, err := valueAt([]byte(ts.ReadFile("stdout")), path)
+	ts.Check(err)
+	return value
+}
+
+// valueAt returns the value at a path such as hits.0.text in JSON. A last step of "#" is the length of a list.
+func valueAt(data []byte, path string) (string, error) {
 	var value any
-	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &value))
+	if err := json.Unmarshal(data, &value); err != nil {
+		return "", err
+	}
 	for step := range strings.SplitSeq(path, ".") {
 		ok := false
 		switch v := value.(type) {
@@ -83,10 +91,10 @@ func lookup(ts *testscript.TestScript, path string) string {
 			}
 		}
 		if !ok {
-			ts.Fatalf("no %s in %s", step, path)
+			return "", fmt.Errorf("no %s in %s", step, path)
 		}
 	}
-	return fmt.Sprint(value)
+	return fmt.Sprint(value), nil
 }
 
 // json PATH=VALUE...
