@@ -128,6 +128,25 @@ func (b *Belief) ReplacedBeyond(inside func(*Belief) bool) (beyond []*Belief) {
 	return beyond
 }
 
+// Revivals returns, for each of a cluster's beliefs, those that would be current again if it alone were retracted.
+func Revivals(cluster []*Belief) map[*Belief][]*Belief {
+	replacers := make(map[*Belief][]*Belief)
+	for _, b := range cluster {
+		if !b.retracted() {
+			for _, old := range b.ReplacedBeyond(func(between *Belief) bool { return between.retracted() }) {
+				replacers[old] = append(replacers[old], b)
+			}
+		}
+	}
+	revivals := make(map[*Belief][]*Belief)
+	for _, old := range cluster {
+		if by := replacers[old]; len(by) == 1 && old.Status == Superseded && old.end == nil && !old.cited {
+			revivals[by[0]] = append(revivals[by[0]], old)
+		}
+	}
+	return revivals
+}
+
 // ring returns b's cycle, or b alone.
 func (b *Belief) ring() []*Belief {
 	if b.cycle == nil {

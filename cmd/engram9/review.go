@@ -86,6 +86,7 @@ func describeReview(out *printer, item fact.ReviewItem) {
 		}
 		for _, remedy := range remedies[d.ID] {
 			out.line("    if %s: %s", remedy.If, remedy.Command)
+			out.fact("      which brings back:", remedy.Revives...)
 		}
 	}
 }

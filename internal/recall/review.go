@@ -17,7 +17,7 @@ import (
 // Review returns what needs a person's judgement.
 func (r Reader) Review(ctx context.Context) ([]fact.ReviewItem, error) {
 	return read(ctx, r.Sources, func(sources []snapshot) ([]fact.ReviewItem, error) {
-		v := review{snapshot: &sources[0], now: time.Now(), items: []fact.ReviewItem{}}
+		v := review{snapshot: &sources[0], now: time.Now(), items: []fact.ReviewItem{}, revivals: map[string][]fact.Ref{}}
 		var err error
 		for i := range sources {
 			err = errors.Join(err, v.addBroken(ctx, &sources[i]), v.addOutdated(ctx, &sources[i]))
@@ -33,6 +33,8 @@ type review struct {
 	now   time.Time
 	items []fact.ReviewItem
 	err   error // from the check
+
+	revivals map[string][]fact.Ref // by the name of each belief whose cluster has been read
 }
 
 // A remedy is a kind of command that settles an item, and when to run it.
@@ -47,10 +49,27 @@ var (
 )
 
 // offer adds to item the commands that act on b.
-func offer(item *fact.ReviewItem, b *compiler.Belief, remedies ...remedy) {
+func (v *review) offer(item *fact.ReviewItem, b *compiler.Belief, remedies ...remedy) {
 	for _, r := range remedies {
-		item.Commands = append(item.Commands, fact.Remedy{Fact: b.Name, If: r.when, Command: wording.Command(r.command, naming.Brief(b.Name))})
+		offered := fact.Remedy{Fact: b.Name, If: r.when, Command: wording.Command(r.command, naming.Brief(b.Name))}
+		if r == forget {
+			offered.Revives = v.revivedWithout(b)
+		}
+		item.Commands = append(item.Commands, offered)
 	}
+}
+
+// revivedWithout returns what would be current again if b were forgotten.
+func (v *review) revivedWithout(b *compiler.Belief) []fact.Ref {
+	if _, known := v.revivals[b.Name]; !known {
+		cluster, err := v.together.Beliefs.Around(b.Name)
+		v.err = errors.Join(v.err, err)
+		revivals := compiler.Revivals(cluster)
+		for _, other := range cluster {
+			v.revivals[other.Name] = fact.RefsOf(revivals[other])
+		}
+	}
+	return v.revivals[b.Name]
 }
 
 // add lists some beliefs as one item. The result is valid until the next is added.
@@ -76,7 +95,7 @@ func (v *review) addConflicts() error {
 	for _, rivals := range conflicts {
 		item := v.add(fact.InConflict, rivals...)
 		for _, b := range rivals {
-			offer(item, b, forget)
+			v.offer(item, b, forget)
 		}
 	}
 	return err
@@ -97,7 +116,7 @@ func (v *review) addDisputes() error {
 	add := func(older, newer *compiler.Belief) {
 		if names := [2]string{older.Name, newer.Name}; !listed[names] {
 			listed[names] = true
-			offer(v.add(fact.PossibleConflict, older, newer), older, end, keep)
+			v.offer(v.add(fact.PossibleConflict, older, newer), older, end, keep)
 		}
 	}
 	pairs := plan.ReadPairs(v.together, time.Time{})
@@ -125,13 +144,13 @@ func (v *review) addObjection(o plan.Objection) {
 	switch {
 	case o.Instead == nil:
 		item = v.add(fact.Objected, o.To)
-		offer(item, o.To, agree, confirm)
+		v.offer(item, o.To, agree, confirm)
 	case slices.ContainsFunc(o.To.Conflict, func(b *compiler.Belief) bool { return b.Name == o.Instead.Name }):
 		return
 	default:
 		item = v.add(fact.Objected, o.To, o.Instead)
-		offer(item, o.To, agree)
-		offer(item, o.Instead, forget, confirmBoth)
+		v.offer(item, o.To, agree)
+		v.offer(item, o.Instead, forget, confirmBoth)
 	}
 	item.Objection = &fact.Objection{ID: o.ID, Actor: o.Actor, Via: o.Via, Reason: o.Content, Byline: wording.Byline(o.Actor, string(o.Via), "")}
 }
@@ -140,7 +159,7 @@ func (v *review) addUnreliable() error {
 	used, err := v.together.Beliefs.Used()
 	for _, b := range used {
 		if b.Status == compiler.Current && b.Unreliable() {
-			offer(v.add(fact.Unreliable, b), b, forget, confirm)
+			v.offer(v.add(fact.Unreliable, b), b, forget, confirm)
 		}
 	}
 	return err
@@ -149,7 +168,7 @@ func (v *review) addUnreliable() error {
 func (v *review) addStale() error {
 	expired, err := v.together.Beliefs.Expired(v.now)
 	for _, b := range expired {
-		offer(v.add(fact.Stale, b), b, end, confirm)
+		v.offer(v.add(fact.Stale, b), b, end, confirm)
 	}
 	return err
 }
@@ -162,7 +181,7 @@ func (v *review) addDrifted() error {
 	items, err := check(v.lookedUp(tied...), purpose{now: v.now})
 	for _, it := range items {
 		if it.Drift != "" {
-			offer(v.addChecked(fact.Drifted, it), it.belief, end, confirm)
+			v.offer(v.addChecked(fact.Drifted, it), it.belief, end, confirm)
 		}
 	}
 	return err

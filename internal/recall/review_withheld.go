@@ -65,13 +65,13 @@ func (v *review) addOutdated(ctx context.Context, s *snapshot) error {
 	for _, o := range slices.SortedFunc(maps.Keys(copies), func(a, b input.Outdated) int { return cmp.Compare(a.File, b.File) }) {
 		item := v.add(fact.Outdated, copies[o]...)
 		item.File, item.Why = o.File, o.Why()
-		s.offerUpdate(ctx, item, o, copies[o])
+		v.offerUpdate(ctx, s, item, o, copies[o])
 	}
 	return err
 }
 
 // offerUpdate adds to item the commands that bring the log level with a file.
-func (s *snapshot) offerUpdate(ctx context.Context, item *fact.ReviewItem, o input.Outdated, copies []*compiler.Belief) {
+func (v *review) offerUpdate(ctx context.Context, s *snapshot, item *fact.ReviewItem, o input.Outdated, copies []*compiler.Belief) {
 	scope, top := "", s.store.Code(ctx, "").Root()
 	if s.name != fact.Team {
 		scope = " --scope " + string(s.name)
@@ -83,7 +83,7 @@ func (s *snapshot) offerUpdate(ctx context.Context, item *fact.ReviewItem, o inp
 		item.Commands = []fact.Remedy{{If: "the file is right", Command: wording.Command("ingest"+scope, folder.ShortPath(path.Join(top, o.File)))}}
 	default:
 		for _, b := range copies {
-			offer(item, b, end)
+			v.offer(item, b, end)
 		}
 	}
 }

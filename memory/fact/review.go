@@ -41,6 +41,7 @@ type Remedy struct {
 	Fact    string `json:"fact"` // the id that it acts on
 	If      string `json:"if"`
 	Command string `json:"command"`
+	Revives []Ref  `json:"revives,omitempty"` // what that fact replaced, and would be current again
 }
 
 // An Objection is an agent's view that a person's fact is wrong, or no longer true.
