@@ -7,7 +7,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/term"
@@ -97,7 +96,7 @@ func (p *printer) wrapped(s style, margin, text string) {
 			room = max(width-1-utf8.RuneCountInString(margin), 1)
 		}
 	}
-	rest := []rune(visible(text))
+	rest := []rune(wording.Visible(text))
 	for len(rest) > room {
 		end := room
 		for end > 0 && rest[end] != ' ' {
@@ -111,22 +110,4 @@ func (p *printer) wrapped(s style, margin, text string) {
 		rest = rest[next:]
 	}
 	p.line("%s%s", margin, p.paint(s, string(rest)))
-}
-
-// visible spells out the characters that an agent would read and a person would not see.
-func visible(text string) string {
-	var b strings.Builder
-	for _, r := range text {
-		switch {
-		case r == '\t' || r == '\n':
-			b.WriteByte(' ')
-		case r == '\u200c' || r == '\u200d' || r == '\ufe0f': // scripts and emoji need these
-			b.WriteRune(r)
-		case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Zl, unicode.Zp, unicode.Variation_Selector):
-			fmt.Fprintf(&b, "<%U>", r)
-		default:
-			b.WriteRune(r)
-		}
-	}
-	return b.String()
 }

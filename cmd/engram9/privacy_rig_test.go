@@ -185,9 +185,9 @@ func succeeded(reply string) bool {
 	return strings.Contains(reply, `"id":2,"result"`) && !strings.Contains(reply, `"isError":true`)
 }
 
-// serve starts the server that ask calls.
-func (p *privateProject) serve() {
-	cmd := p.command("engram9|serve|--tools|memory,execution|--addr|127.0.0.1:0", "")
+// serve starts the server that ask calls, and returns the address that it prints.
+func (p *privateProject) serve(command string) string {
+	cmd := p.command("engram9|"+command+"|--addr|127.0.0.1:0", "")
 	out, _ := cmd.StdoutPipe()
 	if err := cmd.Start(); err != nil {
 		p.Fatal(err)
@@ -195,6 +195,7 @@ func (p *privateProject) serve() {
 	p.Cleanup(func() { cmd.Process.Kill(); cmd.Wait() })
 	first, _ := bufio.NewReader(out).ReadString('\n')
 	p.url = regexp.MustCompile(`http://[\d.:]+`).FindString(first)
+	return strings.TrimSpace(first[strings.Index(first, p.url):])
 }
 
 func (p *privateProject) ask(route, body string) (reply string, ok bool) {
@@ -204,6 +205,10 @@ func (p *privateProject) ask(route, body string) (reply string, ok bool) {
 		"X-Admin-Token": {"sesame"}, "Idempotency-Key": {naming.Hash(route+body, 16)},
 		"Content-Type": {"application/json"}, "Accept": {"application/json, text/event-stream"},
 	}
+	return p.send(r)
+}
+
+func (p *privateProject) send(r *http.Request) (reply string, ok bool) {
 	response, err := http.DefaultClient.Do(r)
 	if err != nil {
 		p.Fatal(err)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/http"
 	"path/filepath"
 	"reflect"
 	"regexp"
@@ -216,7 +217,9 @@ func TestSurfacesKeepPrivateMemoryPrivate(t *testing.T) {
 		return out, ok && awaitHooks(p.repo) == nil
 	})
 
-	p.serve()
+	p.browse()
+
+	p.serve("serve|--tools|memory,execution")
 	p.grant("http")
 	p.check("MCP over HTTP", p.tools(p.overHTTP), httpToolUses, func(u use) (string, bool) {
 		return p.overHTTP("tools/call", toolCall(u.name, u.request))
@@ -260,6 +263,38 @@ func TestSurfacesKeepPrivateMemoryPrivate(t *testing.T) {
 				break
 			}
 		}
+	}
+}
+
+// browse reads the viewer's pages as their owner, and then in each way that anyone else could.
+func (p *privateProject) browse() {
+	p.must("engram9|hook|session-start", `{"session_id":"canary-viewed"}`)
+	own, marked := p.serve("view"), regexp.MustCompile(`(?s)class="alert private".*canary|canary[^\n]*class="label private"`)
+	before, key := p.checkout(), strings.TrimPrefix(own, p.url)
+	for _, page := range []string{"", "review.html", "timeline.html", "page/semantic/api.html", "facts.js", "changes.js", "search.html?q=api", "private/memory.html", "private/inbox.html", "private/sessions.html"} {
+		text, ok := p.ask("GET "+key+page, "")
+		if wanted := strings.Contains(page, "search") || strings.Contains(page, "private"); !ok || wanted && !marked.MatchString(text) {
+			p.Errorf("the viewer's %s does not show its owner's memory, as private: %s", page, text)
+		}
+		for name, stranger := range map[string]func(*http.Request){
+			"without its key":     func(r *http.Request) { r.URL.Path = "/" + strings.TrimPrefix(r.URL.Path, key) },
+			"with another key":    func(r *http.Request) { r.URL.Path = "/A" + r.URL.Path[1:] },
+			"under another name":  func(r *http.Request) { r.Host = "other.example" },
+			"through a proxy":     func(r *http.Request) { r.Header.Set("X-Forwarded-For", "192.0.2.1") },
+			"from another origin": func(r *http.Request) { r.Header.Set("Origin", "http://localhost:1") },
+			"from another port":   func(r *http.Request) { r.Header.Set("Sec-Fetch-Site", "same-site") },
+		} {
+			r, _ := http.NewRequest("GET", own+page, nil)
+			stranger(r)
+			text, _ := p.send(r)
+			p.left = append(p.left, exposure{name: "the viewer's " + page + " " + name, text: text})
+			if strings.Contains(text, key) {
+				p.Errorf("the viewer's %s %s shows its key", page, name)
+			}
+		}
+	}
+	if p.checkout() != before {
+		p.Error("the viewer changed the checkout")
 	}
 }
 

@@ -14,9 +14,10 @@ import (
 
 func viewCommand(s *session) *cli.Command {
 	return &cli.Command{
-		Name:        "view",
-		Usage:       "browse the store: search, pages, timeline, graph and review",
-		Description: "Serves a read-only site on this machine, or writes it as static files. It loads nothing from the network.",
+		Name:  "view",
+		Usage: "browse the store: search, pages, timeline, graph and review",
+		Description: `Serves a read-only site on this machine, or writes it as static files. It loads nothing from the network.
+The address that it prints also shows your private memory, inbox and sessions. The files never do.`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "addr", Value: "127.0.0.1:0", Usage: "listen on `HOST:PORT`, a loopback one; port 0 picks a free one"},
 			&cli.StringFlag{Name: "out", Usage: "write the site to `DIR` instead", TakesFile: true},
@@ -54,6 +55,9 @@ func (s *session) view(c *cli.Context, store *memory.Store) error {
 	defer l.Close()
 	bound := struct {
 		URL string `json:"url"`
-	}{"http://" + l.Addr().String()}
-	return s.runServer(c, l, v.Serve, bound, func() { s.out.line("Showing %s at %s", store.Dir(), bound.URL) })
+	}{"http://" + l.Addr().String() + v.PrivatePath()}
+	return s.runServer(c, l, v.Serve, bound, func() {
+		s.out.line("Showing %s at %s", store.Dir(), bound.URL)
+		s.out.line("That address shows your private memory too. The team's alone is at http://%s/", l.Addr().String())
+	})
 }

@@ -5,14 +5,11 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
-	"time"
 
 	"github.com/engram9/engram9/compiler"
-	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/fault"
 	"github.com/engram9/engram9/internal/store/cache"
 	"github.com/engram9/engram9/internal/store/folder"
-	"github.com/engram9/engram9/internal/store/signers"
 	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/memory/fact"
 )
@@ -70,44 +67,4 @@ func (s *snapshot) withheldOn(page string) (map[string]bool, error) {
 		}
 	}
 	return withheld, err
-}
-
-// PageHistories returns every page with all that the log says of it, in order of path.
-func (r Reader) PageHistories(ctx context.Context) ([]fact.PageHistory, error) {
-	return read(ctx, r.Sources[:1], func(team []snapshot) ([]fact.PageHistory, error) {
-		s := &team[0]
-		pages, err := s.tx.Pages.All()
-		if err != nil {
-			return nil, err
-		}
-		texts, err := s.store.Texts(s.tx, pages)
-		if err != nil {
-			return nil, err
-		}
-		beliefs := make([][]*compiler.Belief, len(pages))
-		for i, p := range pages {
-			around, err := s.tx.Beliefs.On(p.Path)
-			if err != nil {
-				return nil, err
-			}
-			beliefs[i] = slices.DeleteFunc(around, func(b *compiler.Belief) bool { return b.Path != p.Path })
-		}
-		proofs, err := signers.Proofs(ctx, s.store.Folder, s.tx, eventsOf(slices.Concat(beliefs...)))
-		all := make([]fact.PageHistory, len(pages))
-		for i := 0; i < len(pages) && err == nil; i++ {
-			all[i] = fact.PageHistory{Listing: listingOf(pages[i]), Markdown: texts[pages[i].Path], Uses: usesOf(beliefs[i])}
-			all[i].Entries, err = s.entries(beliefs[i], proofs)
-		}
-		return all, err
-	})
-}
-
-func usesOf(beliefs []*compiler.Belief) []fact.Use {
-	uses := []fact.Use{}
-	for _, b := range beliefs {
-		for _, e := range b.Outcomes {
-			uses = append(uses, fact.Use{Outcome: e.ID, Fact: b.Name, Success: e.Result == event.Success, At: e.Timestamp.Add(time.Duration(e.Seq) * time.Microsecond)})
-		}
-	}
-	return uses
 }

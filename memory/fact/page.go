@@ -12,10 +12,40 @@ type Listing struct {
 // A PageHistory is a page, with all that the log says of it.
 type PageHistory struct {
 	Listing
-	Markdown string  `json:"markdown"`
-	Entries  []Entry `json:"entries"` // every belief that it has held, oldest first
-	Uses     []Use   `json:"uses"`
+	Markdown   string            `json:"markdown"`
+	Entries    []Entry           `json:"entries"`    // every belief that it has held, oldest first
+	Successors map[string]string `json:"successors"` // by the id of an entry, that of the fact that replaced it
+	Changes    []Change          `json:"changes"`
+	Uses       []Use             `json:"uses"`
+	Left       []string          `json:"left"` // the pages that its facts were moved from
 }
+
+// A Change is an event that stated a fact, or altered its standing.
+type Change struct {
+	ID       string     `json:"id"`
+	Kind     ChangeKind `json:"kind"`
+	Fact     string     `json:"fact"`
+	Recorded time.Time  `json:"recorded"`
+	Seq      int64      `json:"seq"` // orders those of one second
+	Actor    string     `json:"actor"`
+	Reason   string     `json:"reason"`
+	Proof
+}
+
+// A ChangeKind says what a change did to its fact.
+type ChangeKind string
+
+// The kinds of change.
+const (
+	Stated    ChangeKind = "stated"
+	Moved     ChangeKind = "moved"
+	Confirmed ChangeKind = "confirmed"
+	Ended     ChangeKind = "ended"
+	Retracted ChangeKind = "retracted"
+	Undone    ChangeKind = "undone"   // an undo took it back
+	Restored  ChangeKind = "restored" // an undo brought it back
+	Archived  ChangeKind = "archived" // with the rest of its page
+)
 
 // A Use is one fact's part in an outcome.
 type Use struct {

@@ -17,48 +17,20 @@ type node struct {
 	Page    *page
 	X, Y, R float64
 	Named   bool // if not, its title shows when it is pointed at
-	Centre  bool
 }
 
 // Past these, a picture stops being readable.
 const (
-	maxNodes      = 150
-	maxNamed      = 30
-	maxNeighbours = 16
+	maxNodes = 150
+	maxNamed = 30
 )
 
-func (p *page) neighbours() []*page {
-	all := slices.Clone(p.Out)
-	for _, other := range p.In {
-		if !slices.Contains(p.Out, other) {
-			all = append(all, other)
-		}
-	}
-	return all
-}
-
-// neighbourhood puts a page amid those that it is linked with.
-func neighbourhood(p *page) graph {
-	around := p.neighbours()
-	shown := around[:min(len(around), maxNeighbours)]
-	g := graph{Width: 760, Height: 110 + 14*float64(len(shown)), Omitted: len(around) - len(shown)}
-	g.Nodes = []node{{Page: p, X: g.Width / 2, Y: g.Height / 2, R: 8, Centre: true}}
-	for i, other := range shown {
-		y, x := math.Sincos(2 * math.Pi * float64(i) / float64(len(shown)))
-		g.Nodes = append(g.Nodes, node{Page: other, X: g.Width/2 + 280*x, Y: g.Height/2 + (g.Height/2-30)*y, R: 6, Named: true})
-	}
-	for i := range shown {
-		g.Edges = append(g.Edges, [2]*node{&g.Nodes[0], &g.Nodes[i+1]})
-	}
-	return g
-}
-
-// overview draws the pages that have the most links.
-func (s *site) overview() graph {
+// graph draws the pages that have the most links.
+func (s *site) graph() graph {
 	degree := func(p *page) int { return len(p.In) + len(p.Out) }
 	linked := slices.DeleteFunc(slices.Clone(s.pages), func(p *page) bool { return degree(p) == 0 })
 	slices.SortStableFunc(linked, func(a, b *page) int { return degree(b) - degree(a) })
-	g := graph{Width: 960, Height: 640, Omitted: max(0, len(linked)-maxNodes)}
+	g := graph{Width: 960, Height: min(640, 160+16*float64(len(linked))), Omitted: max(0, len(linked)-maxNodes)}
 	g.Nodes = make([]node, len(linked)-g.Omitted)
 	index := make(map[*page]*node)
 	for i := range g.Nodes {

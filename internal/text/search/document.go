@@ -92,7 +92,7 @@ func (d Document) Postings() (map[string]Posting, int) {
 // of the name. No word of a text is such a term.
 func speakerTerms(name string) []string {
 	var terms []string
-	for _, w := range words(strings.ToLower(fold(name))) {
+	for _, w := range words(strings.ToLower(Fold(name))) {
 		e := lookUp(w)
 		if e.stop {
 			e.stem = nameTerm(w)

@@ -34,7 +34,7 @@ const secondary = 0.5
 
 // Parse reads a question that is asked at now. Any text is one.
 func Parse(text string, now time.Time) Question {
-	q := Question{text: text, Words: words(strings.ToLower(fold(text)))}
+	q := Question{text: text, Words: words(strings.ToLower(Fold(text)))}
 	q.Words = q.Words[:min(len(q.Words), 4*maxTerms)]
 	dateWords := q.readDates(now)
 	q.readTerms(text, nil)

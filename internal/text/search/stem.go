@@ -79,3 +79,6 @@ func lookUp(spelling string) entry {
 
 // Stem returns the form that a word, which is not empty, shares with its other forms.
 func Stem(word string) string { return lookUp(word).stem }
+
+// StopWords returns the words that the index leaves out.
+func StopWords() []string { return strings.Fields(stopWords + functionWords) }

@@ -27,7 +27,7 @@ const maxToken = 128
 // tokenize calls visit with each term of text, in order. A compound follows its
 // parts, spelled so that maxConns, max_conns and MAX-CONNS are one term.
 func tokenize(text string, visit func(term string, kind tokenKind)) {
-	text = blankSigns(fold(text))
+	text = blankSigns(Fold(text))
 	inRun := func(r rune) bool { return inWord(r) || strings.ContainsRune("/\\._-'", r) }
 	for rest := text; ; {
 		if rest = strings.TrimLeftFunc(rest, outOfWord); rest == "" {
@@ -194,8 +194,8 @@ func outOfWord(r rune) bool { return !inWord(r) }
 var unaccented = strings.NewReplacer("’", "'", "♯", "#", "ß", "ss", "ø", "o", "Ø", "O", "ł", "l", "Ł", "L", "đ", "d", "Đ", "D",
 	"æ", "ae", "Æ", "AE", "œ", "oe", "Œ", "OE", "ı", "i", "ς", "σ")
 
-// fold removes accents, ligatures and full-width forms.
-func fold(text string) string {
+// Fold removes accents, ligatures and full-width forms.
+func Fold(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return text
 	}

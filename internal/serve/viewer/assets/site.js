@@ -1,68 +1,123 @@
+// Keys for every page. In a folder, where no server answers, also the search and the timeline's filters.
 "use strict";
 
 const box = document.querySelector("input[type=search]");
-const results = document.querySelector("main > #results");
+const query = new URLSearchParams(location.search);
 
-document.addEventListener("keydown", (event) => {
-  if (event.key === "/" && event.target !== box && !event.ctrlKey && !event.metaKey) {
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  const stops = [box, ...document.querySelectorAll("#results > li")];
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.key === "/" && !event.target.matches("input, select")) {
     event.preventDefault();
     box.focus();
+    box.select();
+  } else if (step && stops.length > 1) {
+    event.preventDefault();
+    const from = Math.max(0, stops.findIndex((stop) => stop.contains(event.target)));
+    const next = stops[from + step];
+    next?.setAttribute("tabindex", next === box ? "0" : "-1");
+    (next?.querySelector(".text a") ?? next)?.focus();
   }
-});
+}
 
-// Only search.html has results, and it loads `pages`: [address, title, path, text].
-if (results) {
-  const most = 50;
-  const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  const folded = pages.map(([, title, path, text]) => [fold(title + " " + path), fold(text)]);
-
-  // Users' text enters the page only as text nodes.
-  const element = (tag, properties, ...children) => {
-    const made = Object.assign(document.createElement(tag), properties);
-    made.append(...children);
-    return made;
-  };
-
-  // A rare word counts for more than a common one, and one in the title for double.
-  const rank = (words) => {
-    const scores = new Map();
-    for (const word of words) {
-      const having = [...folded.keys()].filter((i) => folded[i].some((text) => text.includes(word)));
-      const weight = Math.log(1 + pages.length / having.length);
-      for (const i of having) {
-        scores.set(i, (scores.get(i) ?? 0) + (folded[i][0].includes(word) ? 2 : 1) * weight);
-      }
-    }
-    return [...scores.keys()].sort((a, b) => scores.get(b) - scores.get(a) || folded[a][0].length - folded[b][0].length);
-  };
-
-  const snippet = (text, words) => {
-    const hits = (part) => words.filter((word) => fold(part).includes(word)).length;
-    const line = text.split("\n").reduce((best, next) => (hits(next) > hits(best) ? next : best)).split(" ");
-    const start = Math.max(0, line.findIndex(hits) - 12);
-    const shown = line.slice(start, start + 36).flatMap((word) => [hits(word) ? element("mark", {}, word) : word, " "]);
-    return [start > 0 ? "… " : "", ...shown, start + 36 < line.length ? "…" : ""];
-  };
-
-  const search = () => {
-    const words = [...new Set(fold(box.value).match(/[\p{L}\p{N}]+/gu))];
-    const found = rank(words);
-    results.replaceChildren(...found.slice(0, most).map((i) => {
-      const [href, title, path, text] = pages[i];
-      return element("li", {}, element("a", { href }, title), " ", element("span", { className: "details" }, path), element("p", {}, ...snippet(text, words)));
-    }));
-    const count = found.length === 1 ? "1 page" : `${found.length} pages`;
-    document.getElementById("found").textContent = words.length === 0 ? "Type some words." : found.length > most ? `The best ${most} of ${count}.` : `${count}.`;
-  };
-
-  box.addEventListener("input", search);
-  box.addEventListener("keydown", (event) => {
-    if (event.key === "ArrowDown") {
-      event.preventDefault();
-      results.querySelector("a")?.focus();
-    }
+/**
+ * Loads the script that a list names, and resolves to its data.
+ * @param {HTMLElement} list
+ */
+function loadIndex(list) {
+  return new Promise((resolve) => {
+    const script = Object.assign(document.createElement("script"), { src: list.dataset.index });
+    script.addEventListener("load", () => resolve(window.engram9));
+    document.head.append(script);
   });
-  box.value = new URLSearchParams(location.search).get("q") ?? "";
-  box.focus();
-  search();
+}
+
+/**
+ * @param {HTMLElement} list
+ * @param {{html: string}[]} rows made by the same templates as the pages, which escape users' text
+ */
+function append(list, rows) {
+  list.insertAdjacentHTML("beforeend", rows.map((row) => row.html).join(""));
+}
+
+/** @param {string} text */
+function report(text) {
+  document.getElementById("found").textContent = text;
+}
+
+/** @type {(n: number, noun: string) => string} */
+const count = (n, noun) => `${n} ${noun}${n === 1 ? "" : "s"}`;
+
+// As wordPattern in search.go.
+const word = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]|[^\P{L}\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+|\p{N}+/gu;
+
+/**
+ * Returns the stems of a question's words. A form that no fact has is looked up by its likely others.
+ * @param {string} question
+ * @param {Map<string, string>} stems by word; a stop word's is empty
+ */
+function stemsOf(question, stems) {
+  const words = question.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").normalize().toLowerCase().match(word) ?? [];
+  const endings = ["", "e", "y", "s", "es", "ies", "ed", "ied", "ing", "ying"];
+  return new Set(words.flatMap((spelling) => {
+    const roots = endings.filter((end) => spelling.endsWith(end)).map((end) => spelling.slice(0, spelling.length - end.length));
+    const forms = roots.filter((root) => root.length > 2).flatMap((root) => endings.map((end) => root + end));
+    return stems.get([spelling, ...forms].find((form) => stems.has(form))) || [];
+  }));
+}
+
+/**
+ * Ranks facts by BM25.
+ * @param {HTMLElement} list
+ */
+async function search(list) {
+  const { rows, stems, most } = await loadIndex(list);
+  const usual = rows.reduce((sum, row) => sum + row.stems.length, 0) / rows.length;
+  const scores = new Map();
+  for (const stem of stemsOf(box.value, new Map(Object.entries(stems)))) {
+    const having = rows.filter((row) => row.stems.includes(stem));
+    const rarity = Math.log(1 + (rows.length - having.length + 0.5) / (having.length + 0.5));
+    for (const row of having) {
+      const times = row.stems.filter((other) => other === stem).length;
+      scores.set(row, (scores.get(row) ?? 0) + (rarity * times) / (times + 0.3 + (0.9 * row.stems.length) / usual));
+    }
+  }
+  const best = [...scores.keys()].toSorted((a, b) => scores.get(b) - scores.get(a)).slice(0, most);
+  append(list, best);
+  report(best.length > 0 ? `${count(best.length, "result")} among the current facts.` : "Nothing was found.");
+}
+
+/**
+ * As timeline in timeline.go.
+ * @param {HTMLElement} list
+ */
+async function filter(list) {
+  for (const field of document.querySelectorAll(".filters [name]")) field.value = query.get(field.name) ?? "";
+  const rows = (await loadIndex(list)).filter((row) => Object.entries(row.filters).every(([name, values]) => {
+    const wanted = query.get(name)?.trim().toLowerCase();
+    return !wanted || values.some((value) => value.toLowerCase() === wanted);
+  }));
+  const more = Object.assign(document.createElement("button"), { textContent: "Show more" });
+  const showMore = () => {
+    append(list, rows.slice(list.children.length, list.children.length + 100));
+    more.hidden = list.children.length === rows.length;
+  };
+  more.addEventListener("click", showMore);
+  document.querySelector(".pager")?.remove();
+  list.replaceChildren();
+  list.after(more);
+  showMore();
+  report(`${count(rows.length, "change")}.`);
+}
+
+document.addEventListener("keydown", onKey);
+
+const unanswered = document.querySelector("ol[data-index]");
+if (unanswered?.id === "results" && query.get("q")) {
+  box.value = query.get("q");
+  search(unanswered);
+} else if (unanswered?.id === "changes" && query.size > 0) {
+  filter(unanswered);
 }
