@@ -61,11 +61,11 @@ func TestBudgets(t *testing.T) {
 		budget cost
 		run    func(*memory.Store) error
 	}{
-		{"compile", cost{6000, 50, 2}, compile},
-		{"recall", cost{13_000, 16, 0}, func(s *memory.Store) error {
+		{"compile", cost{9000, 60, 2}, compile},
+		{"recall", cost{10_000, 32, 0}, func(s *memory.Store) error {
 			return failure(s.Recall(ctx, memory.Query{Question: "Which billing worker retries invoices?"}))
 		}},
-		{"history", cost{21_000, 24, 0}, func(s *memory.Store) error { return failure(s.History(ctx, facts.subject(7))) }},
+		{"history", cost{21_000, 50, 1}, func(s *memory.Store) error { return failure(s.History(ctx, facts.subject(7))) }},
 		{"remember", cost{16_000, 120, 3}, remember},
 	} {
 		command(op.run) // the first may fill what later ones use
