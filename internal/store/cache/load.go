@@ -245,5 +245,8 @@ func (l *Load) Finish(tree string, progress func(done, total int)) (err error) {
 	if err != nil {
 		return err
 	}
+	if memo := l.tx.Beliefs.memo; len(memo.topics) == 0 {
+		memo.reset() // the load may have outgrown it
+	}
 	return errors.Join(l.tx.exec(`DELETE FROM source`), l.tx.exec(`INSERT INTO source VALUES (?)`, tree))
 }

@@ -28,7 +28,7 @@ func (m *memo) reset() { m.topics, m.size = make(map[string][]row), 0 }
 
 // keep remembers all of a topic's rows, if there is room.
 func (m *memo) keep(topic string, rows []row) {
-	if m.size < maxMemo {
+	if !m.full() {
 		m.topics[topic] = rows
 		for _, r := range rows {
 			m.size += len(r.event.Line)
@@ -36,18 +36,18 @@ func (m *memo) keep(topic string, rows []row) {
 	}
 }
 
-// extend adds a new row to its topic, if that is remembered.
+// extend adds a new row to its topic, if that is remembered. A load that outgrows the memo would
+// find little of use in it, so then it forgets all, and stays full until it is reset.
 func (m *memo) extend(topic string, r row) {
-	if rows, ok := m.topics[topic]; ok && m.size < maxMemo {
+	if rows, ok := m.topics[topic]; ok && !m.full() {
 		r.event.Line = bytes.Clone(r.event.Line) // or it would keep its whole file in memory
 		m.topics[topic], m.size = append(rows, r), m.size+len(r.event.Line)
 	} else if ok {
-		for _, r := range rows {
-			m.size -= len(r.event.Line)
-		}
-		delete(m.topics, topic)
+		clear(m.topics)
 	}
 }
+
+func (m *memo) full() bool { return m.size >= maxMemo }
 
 // own returns the events that belong to a topic.
 func (bs *Beliefs) own(topic string) ([]row, error) {
