@@ -31,6 +31,7 @@ func manCommand(s *session) *cli.Command {
 }
 
 // roff keeps text from being read as requests, and its dashes and quotes as they are typed.
+// A line may break after a bar.
 func roff(text string) string {
-	return `\&` + strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "`", `\(ga`, "~", `\(ti`, "^", `\(ha`, "\n", "\n\\&").Replace(text)
+	return `\&` + strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "`", `\(ga`, "~", `\(ti`, "^", `\(ha`, "|", `|\:`, "\n", "\n\\&").Replace(text)
 }
