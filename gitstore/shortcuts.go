@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// These read git's own files, where those are plain, to spare a process. Each must
-// save a command a tenth of its time in BenchmarkShortcuts.
+// These read git's own files, where those are plain, to spare a process. BenchmarkShortcuts
+// holds those for HEAD and the index to saving a command a tenth of its time.
 
 // plainLayout finds the work tree that holds a real folder, if it is of the usual kind: the
 // user's own, with a .git folder in the default format. Our state must be in that already,
