@@ -162,7 +162,7 @@ func follow(name string, links *int) string {
 	if real, err := filepath.EvalSymlinks(name); err == nil {
 		return real
 	}
-	folder, base := filepath.Split(strings.TrimRight(name, "/"+string(filepath.Separator)))
+	folder, base := filepath.Split(strings.TrimRight(filepath.FromSlash(name), string(filepath.Separator)))
 	if folder == "" || base == "" {
 		return name
 	}

@@ -6,7 +6,7 @@ func TestText(t *testing.T) {
 	for _, code := range []string{
 		"Vec<T>, Promise<User>, Arc<Mutex<tool::Error>> and vector<user_id>", "if a < b && i<user_count || n < system_limit",
 		"<div><b>bold</b></div>", "sort </etc/passwd", "f <|x", "cp <file-name> .", "- [ ] to do\n- [x] done\n- [a link](a.md)",
-		"```sh\n# a comment\n---\n```", "#include <stdio.h>\n#42 is fixed", "می‌خواهم",
+		"```sh\n# a comment\n---\n```", "#include <stdio.h>\n#42 is fixed", "می\u200cخواهم",
 	} {
 		if got := Text(code); got != code {
 			t.Errorf("%q became %q", code, got)
