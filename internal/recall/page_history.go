@@ -65,7 +65,10 @@ func historyOf(beliefs []*compiler.Belief, proofs map[*event.Event]signers.Proof
 				continue
 			}
 			archivings[e.ID] = changes[e] == fact.Archived
-			c := fact.Change{ID: e.ID, Kind: changes[e], Fact: b.Name, Recorded: e.Timestamp, Seq: e.Seq, Actor: cmp.Or(e.MovedBy, e.Actor), Proof: proofOf(e, proofs)}
+			c := fact.Change{
+				ID: e.ID, Kind: changes[e], Fact: b.Name, Recorded: e.Timestamp, Seq: e.Seq,
+				Actor: cmp.Or(e.MovedBy, e.Actor), Model: e.Model, Proof: proofOf(e, proofs),
+			}
 			if e.Is(event.ShapeMark) && e.Undoes == "" {
 				c.Reason = e.Content
 			} else if e.MovedBy != "" {

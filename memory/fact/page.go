@@ -28,6 +28,7 @@ type Change struct {
 	Recorded time.Time  `json:"recorded"`
 	Seq      int64      `json:"seq"` // orders those of one second
 	Actor    string     `json:"actor"`
+	Model    string     `json:"model"` // that worded it, if one did
 	Reason   string     `json:"reason"`
 	Proof
 }

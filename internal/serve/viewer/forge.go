@@ -117,7 +117,7 @@ func (f forge) source(source string) string {
 		return source
 	} else if m := fileLine().FindStringSubmatch(source); m != nil {
 		return f.file(m[1], "L"+m[2])
-	} else if m := commitID().FindStringSubmatch(source); m != nil {
+	} else if m := commitID().FindStringSubmatch(source); m != nil && strings.ContainsAny(m[1], "abcdef") { // and so no date
 		return f.commit(m[1])
 	} else if m := issueNumber().FindStringSubmatch(source); m != nil && f.issues != "" {
 		return f.issues + m[1]

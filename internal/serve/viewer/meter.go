@@ -50,12 +50,12 @@ func verdict(m fact.Meter) phrase {
 	if m.Outcomes == 0 {
 		return phrase{"There is no telling yet whether memory helps", "No task has reported how it went with a fact."}
 	}
-	tasks := float64(m.Outcomes)
-	evidence := fmt.Sprintf("Of %s that used a fact, %.0f succeeded (%s).", wording.Count(m.Outcomes, "task"), m.WinRate*tasks, percent(m.WinRate))
+	uses := float64(m.Outcomes)
+	evidence := fmt.Sprintf("Of %s in a task, %.0f ended in success (%s).", wording.Count(m.Outcomes, "recorded use"), m.WinRate*uses, percent(m.WinRate))
 	if m.Inferred > 0 {
 		evidence += fmt.Sprintf(" For %d, the result was inferred from what a session did.", m.Inferred)
 	}
-	switch errors := (2*m.WinRate - 1) * math.Sqrt(tasks); {
+	switch errors := (2*m.WinRate - 1) * math.Sqrt(uses); {
 	case errors >= 2:
 		return phrase{"Memory seems to be helping", evidence}
 	case errors <= -2:

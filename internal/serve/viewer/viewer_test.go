@@ -37,7 +37,7 @@ func TestTheSite(t *testing.T) {
 		p.shows(t, "search.html?q=idempotent", atForge+`blob/\w+/STYLE.md\S+ Webhook handlers are idempotent. a document of the repository`)
 	})
 	t.Run("the meter explains itself", func(t *testing.T) {
-		p.shows(t, "", `not yet clear whether memory helps Of 2 tasks that used a fact, 1 succeeded`, `Reused \d+% of those were used in a task`, `1 used in a task`, `50% succeeded`, `2020-01-12`)
+		p.shows(t, "", `not yet clear whether memory helps Of 2 recorded uses in a task, 1 ended in success`, `Reused \d+% of those were used in a task`, `1 used in a task`, `50% succeeded`, `2020-01-12`)
 	})
 	t.Run("the timeline is in the order recorded, and has filters", func(t *testing.T) {
 		p.shows(t, "timeline.html", `archived The page.* moved .*wkhtmltopdf.* restored .*backups.* retracted .*backups.*MySQL.* replaced .*Postgres.*TLS.*8080.*3000`,
