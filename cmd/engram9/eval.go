@@ -140,7 +140,11 @@ func readBenchmark(name, hint string) ([]byte, error) {
 func sdeBenchCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "sde-bench", ArgsUsage: "DIR",
-		Usage:  "measure whether a task's rule reaches the agent whole, beside BM25 and grep",
+		Usage: "measure whether a task's rule reaches the agent whole, beside BM25 and grep",
+		Description: `DIR/tasks.json has "tasks" and "decoys", which are chats as in "eval sessions". A task has an id,
+a prompt and needs: regular expressions that must all match, whatever the case and spacing.
+One of kind "commit" has a file, a commit (the message) and a cause (a later one). One of kind
+"chat" or "amended" has chats; the expressions in newer must match before outdated does.`,
 		Flags:  []cli.Flag{&cli.StringFlag{Name: "repo", Value: ".", Usage: "put the tasks' commits among the 400 newest of the repository in `DIR`", TakesFile: true}},
 		Before: expect(1, 1),
 		Action: s.evalSDEBench,
@@ -183,7 +187,10 @@ func describeHeld(out *printer, scores ...eval.KindScore) {
 func sessionsCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "sessions", ArgsUsage: "DIR",
-		Usage:  "measure whether what a user said in real sessions comes back, beside BM25 and grep",
+		Usage: "measure whether what a user said in real sessions comes back, beside BM25 and grep",
+		Description: `DIR/sessions.json has "sessions", each with an id, a time and turns of role and content; "items",
+each with a session, a later prompt and needs, the regular expressions that must match what
+it is given; and "quiet" prompts, which nothing bears on.`,
 		Before: expect(1, 1),
 		Action: func(c *cli.Context) error {
 			name := filepath.Join(c.Args().First(), "sessions.json")

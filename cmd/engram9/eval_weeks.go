@@ -15,6 +15,9 @@ func weeksCommand(s *session) *cli.Command {
 	return &cli.Command{
 		Name: "weeks", ArgsUsage: "DIR",
 		Usage: "measure corrections, look-alikes, questions and pages on facts that have no keys",
+		Description: `DIR/weeks.json has "projects", each with a name, facts and questions. A fact has a text, a topic,
+and perhaps the index of one that it replaces or is like. A question has an answer, which
+lists indexes of facts, and overlap, if it shares a word with one.`,
 		Flags: []cli.Flag{&cli.StringFlag{
 			Name: "instructions", TakesFile: true,
 			Usage: "the Markdown files in `FOLDER` have bullets that must all stay; by default DIR/../agent-instructions/files",
