@@ -62,7 +62,7 @@ func Build(ctx context.Context, program, dir string) (Tour, error) {
 	p.engram9("share", "--all")
 
 	p.scene("Now everyone's agent is told, the page says so, and its history is kept.")
-	p.engram9("recall", "--scope", "team", "Which port does the API use?")
+	p.engram9("recall", "Which port does the API use?")
 	p.page("knowledge/wiki/semantic/api.md")
 	p.engram9("history", "api")
 	return p.tour, p.err

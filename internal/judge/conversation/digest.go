@@ -10,6 +10,7 @@ import (
 	"github.com/engram9/engram9/compiler/event"
 	"github.com/engram9/engram9/internal/input/transcript"
 	"github.com/engram9/engram9/internal/judge/distill"
+	"github.com/engram9/engram9/internal/judge/work"
 	"github.com/engram9/engram9/internal/store/sessions"
 	"github.com/engram9/engram9/internal/text/redact"
 	"github.com/engram9/engram9/internal/wiki/naming"
@@ -51,7 +52,9 @@ func (d *Digester) Add(m transcript.Message) {
 		d.digests = append(d.digests, sessions.Digest{Session: id})
 	}
 	if m.Role == transcript.User {
-		d.close()
+		if d.close(); d.Last != "" && work.Rejects(m.Text) {
+			d.put(sessions.Exchange{ID: d.Last, Time: d.timeOf(m), Rejected: true})
+		}
 	}
 	d.SecondHand = d.SecondHand || m.Headless || m.Fetched
 	switch m.Role {
@@ -115,13 +118,16 @@ func (d *Digester) Digests() []sessions.Digest {
 	return slices.DeleteFunc(slices.Clone(d.digests), func(d sessions.Digest) bool { return len(d.Exchanges) == 0 })
 }
 
-// Merge adds exchanges to a digest. One that it has already only gains a later reply, and never trust.
+// Merge adds exchanges to a digest. One that it has already only gains a later reply or its rejection, and never trust.
 func Merge(d *sessions.Digest, exchanges ...sessions.Exchange) {
 	for _, x := range exchanges {
 		i := slices.IndexFunc(d.Exchanges, func(had sessions.Exchange) bool { return had.ID == x.ID })
 		if i < 0 {
 			d.Exchanges = append(d.Exchanges[max(0, len(d.Exchanges)+1-maxExchanges):], x)
-		} else if had := &d.Exchanges[i]; x.Reply.Text != "" && !had.Purged {
+			continue
+		}
+		had := &d.Exchanges[i]
+		if had.Rejected = had.Rejected || x.Rejected; x.Reply.Text != "" && !had.Purged {
 			had.Reply = sessions.Words{Text: x.Reply.Text, Trust: max(x.Reply.Trust, had.Reply.Trust)}
 		}
 	}

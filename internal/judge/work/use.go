@@ -153,6 +153,14 @@ func (f fact) standing(remark string) string {
 
 var lead = lazy.Regexp(`(?i)^(?:\W*(?:no|nope|wrong|actually|(?:that|this|it)(?:['’]s| is) [^,.:;—]+)[,.:;!—\s]+)+`)
 
+var rejecting = lazy.Regexp(`(?i)^\W*(?:no|nope|wrong)\s*(?:[,.:;!—]|$)`)
+
+// Rejects reports whether a message of the user's opens by saying that the reply before it was wrong.
+func Rejects(message string) bool {
+	opening := message[:min(len(message), maxRemark)]
+	return rejecting().MatchString(opening) || refuting().MatchString(opening)
+}
+
 // related counts the telling words of a remark that a text has.
 func related(text, remark string) int { return search.Matches(text, search.Terms(remark)) }
 

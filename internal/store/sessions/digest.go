@@ -51,6 +51,7 @@ type Exchange struct {
 	Time      time.Time `json:"time"`
 	Prompt    Words     `json:"prompt"`
 	Reply     Words     `json:"reply"`
+	Rejected  bool      `json:"rejected,omitempty"`  // the user's next words were that the reply was wrong, so it is not served
 	Compacted bool      `json:"compacted,omitempty"` // the session itself no longer has it
 	Purged    bool      `json:"purged,omitempty"`    // a purge cut it, so it is not read again
 }
@@ -101,6 +102,9 @@ func (d Digest) events(key Key) (events []*event.Event) {
 			events = append(events, e)
 		}
 		add("p", naming.User, x.Prompt, x.Reply.Text)
+		if x.Rejected {
+			continue
+		}
 		if first := d.Exchanges[0]; i == last && i > 0 && search.Share(x.text(), first.text()) { // it closes what the session began with
 			add("r", naming.Assistant, x.Reply, x.Prompt.Text, first.Prompt.Text)
 		} else {
