@@ -49,7 +49,11 @@ func TestTutorial(t *testing.T) {
 	}
 	shell := exec.Command("sh", "-c", script)
 	shell.Dir = t.TempDir()
-	shell.Env = []string{"PATH=" + os.Getenv("PATH")} // where TestMain has put engram9
+	path := os.Getenv("PATH") // where TestMain has put engram9
+	if unpacked := os.Getenv("RELEASE_DIR"); unpacked != "" {
+		path = unpacked + string(os.PathListSeparator) + path
+	}
+	shell.Env = []string{"PATH=" + path}
 	for name, value := range testenv.Vars(t.TempDir()) {
 		shell.Env = append(shell.Env, name+"="+value)
 	}
