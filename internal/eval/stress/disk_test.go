@@ -109,11 +109,11 @@ func TestCommitFailsHalfwayThroughACompile(t *testing.T) {
 	}
 }
 
-// When a container is stopped, git dies too, with its locks held.
+// When a container is stopped, git dies too, with its locks held. The paths reach update-index once HEAD is locked.
 func TestGitDiesHoldingOurLocks(t *testing.T) {
 	p := newProject(t)
 	pid := p.outside("pid", "")
-	p.aroundGit("*update-ref*|*update-index*", `case "$*" in *update-ref*) echo $$ >"$REF";; *) kill -9 $(cat "$REF") $PPID; exit 1;; esac`)
+	p.aroundGit("*update-ref*|*update-index*", `case "$*" in *update-ref*) echo $$ >"$REF";; *) cat >/dev/null; kill -9 $(cat "$REF") $PPID; exit 1;; esac`)
 	p.env = append(p.env, "REF="+pid)
 	if p.command("remember", "The container stops").Run() == nil {
 		t.Fatal("the write survived")
