@@ -165,10 +165,14 @@ func (w *writer) save(ctx context.Context) error {
 	if w.change.Decide == nil && w.change.depth() == Quick {
 		return nil
 	}
-	err := w.store.cache.read(ctx, w.View, w.change.depth(), func(tx *cache.Tx) (err error) {
+	decide := func(tx *cache.Tx) (err error) {
 		w.events, err = (&Draft{tx, w.View, w.wiki}).decide(w.change)
 		return err
-	})
+	}
+	err := w.store.cache.read(ctx, w.View, w.change.depth(), decide)
+	if cache.Overtaken(err) { // it had something to note in the cache
+		err = w.store.cache.update(ctx, w.View, w.change.depth(), decide)
+	}
 	if err != nil || len(w.events) == 0 {
 		return err
 	}

@@ -227,6 +227,9 @@ func patiently(ctx context.Context, try func() error) error {
 	}
 }
 
+// Overtaken reports whether a [Cache.View] failed to write because another process has written since it began.
+func Overtaken(err error) bool { return busy(err) }
+
 func busy(err error) bool {
 	e, ok := errors.AsType[*sqlite.Error](err)
 	return ok && e.Code()&0xff == sqlite3.SQLITE_BUSY
