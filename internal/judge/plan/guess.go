@@ -308,7 +308,9 @@ func (f *Facts) Meet(r Reach) (pairs []compiler.Pair) {
 		}
 		for _, g := range f.guess(e, false, func(o *event.Event) bool {
 			oneInput := naming.SameWrite(e, o) && e.ValidFrom.Equal(o.ValidFrom) || sideBySide(e, o)
-			return !oneInput && (i >= len(own) || event.Compare(o, e) < 0)
+			newer := slices.MaxFunc([]*event.Event{e, o}, order)
+			chosen := newer.Key == "" && len(newer.Supersedes) > 0 // its writer has said what it replaces
+			return !oneInput && !chosen && (i >= len(own) || event.Compare(o, e) < 0)
 		}) {
 			if (f.p.owns(b) || f.p.owns(g.on)) && b != g.on && !f.judged(b, g.on) {
 				pairs = append(pairs, f.pairWith(b, g))
