@@ -55,13 +55,22 @@ func byHTTP(p *project, s step, request []byte) ([]byte, string) {
 	return envelope.Data, envelope.Error.Code
 }
 
-func byMCP(p *project, s step, request []byte) ([]byte, string) {
-	transport := &mcp.CommandTransport{Command: p.command("mcp", "--tools", "execution")}
-	session := must(mcp.NewClient(&mcp.Implementation{Name: "client"}, nil).Connect(p.Context(), transport, nil))
-	defer session.Close()
-	result := must(session.CallTool(p.Context(), &mcp.CallToolParams{Name: s.tool, Arguments: json.RawMessage(request)}))
-	reply := must(json.Marshal(result.StructuredContent))
-	return reply, decoded[struct{ Code string }](reply).Code
+// byMCP makes each call on a new connection, which first begins as an agent unless that is "".
+func byMCP(agent string) func(*project, step, []byte) ([]byte, string) {
+	return func(p *project, s step, request []byte) ([]byte, string) {
+		transport := &mcp.CommandTransport{Command: p.command("mcp", "--tools", "execution")}
+		session := must(mcp.NewClient(&mcp.Implementation{Name: "client"}, nil).Connect(p.Context(), transport, nil))
+		defer session.Close()
+		call := func(tool string, arguments any) []byte {
+			return must(json.Marshal(must(session.CallTool(p.Context(), &mcp.CallToolParams{Name: tool, Arguments: arguments})).StructuredContent))
+		}
+		if agent != "" {
+			mandate := decoded[struct{ Digest string }](call("acm_begin", struct{}{}))
+			call("acm_begin", map[string]string{"agent": agent, "digest": mandate.Digest, "interpretation": "I am to get the report"})
+		}
+		reply := call(s.tool, json.RawMessage(request))
+		return reply, decoded[struct{ Code string }](reply).Code
+	}
 }
 
 func decoded[T any](data []byte) (value T) {
@@ -189,22 +198,21 @@ func TestToolRecovery(t *testing.T) {
 }
 
 func TestHandoff(t *testing.T) {
-	first := worker{newProject(t), "scout", byMCP}
+	first := worker{newProject(t), "scout", byMCP("scout")}
 	first.mandate("Get the report.\n")
-	first.begin()
 	first.learn("survey", "export", execution.Outcome{Status: "PARTIAL", Summary: "The export works only in pages of 100"}, `{"pageSize":100}`)
 
-	second := worker{&project{T: t, dir: t.TempDir()}, "finisher", byMCP}
+	second := worker{&project{T: t, dir: t.TempDir()}, "finisher", byMCP("")}
 	second.git("clone", first.dir, ".")
 	if _, refusal := second.send(second.project, recall, must(json.Marshal(second.recalling("finish")))); refusal != "AGENT_NOT_BEGUN" {
 		t.Errorf("on the scout's authority: %q", refusal)
 	}
-	second.begin()
+	second.send = byMCP(second.name)
 	r := ask[execution.RecallReply](second, recall, second.recalling("finish"))
 	if seen := string(must(json.Marshal(r))); !strings.Contains(seen, `"pageSize":100`) || strings.Contains(seen, "private reasoning") {
 		t.Errorf("the slice is %s", seen)
 	}
-	borrower := worker{second.project, first.name, byMCP}
+	borrower := worker{second.project, first.name, byMCP(first.name)}
 	got := []string{borrower.refusal(r.InfluenceGrant, "retry_policy"), second.refusal(r.InfluenceGrant, "new_signer"), second.refusal(r.InfluenceGrant, "retry_policy")}
 	if want := []string{"INFLUENCE_GRANT_NOT_ELIGIBLE", "INFLUENCE_EFFECT_DENIED:new_signer", ""}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

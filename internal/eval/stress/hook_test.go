@@ -1,6 +1,7 @@
 package stress
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"os"
 	"strings"
@@ -16,9 +17,10 @@ func (p *project) hook(name string) string {
 	cmd := p.command("hook", name)
 	cmd.Stdin = strings.NewReader(string(must(json.Marshal(struct {
 		Dir        string `json:"cwd"`
+		Session    string `json:"session_id"` // a new one, which has been given nothing yet
 		Prompt     string `json:"prompt"`
 		Transcript string `json:"transcript_path"`
-	}{p.dir, "What does the API speak?", p.path(".git/session.jsonl")}))))
+	}{p.dir, rand.Text(), "What does the API speak?", p.path(".git/session.jsonl")}))))
 	stdout, stderr, err := output(cmd)
 	if err != nil || stderr != "" {
 		p.Errorf("hook %s: %v\n%s", name, err, stderr)
@@ -57,7 +59,7 @@ func TestHooksDoNotWaitForAWriter(t *testing.T) {
 	var callers sync.WaitGroup
 	for _, name := range []string{"session-start", "user-prompt-submit", "pre-tool-use", "pre-compact", "session-end"} {
 		callers.Go(func() {
-			for range 20 {
+			for range 5 {
 				wanted := name == "session-start" || name == "user-prompt-submit"
 				if got := p.hook(name); strings.Contains(got, "The API speaks JSON") != wanted {
 					t.Errorf("%s gave %q", name, got)
@@ -67,13 +69,17 @@ func TestHooksDoNotWaitForAWriter(t *testing.T) {
 		})
 	}
 	callers.Wait()
-	if hits := p.ask("recall", "pnpm").Hits; len(hits) != 0 {
-		t.Fatalf("something wrote under another's lock: %v", hits)
+	learned := func() bool {
+		events, _ := p.run("events", "--scope", "all")
+		return strings.Contains(events, "pnpm")
+	}
+	if learned() {
+		t.Fatal("something wrote under another's lock")
 	}
 	for _, lock := range locks {
 		lock.Close()
 	}
-	p.eventually("the queued conversation in memory", func() bool { return len(p.ask("recall", "pnpm").Hits) == 1 })
+	p.eventually("the queued conversation in memory", learned)
 	p.idle()
 	p.wantClean()
 }

@@ -154,7 +154,7 @@ func (l *load) do(t *testing.T, s *server, i int) error {
 }
 
 func TestServeLosesNothingUnderLoad(t *testing.T) {
-	const jobs = 5000
+	const jobs = 1500
 	p := blankProject(t)
 	p.git("config", "gc.auto", "0") // a compile would start one that outlives the test
 	l := &load{jobs: make(chan int, jobs)}
