@@ -12,6 +12,7 @@ import (
 	"github.com/engram9/engram9/gitstore"
 	"github.com/engram9/engram9/internal/serve/connect"
 	"github.com/engram9/engram9/internal/serve/mcpserver"
+	"github.com/engram9/engram9/internal/store/folder"
 	"github.com/engram9/engram9/memory"
 )
 
@@ -38,15 +39,17 @@ and nothing is committed. "engram9 doctor" checks the result.`,
 				return err
 			}
 			var commits string
+			var digests bool
 			if !c.Bool("remove") {
 				commits = s.checkConnection(c.Context, r.Project, c.String("data"))
+				digests = r.Agent != "vscode" && keepsSessions(c.Context, r.Project, c.String("data")) // VS Code has no hooks
 			}
-			return s.report(r, func() { describeConnection(s.out, r, c.Bool("remove"), commits) })
+			return s.report(r, func() { describeConnection(s.out, r, c.Bool("remove"), digests, commits) })
 		},
 	}
 }
 
-func describeConnection(out *printer, r connect.Result, removed bool, commits string) {
+func describeConnection(out *printer, r connect.Result, removed, digests bool, commits string) {
 	changed, agents := slices.ContainsFunc(r.Files, connect.Change.Changed), strings.Join(r.Titles, ", ")
 	switch {
 	case removed && changed:
@@ -71,7 +74,7 @@ func describeConnection(out *printer, r connect.Result, removed bool, commits st
 	if removed {
 		return
 	}
-	if r.Agent != "vscode" { // which has no hooks
+	if digests {
 		out.line(`A redacted digest of each session (your prompts, the closing replies) is kept for 60 days in .git/engram9-private/sessions, never in a commit; ENGRAM9_SESSIONS=off, or "sessions: off" in engram9.yaml, keeps none.`)
 	}
 	out.line("The agent's own memory is left as it is. This one is shared by all your agents, and is private until you run \"engram9 share\".")
@@ -104,6 +107,18 @@ func (s *session) checkConnection(ctx context.Context, project, data string) str
 		branch = " (now " + branch + ")"
 	}
 	return "What you share will land on the current branch" + branch + `. "engram9 init --branch NAME" makes a store that keeps it apart.`
+}
+
+// keepsSessions reports whether the project's hooks will keep digests. With no store
+// to read, the default settings apply.
+func keepsSessions(ctx context.Context, project, data string) bool {
+	found, _ := memory.Find(ctx, project)
+	f, err := folder.Open(ctx, cmp.Or(data, found, project), false)
+	if err != nil {
+		return new(folder.Folder).KeepsSessions()
+	}
+	defer f.Close()
+	return f.KeepsSessions()
 }
 
 // checkedOut returns the top and the branch of the work tree that holds dir, if any.
