@@ -23,8 +23,11 @@ func RefuseEdit(ctx context.Context, dir string, files ...string) (string, error
 		return "", err
 	}
 	why := fmt.Sprintf("the mandate protects %s, and so %s", bar.Pattern, bar.File)
-	if bar.Pattern == "" {
+	switch bar.Pattern {
+	case "":
 		why = bar.File + " decides which paths the mandate protects"
+	case bar.File:
+		why = "the mandate protects " + bar.File
 	}
 	quote, _ := briefing.PackUnder([]briefing.Mandate{{Path: bar.Mandate.Path(), Text: bar.Mandate.Body}}, nil, 0, mandateBytes)
 	return "Nothing was changed: " + inert.Line(why) + ". Only a principal may change it, by any means, so tell the user what it needs.\n" + quote, nil
