@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
+	"github.com/engram9/engram9/internal/text/lazy"
 	"github.com/engram9/engram9/internal/text/markdown"
 )
 
 const (
-	draftBegins = `<!-- Drafted by "engram9 acm orient", which replaces all from here to its end mark. -->`
+	// DraftBegins marks where the part of an orientation that [Orient] wrote begins.
+	DraftBegins = `<!-- Drafted by "engram9 acm orient", which replaces all from here to its end mark. -->`
 	draftEnds   = "<!-- End of the draft. -->"
 
 	recentEntries = 10
@@ -29,16 +32,49 @@ func Orient(file []byte, records []Record, intentions []string) (_ []byte, queue
 			recent = append(recent, fmt.Sprintf("%.10s, %s by %s: %s", instant(r.Time), r.Step, r.Agent, markdown.Literal(r.Text)))
 		}
 	}
-	draft := draftBegins + "\n\n## Lately in the trail\n\n" + list(recent) + "\n## What the next runs should test\n\n" + list(queue) + "\n" + draftEnds
-	before, rest, _ := strings.Cut(string(file), draftBegins)
+	draft := DraftBegins + "\n\n## Lately in the trail\n\n" + list(recent) + "\n## What the next runs should test\n\n" + list(queue) + "\n" + draftEnds
+	before, rest, _ := strings.Cut(string(file), DraftBegins)
 	_, after, found := strings.Cut(rest, draftEnds)
 	if !found {
 		before = cmp.Or(strings.TrimRight(string(file), "\r\n"), "# Orientation") + endingLike(file, "\n\n")
 		if after = endingLike(file, "\n"); rest != "" { // its end mark is lost, so all that follows is someone's
-			before = strings.Replace(before, draftBegins, "", 1)
+			before = strings.Replace(before, DraftBegins, "", 1)
 		}
 	}
 	return []byte(before + endingLike(file, draft) + after), queue
+}
+
+var draftItem = lazy.Regexp(`(?m)^(- (?:\d{4}-\d\d-\d\d, \w+ by .*?: )?)([^\r\n]+)`)
+
+// PurgeDraft returns an orientation's file without the items of its draft that quote any of
+// some texts. An item may be a part of one, cut short and marked up anew, so words are compared.
+func PurgeDraft(file []byte, texts []string) []byte {
+	before, rest, _ := strings.Cut(string(file), DraftBegins)
+	draft, after, found := strings.Cut(rest, draftEnds)
+	if !found {
+		return file
+	}
+	var purged []string
+	for _, text := range texts {
+		purged = append(purged, wordsOf(text), wordsOf(markdown.Literal(text)), wordsOf(markdown.Literal(markdown.Block(text, nil))))
+	}
+	draft = draftItem().ReplaceAllStringFunc(draft, func(line string) string {
+		parts := draftItem().FindStringSubmatch(line)
+		item := wordsOf(markdown.Literal(parts[2]))
+		quotes := func(text string) bool {
+			return item != " " && text != " " && (strings.Contains(text, item) || strings.HasPrefix(item+" ", text+" "))
+		}
+		if slices.ContainsFunc(purged, quotes) {
+			return parts[1] + purgedText
+		}
+		return line
+	})
+	return []byte(before + DraftBegins + draft + draftEnds + after)
+}
+
+// wordsOf returns a text's words, with a space before each.
+func wordsOf(text string) string {
+	return " " + strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }), " ")
 }
 
 // leftOpen returns the findings of the last review, and the next steps that the last entry lists.

@@ -16,6 +16,7 @@ import (
 	"github.com/engram9/engram9/internal/store/pages"
 	"github.com/engram9/engram9/internal/store/rawlog"
 	"github.com/engram9/engram9/internal/store/sessions"
+	"github.com/engram9/engram9/internal/store/trail"
 	"github.com/engram9/engram9/internal/text/wording"
 	"github.com/engram9/engram9/internal/wiki/naming"
 	"github.com/engram9/engram9/memory/fact"
@@ -64,9 +65,13 @@ func (p Purge) Run(ctx context.Context, stores Stores) (r report.Purged, err err
 		if st.Repo == nil {
 			return nil
 		}
+		var draftErr error
+		if home != nil && home.Scope() == fact.Team {
+			draftErr = trail.PurgeDrafts(ctx, st.Folder, u.Texts)
+		}
 		files, err := st.Holding(ctx, u.Texts)
 		r.Remaining.Files = append(r.Remaining.Files, files...)
-		return err
+		return errors.Join(draftErr, err)
 	}))
 	return r, err
 }
