@@ -111,6 +111,7 @@ func (g *graph) inheritCredit(rings [][]*Belief) {
 
 // poolCredit gives each version of an execution memory the credit of them all. They
 // share a key, and each evaluation makes another, which would otherwise start afresh.
+// A confirmation passes to the versions after it, since they teach the same lesson.
 func poolCredit(beliefs []*Belief) {
 	versions := make(map[[2]string][]*Belief)
 	for _, b := range beliefs {
@@ -120,15 +121,20 @@ func poolCredit(beliefs []*Belief) {
 		}
 	}
 	for _, all := range versions {
-		var outcomes []*event.Event
+		var marks []*event.Event
 		for _, b := range all {
-			outcomes = append(outcomes, b.Outcomes...)
+			if marks = append(marks, b.Outcomes...); b.Confirmed != nil {
+				marks = append(marks, b.Confirmed)
+			}
 		}
-		slices.SortFunc(outcomes, event.Compare)
+		slices.SortFunc(marks, event.Compare)
 		for _, b := range all {
+			own := b.Confirmed
 			b.Outcomes, b.Credit = nil, Credit{}
-			for _, e := range outcomes {
-				b.credit(e)
+			for _, e := range marks {
+				if e.Kind != event.Confirm || e == own || event.Compare(e, b.Event) < 0 {
+					b.credit(e)
+				}
 			}
 		}
 	}

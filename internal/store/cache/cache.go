@@ -22,7 +22,7 @@ import (
 
 // fileName changes with the schema, the search terms, the fold or the rendering, so
 // that two releases on one machine never read each other's results.
-const fileName = "cache-16.db"
+const fileName = "cache-17.db"
 
 //go:embed schema.sql
 var schema string
