@@ -27,6 +27,8 @@ func main() {
 }
 
 // ballast is never touched, so it takes no memory, but the collector counts it and runs less often.
+//
+//lint:ignore U1000 nothing reads it
 var ballast []byte
 
 // delayCollection puts the first collection off until 32 MiB, before which most commands end.
